@@ -11,6 +11,8 @@ import (
 type Change struct {
 	mu             sync.Mutex
 	removed, added changeSide
+	// diff is set by Compare.
+	diff func() []FileDiff
 }
 
 // changeSide is the files that only one side of a change has.
@@ -37,7 +39,9 @@ func Compare(base, head *Tree) *Change {
 		}
 		return entries
 	}
-	return newChange(head.repo, only(base, head), only(head, base))
+	c := newChange(head.repo, only(base, head), only(head, base))
+	c.diff = sync.OnceValue(func() []FileDiff { return c.diffFiles(base, head) })
+	return c
 }
 
 func newChange(repo *Repo, removed, added []entry) *Change {
