@@ -2,14 +2,16 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/gate"
 	"github.com/claudevet/claudevet/check/internal/load"
-	"github.com/claudevet/claudevet/internal/secret"
+	"github.com/claudevet/claudevet/check/internal/memoryreport"
+	"github.com/claudevet/claudevet/check/internal/review"
+	"github.com/claudevet/claudevet/check/internal/session"
+	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -18,60 +20,66 @@ const reportVersion = 1
 
 // Run checks a repository. An error means that it could not; a failed gate is a Result that has not Passed.
 func Run(ctx context.Context, options Options) (*Result, error) {
-	s, err := openSession(ctx, options)
+	s, err := session.Open(ctx, options.forSession())
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
-	return s.run(ctx)
+	defer s.Close()
+	return run(ctx, s, options.Analysis)
 }
 
-func (s *session) run(ctx context.Context) (*Result, error) {
-	if err := s.judge(ctx); err != nil {
+// Score returns the health score of a set of findings, and the points lost before its floor. Occurrences of one fault cost once.
+func Score(findings []finding.Finding) (score, penalty int) {
+	return gate.Score(findings)
+}
+
+// run judges an open session and puts the result together.
+func run(ctx context.Context, s *session.Session, asked *AnalysisOptions) (*Result, error) {
+	if err := s.Judge(ctx); err != nil {
 		return nil, err
 	}
 	r := &Result{
-		Version: reportVersion, Dir: s.repo.Prefix, Head: s.head.tree.Commit(), Root: s.repo.Root,
-		History: s.historyDepth(), LaunchTokens: s.head.project.LaunchTokens,
-		Files: s.files(), Skipped: s.skipped(), Fixed: []finding.Finding{},
+		Version: reportVersion, Dir: s.Repo.Prefix, Head: s.Head.Tree.Commit(), Root: s.Repo.Root,
+		Base: describeBase(s), History: historyOf(s.Repo), LaunchTokens: s.Head.Project.LaunchTokens,
+		Files: describeFiles(s), Fixed: s.Fixed,
 	}
-	found := s.head.findings
-	if s.base != nil {
-		r.Fixed = s.compare()
-		r.Base = &Base{Commit: s.base.tree.Commit(), LaunchTokens: s.base.project.LaunchTokens}
-		if len(s.selected(s.base)) > 0 {
-			score, _ := Score(s.base.dismissals.remaining(s.base.findings))
-			r.Base.Score = &score
-		}
-	}
-	analysis, reviewed, err := s.analyze(ctx, found)
+	analysis, reviewed, err := review.Run(ctx, s, asked)
 	if err != nil {
 		return nil, err
 	}
-	r.Analysis = analysis
-	r.Findings, r.Dismissed = s.dismiss(slices.Concat(found, s.finish(s.head, reviewed)))
-	r.Notes = append(append([]Note{}, s.notes...), s.unusedDismissals(analysis != nil && analysis.whole)...)
-	r.Notes = append(r.Notes, s.headroomNotes()...)
-	score, penalty := Score(r.counted())
+	r.Analysis, r.Skipped = analysis, s.Skipped()
+	r.Findings, r.Dismissed = s.Dismiss(reviewed)
+	r.Notes = append([]Note{}, slices.Concat(s.Notes, s.UnusedDismissals(review.IsWhole(analysis)), memoryreport.HeadroomNotes(s))...)
+
+	counted := slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Advisory(&f) })
+	score, penalty := Score(counted)
 	if r.Penalty = penalty; len(r.Files) > 0 {
 		r.Score = &score
 	}
-	s.gate(r)
+	r.Gates = append(gate.Apply(&s.Policy, counted, r.Score, s.Base != nil), review.Gates(analysis)...)
+	r.Passed = gate.Passed(r.Gates)
 	// Git calls that were cut short leave claims unchecked, which must not pass for a clean result.
 	return r, context.Cause(ctx)
 }
 
-// counted returns the findings that the score and the gates see.
-func (r *Result) counted() []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Advisory(&f) })
+func describeBase(s *session.Session) *Base {
+	if s.Base == nil {
+		return nil
+	}
+	base := &Base{Commit: s.Base.Tree.Commit(), LaunchTokens: s.Base.Project.LaunchTokens}
+	if len(s.Selected(s.Base)) > 0 {
+		score, _ := Score(s.Base.Counted())
+		base.Score = &score
+	}
+	return base
 }
 
-func (s *session) files() []File {
+func describeFiles(s *session.Session) []File {
 	files, atLaunch := []File{}, map[*load.Document]int{}
-	for _, sent := range s.head.project.Launch {
+	for _, sent := range s.Head.Project.Launch {
 		atLaunch[sent.Document] += textfile.Tokens(sent.Text)
 	}
-	for _, doc := range s.selected(s.head) {
+	for _, doc := range s.Selected(s.Head) {
 		file := File{
 			Path: doc.Path, Type: string(doc.Type), Loads: string(doc.Loads), Why: doc.Why, Folder: doc.Home,
 			Lines: doc.Text.LineCount(), Tokens: textfile.Tokens(doc.Text.Source), LaunchTokens: atLaunch[doc], CutLine: doc.CutLine, Raw: doc.Raw,
@@ -82,28 +90,12 @@ func (s *session) files() []File {
 	return files
 }
 
-func (s *session) skipped() []Skipped {
-	skipped := []Skipped{}
-	for _, left := range s.head.project.LeftOut {
-		if s.selects(&load.Document{Path: left.Path}) {
-			skipped = append(skipped, Skipped{File: left.Path, Reason: left.Reason})
-		}
+func historyOf(repo *tree.Repo) History {
+	switch {
+	case !repo.HasGit:
+		return HistoryNone
+	case repo.Shallow:
+		return HistoryShallow
 	}
-	for _, doc := range s.selected(s.head) {
-		if source := strings.TrimSpace(doc.Text.Source); !strings.Contains(source, "\n") && strings.Contains(source, "\r") {
-			skipped = append(skipped, Skipped{File: doc.Path, Reason: "its lines end in a bare carriage return, so it was read as one line; save it with LF or CRLF"})
-		}
-	}
-	for _, reason := range s.repo.Gaps() {
-		skipped = append(skipped, Skipped{Reason: reason})
-	}
-	return skipped
-}
-
-// Text returns the file as decoded, with credentials masked.
-func (f *File) Text() string { return secret.Mask(textfile.Decode(f.Raw).Source) }
-
-func byPlace(a, b finding.Finding) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
-		cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject))
+	return HistoryFull
 }

@@ -1,195 +1,49 @@
 package check
 
 import (
-	"cmp"
 	"context"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/load"
-	"github.com/claudevet/claudevet/check/internal/markdown"
-	"github.com/claudevet/claudevet/check/internal/memory"
-	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/rules"
-	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/internal/secret"
-	"github.com/claudevet/claudevet/internal/textfile"
+	"github.com/claudevet/claudevet/check/internal/memoryreport"
 )
 
-// MemoryReview is the state of a project's memory. Its JSON form is the report of `memory review`; lists are never null.
-type MemoryReview struct {
-	Version int `json:"version"`
-	// Score counts only findings in memory, and is nil when there is none.
-	Score   *int           `json:"score"`
-	Folders []MemoryFolder `json:"folders"`
-	// Categories are ordered worst first.
-	Categories []MemoryCategory `json:"categories"`
-	// Inventory lists the lines that say NEVER, ALWAYS, MUST or CRITICAL.
-	Inventory []MemoryLine `json:"inventory"`
-	Dismissed []Dismissed  `json:"dismissed"`
-	Skipped   []Skipped    `json:"skipped"`
-}
-
-// MemoryFolder is the size of one memory.
-type MemoryFolder struct {
-	Dir string `json:"dir"`
-	// Origin is "auto", "agent", "folder" or "codex".
-	Origin string `json:"origin"`
-	Files  int    `json:"files"`
-	Bytes  int    `json:"bytes"`
-	// Tokens is an estimate.
-	Tokens int `json:"tokens"`
-	// Index is nil where the folder has none.
-	Index *MemoryIndex `json:"index"`
-}
-
-// MemoryIndex is the size of an index, with what is cut, as Claude Code measures it.
-type MemoryIndex struct {
-	Path  string `json:"path"`
-	Loads string `json:"loads"`
-	Lines int    `json:"lines"`
-	// Length is in UTF-16 units, and for Codex in bytes.
-	Length int `json:"length"`
-	// MaxLines is 0 for Codex, which has no such limit.
-	MaxLines  int `json:"max_lines"`
-	MaxLength int `json:"max_length"`
-}
-
-// MemoryCategory is one rule's findings in memory.
-type MemoryCategory struct {
-	Rule    string `json:"rule"`
-	Summary string `json:"summary"`
-	// Severity is the worst of its findings.
-	Severity finding.Severity `json:"severity"`
-	Count    int              `json:"count"`
-	// TokensSaved is an estimate.
-	TokensSaved int `json:"tokens_saved"`
-	// Fixable counts the findings that carry edits.
-	Fixable  int               `json:"fixable"`
-	Findings []finding.Finding `json:"findings"`
-}
-
-// MemoryLine is a line of a memory file, with credentials masked.
-type MemoryLine struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
-	// Keyword is the word that puts the line in an inventory, and Cut is set there if it lies past the index's cut.
-	Keyword string `json:"keyword,omitempty"`
-	Cut     bool   `json:"cut,omitempty"`
-}
+// The types that describe memory.
+type (
+	// MemoryReview is the state of a project's memory. Its JSON form is the report of `memory review`; lists are never null.
+	MemoryReview = memoryreport.Review
+	// MemoryFolder is the size of one memory.
+	MemoryFolder = memoryreport.Folder
+	// MemoryIndex is the size of an index, with what is cut, as Claude Code measures it.
+	MemoryIndex = memoryreport.Index
+	// MemoryCategory is one rule's findings in memory.
+	MemoryCategory = memoryreport.Category
+	// MemoryLine is a line of a memory file, with credentials masked.
+	MemoryLine = memoryreport.Line
+	// MemoryMatch is a line of memory that holds a text.
+	MemoryMatch = memoryreport.Match
+	// StoredMemory is one project's memory on this machine.
+	StoredMemory = memoryreport.StoredMemory
+	// StoredFile is a memory file: its path from the memory folder, and its content with credentials masked.
+	StoredFile = memoryreport.StoredFile
+	// RankedMemory is a StoredMemory with its size and score.
+	RankedMemory = memoryreport.Ranked
+)
 
 // ReviewMemory checks a project as Run does, and reports on its memory. With MemoryDir or Codex's runtime, it reports on that memory alone.
 func ReviewMemory(ctx context.Context, options Options) (*MemoryReview, error) {
-	s, err := openSession(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
-	result, err := s.run(ctx)
-	if err != nil {
-		return nil, err
-	}
-	review := &MemoryReview{Version: reportVersion, Folders: []MemoryFolder{}, Inventory: []MemoryLine{}}
-	reviewed := map[string]bool{}
-	for _, m := range s.reviewedMemories() {
-		folder := MemoryFolder{Dir: m.Dir, Origin: m.Origin, Index: describeIndex(m)}
-		for _, doc := range memoryDocuments(m) {
-			reviewed[doc.Path] = true
-			folder.Files, folder.Bytes, folder.Tokens = folder.Files+1, folder.Bytes+len(doc.Raw), folder.Tokens+textfile.Tokens(doc.Text.Source)
-			review.Inventory = append(review.Inventory, inventoryOf(doc)...)
-		}
-		review.Folders = append(review.Folders, folder)
-	}
-	found := slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return !reviewed[f.File] })
-	review.Categories = categorize(found)
-	review.Dismissed = slices.DeleteFunc(result.Dismissed, func(d Dismissed) bool { return !reviewed[d.File] })
-	review.Skipped = slices.DeleteFunc(result.Skipped, func(left Skipped) bool {
-		return left.File != "" && !strings.Contains(left.File, "agent-memory") && !slices.ContainsFunc(review.Folders, func(f MemoryFolder) bool { return tree.Within(left.File, f.Dir) })
-	})
-	if score, _ := Score(found); len(reviewed) > 0 {
-		review.Score = &score
-	}
-	return review, nil
+	return memoryreport.Check(ctx, options.forSession(), options.Analysis)
 }
 
-func (s *session) reviewedMemories() []*load.Memory {
-	named := map[string]bool{}
-	for _, dir := range s.discovery.MemoryDirs {
-		resolved, _ := s.head.tree.WithIgnored().Resolve(filepath.ToSlash(dir))
-		named[resolved] = true
-	}
-	codex := s.discovery.CodexMemory != ""
-	return slices.DeleteFunc(slices.Clone(s.head.project.Memories), func(m *load.Memory) bool {
-		if len(named) > 0 || codex {
-			return !named[m.Dir] && m.Origin != "codex"
-		}
-		return !s.selects(memoryDocuments(m)[0])
-	})
+// StoredMemories reads the memory of every project under the config directory, ordered by name; or else MemoryDir, or Codex's memory.
+func StoredMemories(ctx context.Context, options Options) ([]StoredMemory, error) {
+	return memoryreport.ReadStored(ctx, options.forSession())
 }
 
-func memoryDocuments(m *load.Memory) []*load.Document {
-	if m.Index == nil {
-		return m.Topics
-	}
-	return append([]*load.Document{m.Index}, m.Topics...)
+// ListMemories scores each of StoredMemories against its project, and ranks them by files and then size.
+func ListMemories(ctx context.Context, options Options) ([]RankedMemory, error) {
+	return memoryreport.Rank(ctx, options.forSession())
 }
 
-func describeIndex(m *load.Memory) *MemoryIndex {
-	if m.Index == nil {
-		return nil
-	}
-	usage := memory.MeasureWhole(m.Index)
-	index := &MemoryIndex{
-		Path: m.Index.Path, Loads: string(m.Index.Loads),
-		Lines: usage.Lines, Length: usage.Length, MaxLines: load.MaxIndexLines, MaxLength: load.MaxIndexLength,
-	}
-	if m.Origin == "codex" {
-		index.Length, index.MaxLines, index.MaxLength = len(strings.TrimSpace(m.Index.Text.Source)), 0, memory.CodexSummaryBytes
-	}
-	return index
-}
-
-func inventoryOf(doc *load.Document) []MemoryLine {
-	var lines []MemoryLine
-	masked := textfile.New(secret.Mask(doc.Text.Source))
-	for _, b := range doc.Markdown.Blocks {
-		for _, span := range b.Spans {
-			word := prose.Shouted(strings.ReplaceAll(doc.Markdown.In(span), "IMPORTANT", ""))
-			if span.Kind != markdown.Text || word == "" {
-				continue
-			}
-			if line, _ := doc.Text.Position(span.Start); len(lines) == 0 || lines[len(lines)-1].Line != line {
-				lines = append(lines, MemoryLine{File: doc.Path, Line: line, Text: strings.TrimSpace(masked.Line(line)), Keyword: word, Cut: doc.CutLine > 0 && line >= doc.CutLine})
-			}
-		}
-	}
-	return lines
-}
-
-func categorize(found []finding.Finding) []MemoryCategory {
-	categories := []MemoryCategory{}
-	for _, rule := range rules.All {
-		c := MemoryCategory{Rule: rule.ID, Summary: rule.Summary}
-		for _, f := range found {
-			if f.Rule != rule.ID {
-				continue
-			}
-			if c.Findings, c.Count, c.TokensSaved = append(c.Findings, f), c.Count+1, c.TokensSaved+f.TokensSaved; f.Severity.Points() > c.Severity.Points() {
-				c.Severity = f.Severity
-			}
-			if len(f.Edits) > 0 {
-				c.Fixable++
-			}
-		}
-		if c.Count > 0 {
-			categories = append(categories, c)
-		}
-	}
-	slices.SortStableFunc(categories, func(a, b MemoryCategory) int {
-		return cmp.Or(b.Severity.Points()-a.Severity.Points(), b.TokensSaved-a.TokensSaved, b.Count-a.Count)
-	})
-	return categories
+// SearchMemories returns the lines that hold a text, in any case.
+func SearchMemories(stored []StoredMemory, text string) []MemoryMatch {
+	return memoryreport.Search(stored, text)
 }

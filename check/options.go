@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/checkout"
+	"github.com/claudevet/claudevet/check/internal/session"
 )
 
 // Options say what to check. The zero value checks the work tree of the current folder; what is unset comes from the configuration.
@@ -35,4 +37,13 @@ type Options struct {
 	Analysis *AnalysisOptions
 	// Checkout makes the check find and fetch its own base, for a CI job's clone. It replaces Base.
 	Checkout *Checkout
+}
+
+func (o *Options) forSession() session.Options {
+	return session.Options{
+		Dir: o.Dir, Base: o.Base, Head: o.Head, Config: o.Config,
+		MinScore: o.MinScore, MaxDrop: o.MaxDrop, FailOn: o.FailOn,
+		User: o.User, MemoryDir: o.MemoryDir, Runtime: o.Runtime, StaleDays: o.StaleDays, Now: o.Now, Overlay: o.Overlay,
+		Checkout: (*checkout.Event)(o.Checkout),
+	}
 }

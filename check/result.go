@@ -1,6 +1,13 @@
 package check
 
-import "github.com/claudevet/claudevet/check/finding"
+import (
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/dismissal"
+	"github.com/claudevet/claudevet/check/internal/gate"
+	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/internal/secret"
+	"github.com/claudevet/claudevet/internal/textfile"
+)
 
 // Result is the outcome of a check. Its JSON form is the JSON report; lists are never null and their order is stable.
 type Result struct {
@@ -50,15 +57,6 @@ type Base struct {
 	LaunchTokens int    `json:"launch_tokens"`
 }
 
-// Gate is one condition for passing.
-type Gate struct {
-	// Name is "max-drop", "min-score", "fail-on" or "gate-analysis".
-	Name   string `json:"name"`
-	Passed bool   `json:"passed"`
-	// Detail is a clause that gives the figure and the limit.
-	Detail string `json:"detail"`
-}
-
 // History says how much of git's history a check could use.
 type History string
 
@@ -91,26 +89,26 @@ type File struct {
 	Raw []byte `json:"-"`
 }
 
-// Dismissed is a finding that the repository has set aside.
-type Dismissed struct {
-	finding.Finding
-	Reason string `json:"reason"`
-	// Added is set when the change under test brought the dismissal.
-	Added bool `json:"added"`
-}
+// Further parts of a result.
+type (
+	// Gate is one condition for passing.
+	Gate = gate.Gate
+	// Dismissed is a finding that the repository has set aside.
+	Dismissed = dismissal.Dismissed
+	// Skipped is something that was not checked.
+	Skipped = remark.Skipped
+	// Note is a remark, about a place if File is set.
+	Note = remark.Note
+)
 
-// Skipped is something that was not checked.
-type Skipped struct {
-	// File is empty when what was skipped is not a file.
-	File   string `json:"file,omitempty"`
-	Reason string `json:"reason"`
-}
+// Text returns the file as decoded, with credentials masked.
+func (f *File) Text() string { return secret.Mask(textfile.Decode(f.Raw).Source) }
 
-// Note is a remark, about a place if File is set.
-type Note struct {
-	File    string `json:"file,omitempty"`
-	Line    int    `json:"line,omitempty"`
-	Message string `json:"message"`
-	// New is set when the change under test brought the note.
-	New bool `json:"new,omitempty"`
+// Sources returns each instruction file as read, by path: what the findings' edits apply to. They may hold credentials.
+func (r *Result) Sources() map[string][]byte {
+	sources := make(map[string][]byte, len(r.Files))
+	for _, file := range r.Files {
+		sources[file.Path] = file.Raw
+	}
+	return sources
 }

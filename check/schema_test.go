@@ -12,6 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/claudevet/claudevet/check/internal/catalog"
 	"github.com/claudevet/claudevet/check/internal/config"
 )
 
@@ -31,7 +32,7 @@ func TestConfigSchemaListsTheRules(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ids, err := json.MarshalIndent(slices.Sorted(slices.Values(ruleIDs())), "      ", "  ")
+	ids, err := json.MarshalIndent(slices.Sorted(slices.Values(catalog.IDs())), "      ", "  ")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +86,7 @@ func TestConfigSchemaAgreesWithTheParser(t *testing.T) {
 		if err := yaml.Unmarshal([]byte(sample), &value); err != nil {
 			t.Fatal(err)
 		}
-		_, byParser := config.Parse(config.FileName, "", []byte(sample), ruleIDs())
+		_, byParser := config.Parse(config.FileName, "", []byte(sample), catalog.IDs())
 		if bySchema, want := schema.Validate(value), i < len(valid); (byParser == nil) != want || (bySchema == nil) != want {
 			t.Errorf("%s: the parser says %v, and the schema %v", sample, byParser, bySchema)
 		}

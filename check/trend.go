@@ -1,117 +1,21 @@
 package check
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
-	"sort"
-	"time"
 
-	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/trend"
 )
 
 // DefaultTrendPoints is how many commits a trend scores unless asked otherwise.
 const DefaultTrendPoints = 10
 
 // TrendPoint is the score of one commit.
-type TrendPoint struct {
-	Commit string    `json:"commit"`
-	Date   time.Time `json:"date"`
-	// Score is nil when the commit has no instruction files, or when Error says why it could not be checked.
-	Score *int   `json:"score"`
-	Error string `json:"error,omitempty"`
-	// Files counts the instruction files, and LaunchTokens estimates what they load at launch.
-	Files        int `json:"files"`
-	LaunchTokens int `json:"launch_tokens"`
-	// Shallow is set when the clone lacks older history, so that the score may be too high.
-	Shallow bool `json:"shallow,omitempty"`
-}
+type TrendPoint = trend.Point
 
 // Trend scores at most so many commits, oldest first. They are spread evenly over the first parents of the head, from the
 // one that brought instruction files. Today's configuration judges them all, so the line moves only when the repository does.
 //
 // Of the options it uses Dir, Head, Config, StaleDays, Now and the Checkout's access.
 func Trend(ctx context.Context, options Options, points int) ([]TrendPoint, error) {
-	if points < 1 {
-		return nil, fmt.Errorf("a trend needs at least 1 point, not %d", points)
-	}
-	chosen := Options{Dir: options.Dir, Head: options.Head, Config: options.Config, StaleDays: options.StaleDays, Now: options.Now}
-	if options.Checkout != nil {
-		// A checkout without an event looks for no base.
-		chosen.Checkout = &Checkout{URL: options.Checkout.URL, Token: options.Checkout.Token}
-	}
-	s, err := openSession(ctx, chosen)
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
-	head, err := s.repo.Commit(cmp.Or(options.Head, "HEAD"))
-	if err != nil {
-		return nil, err
-	}
-	commits, err := s.repo.Mainline(head)
-	if err != nil {
-		return nil, err
-	}
-	commits = commits[sort.Search(len(commits)-1, func(i int) bool { return s.mayHoldInstructions(head, commits[i].ID) }):]
-	trend := make([]TrendPoint, min(points, len(commits)))
-	// A gap in the evidence spoils every point after it, and a partial clone has most of what is newest.
-	for i := range slices.Backward(trend) {
-		commit, now := commits[len(commits)-1], s.options.Now
-		if i < len(trend)-1 {
-			// What was fresh in its day must not count as aged.
-			commit = commits[i*(len(commits)-1)/(len(trend)-1)]
-			now = commit.Date
-		}
-		trend[i] = TrendPoint{Commit: commit.ID, Date: commit.Date, Shallow: s.historyDepth() == HistoryShallow}
-		if err := s.scorePast(ctx, head, &trend[i], now); err != nil {
-			trend[i].Error = err.Error()
-		}
-	}
-	return trend, context.Cause(ctx)
-}
-
-// at returns a session on a past commit that shares this one's policy, dismissals and parsed files.
-func (s *session) at(head, commit string) (*session, error) {
-	if s.options.Checkout != nil {
-		// Otherwise a blobless clone would ask for each instruction file by itself.
-		if err := s.repo.FetchCommits(head, "", commit); err != nil {
-			return nil, err
-		}
-	}
-	t, err := s.repo.At(commit)
-	return &session{options: s.options, repo: s.repo, policy: s.policy, discovery: s.discovery, head: &side{tree: t, config: s.head.config}}, err
-}
-
-func (s *session) mayHoldInstructions(head, commit string) bool {
-	past, err := s.at(head, commit)
-	if err == nil {
-		past.head.project, err = load.Discover(past.head.tree, past.discovery)
-	}
-	return err != nil || len(past.selected(past.head)) > 0
-}
-
-func (s *session) scorePast(ctx context.Context, head string, point *TrendPoint, now time.Time) error {
-	past, err := s.at(head, point.Commit)
-	if err != nil {
-		return err
-	}
-	past.options.Now = now
-	if err := past.judge(ctx); err != nil {
-		return err
-	}
-	if err := s.repo.FetchError(); err != nil {
-		return err
-	}
-	if gaps := s.repo.Gaps(); len(gaps) > 0 {
-		return errors.New(gaps[0])
-	}
-	point.Files, point.LaunchTokens = len(past.selected(past.head)), past.head.project.LaunchTokens
-	if point.Files > 0 {
-		score, _ := Score(past.head.dismissals.remaining(past.head.findings))
-		point.Score = &score
-	}
-	return nil
+	return trend.Score(ctx, options.forSession(), points)
 }

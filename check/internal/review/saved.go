@@ -1,4 +1,4 @@
-package check
+package review
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/analysis"
+	"github.com/claudevet/claudevet/check/internal/session"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -24,19 +25,19 @@ type SavedRuns struct {
 	stored []*analysis.Run
 }
 
-// OpenSavedRuns reads the runs of the repository that holds options.Dir. With options.User it adds the reviews of the
+// OpenSavedRuns reads the runs of the repository that holds dir. With user it adds the reviews of the
 // user's files that were made from other repositories.
-func OpenSavedRuns(ctx context.Context, options Options) (*SavedRuns, error) {
-	repo, err := tree.Open(ctx, cmp.Or(options.Dir, "."), tree.Options{})
+func OpenSavedRuns(ctx context.Context, dir, cacheDir string, user bool) (*SavedRuns, error) {
+	repo, err := tree.Open(ctx, cmp.Or(dir, "."), tree.Options{})
 	if err != nil {
 		return nil, err
 	}
 	defer repo.Close()
 	s := &SavedRuns{}
-	if s.store, err = analysis.OpenStore(cmp.Or(options.Analysis, &AnalysisOptions{}).CacheDir, repo.Root); err != nil {
+	if s.store, err = analysis.OpenStore(cacheDir, repo.Root); err != nil {
 		return nil, err
 	}
-	s.stored, s.Problems = s.store.Runs(options.User)
+	s.stored, s.Problems = s.store.Runs(user)
 	s.Runs = describeRuns(nil, s.stored)
 	return s, nil
 }
@@ -86,11 +87,11 @@ func describeRuns(subject *analysis.Subject, runs []*analysis.Run) []SavedRun {
 		for _, review := range run.Reviews {
 			for _, remark := range review.Findings {
 				f := remark.Finding()
-				f.Fingerprint = fingerprint(f.Rule, f.File, f.Subject)
+				f.Fingerprint = session.Fingerprint(f.Rule, f.File, f.Subject)
 				saved.Findings = append(saved.Findings, f)
 			}
 		}
-		slices.SortStableFunc(saved.Findings, byPlace)
+		slices.SortStableFunc(saved.Findings, session.ByPlace)
 		saved.Findings = slices.CompactFunc(saved.Findings, func(a, b finding.Finding) bool { return a.Fingerprint == b.Fingerprint })
 		described = append(described, saved)
 	}

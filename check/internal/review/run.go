@@ -1,4 +1,4 @@
-package check
+package review
 
 import (
 	"cmp"
@@ -12,6 +12,8 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/analysis"
+	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/check/internal/session"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -21,13 +23,24 @@ const (
 	defaultTimeout = 10 * time.Minute
 )
 
-// analyze returns Claude's findings, with status, subject and scope set, and nil when no review was asked for.
-func (s *session) analyze(ctx context.Context, ruleFindings []finding.Finding) (*Analysis, []finding.Finding, error) {
-	asked := s.options.Analysis
+// Run returns Claude's finished findings on a judged session, and nil when no review was asked for.
+func Run(ctx context.Context, s *session.Session, asked *Options) (*Analysis, []finding.Finding, error) {
 	if asked == nil {
 		return nil, nil, nil
 	}
-	gated := *cmp.Or(asked.Gate, &s.policy.GateAnalysis)
+	result, found, err := (&request{Session: s, asked: asked}).analyze(ctx)
+	return result, s.Finish(s.Head, found), err
+}
+
+// request is a judged session with the review that was asked of it.
+type request struct {
+	*session.Session
+	asked *Options
+}
+
+func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, error) {
+	asked := s.asked
+	gated := *cmp.Or(asked.Gate, &s.Policy.GateAnalysis)
 	options, err := s.reviewOptions()
 	switch {
 	case err != nil:
@@ -35,7 +48,7 @@ func (s *session) analyze(ctx context.Context, ruleFindings []finding.Finding) (
 	case asked.Skip != "":
 		return &Analysis{Status: "skipped", Error: asked.Skip, Gated: gated, Model: options.Model, Files: []AnalysedFile{}, Runs: []SavedRun{}}, nil, nil
 	}
-	subject := s.reviewSubject(ruleFindings)
+	subject := s.reviewSubject()
 	if asked.SavedOnly {
 		result, found := s.savedAnalysis(subject, options.Store)
 		return result, found, nil
@@ -45,11 +58,11 @@ func (s *session) analyze(ctx context.Context, ruleFindings []finding.Finding) (
 		return nil, nil, err
 	}
 	if done.SaveError != nil {
-		s.notes = append(s.notes, Note{Message: "Claude's review was not saved, so the next run pays for it again: " + done.SaveError.Error()})
+		s.Notes = append(s.Notes, remark.Note{Message: "Claude's review was not saved, so the next run pays for it again: " + done.SaveError.Error()})
 	}
 	saved, shown := s.savedRuns(options.Store), done.Reviews
 	// What a gate or a pull request sees must not depend on what happens to be saved.
-	if !gated && s.base == nil {
+	if !gated && s.Base == nil {
 		shown = slices.Concat(shown, subject.Others(&done.Run, saved))
 	}
 	result := describeAnalysis(subject, &done.Run, shown, saved)
@@ -57,18 +70,18 @@ func (s *session) analyze(ctx context.Context, ruleFindings []finding.Finding) (
 	return result, subject.Findings(shown), nil
 }
 
-func (s *session) reviewOptions() (*analysis.Options, error) {
-	asked := s.options.Analysis
+func (s *request) reviewOptions() (*analysis.Options, error) {
+	asked := s.asked
 	options := &analysis.Options{
 		// A secret is often pasted with its line end.
 		APIKey: strings.TrimSpace(asked.APIKey), OAuthToken: strings.TrimSpace(asked.OAuthToken),
 		All: asked.All, Only: asked.Only, Claude: asked.Claude, Install: asked.Install,
-		Model:   cmp.Or(strings.TrimSpace(asked.Model), s.policy.Model, defaultModel),
-		Budget:  cmp.Or(asked.Budget, s.policy.Budget, defaultBudget),
-		Timeout: cmp.Or(asked.Timeout, s.policy.Timeout, defaultTimeout),
+		Model:   cmp.Or(strings.TrimSpace(asked.Model), s.Policy.Model, defaultModel),
+		Budget:  cmp.Or(asked.Budget, s.Policy.Budget, defaultBudget),
+		Timeout: cmp.Or(asked.Timeout, s.Policy.Timeout, defaultTimeout),
 		Progress: func(p analysis.Progress) {
 			if asked.Progress != nil {
-				asked.Progress(AnalysisProgress(p))
+				asked.Progress(Progress(p))
 			}
 		},
 	}
@@ -88,33 +101,33 @@ func (s *session) reviewOptions() (*analysis.Options, error) {
 }
 
 // openStore returns a store that keeps nothing where there is no folder to trust.
-func (s *session) openStore() analysis.Store {
-	dir := s.options.Analysis.CacheDir
+func (s *request) openStore() analysis.Store {
+	dir := s.asked.CacheDir
 	if dir != "" && s.repositoryControls(dir) {
-		s.notes = append(s.notes, Note{Message: fmt.Sprintf("saved reviews are not used: `%s` holds tracked files or is reached by a link, so a commit could forge them", dir)})
+		s.Notes = append(s.Notes, remark.Note{Message: fmt.Sprintf("saved reviews are not used: `%s` holds tracked files or is reached by a link, so a commit could forge them", dir)})
 		return analysis.Store{}
 	}
-	store, err := analysis.OpenStore(dir, s.repo.Root)
-	if err != nil && !s.options.Analysis.SavedOnly {
-		s.notes = append(s.notes, Note{Message: err.Error()})
+	store, err := analysis.OpenStore(dir, s.Repo.Root)
+	if err != nil && !s.asked.SavedOnly {
+		s.Notes = append(s.Notes, remark.Note{Message: err.Error()})
 	}
 	return store
 }
 
 // repositoryControls reports whether a commit decides what a folder holds or where it leads.
-func (s *session) repositoryControls(dir string) bool {
-	t := s.head.tree
+func (s *request) repositoryControls(dir string) bool {
+	t := s.Head.Tree
 	abs, err := filepath.Abs(dir)
 	if err != nil {
 		return true
 	}
 	// The way to the repository may hold links too, so each folder on the way is tried.
 	for at := abs; at != filepath.Dir(at); at = filepath.Dir(at) {
-		if p := t.Rel(realPath(at)); t.Tracked(p) {
+		if p := t.Rel(session.RealPath(at)); t.Tracked(p) {
 			return true
 		}
 	}
-	if p := t.Rel(realPath(abs)); !tree.IsAbs(p) {
+	if p := t.Rel(session.RealPath(abs)); !tree.IsAbs(p) {
 		for file := range t.Files(p) {
 			if t.Tracked(file) {
 				return true
@@ -124,21 +137,21 @@ func (s *session) repositoryControls(dir string) bool {
 	return false
 }
 
-func (s *session) reviewSubject(ruleFindings []finding.Finding) *analysis.Subject {
-	subject := &analysis.Subject{Tree: s.head.tree, Documents: s.selected(s.head), RuleFindings: ruleFindings, Now: s.options.Now}
-	if s.base != nil {
-		subject.Change = analysis.NewChange(s.base.project, s.head.tree, s.change)
+func (s *request) reviewSubject() *analysis.Subject {
+	subject := &analysis.Subject{Tree: s.Head.Tree, Documents: s.Selected(s.Head), RuleFindings: s.Head.Findings, Now: s.Options.Now}
+	if s.Base != nil {
+		subject.Change = analysis.NewChange(s.Base.Project, s.Head.Tree, s.Change)
 	}
 	return subject
 }
 
-func (s *session) savedRuns(store analysis.Store) []*analysis.Run {
-	runs, problems := store.Runs(s.options.User)
+func (s *request) savedRuns(store analysis.Store) []*analysis.Run {
+	runs, problems := store.Runs(s.Options.User)
 	for _, problem := range problems {
-		s.notes = append(s.notes, Note{Message: problem.Error()})
+		s.Notes = append(s.Notes, remark.Note{Message: problem.Error()})
 	}
 	// A report that reads nothing outside the repository may be passed around, and must not quote the user's own files.
-	private := func(p string) bool { return tree.IsAbs(p) && s.head.document(p) == nil }
+	private := func(p string) bool { return tree.IsAbs(p) && s.Head.Document(p) == nil }
 	for _, run := range runs {
 		run.Forget(private)
 	}
@@ -146,7 +159,7 @@ func (s *session) savedRuns(store analysis.Store) []*analysis.Run {
 }
 
 // savedAnalysis shows each file's newest review. It never gates, since it may be out of date.
-func (s *session) savedAnalysis(subject *analysis.Subject, store analysis.Store) (*Analysis, []finding.Finding) {
+func (s *request) savedAnalysis(subject *analysis.Subject, store analysis.Store) (*Analysis, []finding.Finding) {
 	saved := s.savedRuns(store)
 	if len(saved) == 0 {
 		return nil, nil

@@ -1,4 +1,4 @@
-package check
+package session
 
 import (
 	"sync"
@@ -8,19 +8,19 @@ import (
 )
 
 // claims prepares to judge both sides with the same history.
-func (s *session) claims() *claim.Comparison {
-	comparison, oldest := &claim.Comparison{Head: s.head.project, Change: s.change}, s.head
-	if s.base != nil {
-		comparison.Base, oldest = s.base.project, s.base
+func (s *Session) claims() *claim.Comparison {
+	comparison, oldest := &claim.Comparison{Head: s.Head.Project, Change: s.Change}, s.Head
+	if s.Base != nil {
+		comparison.Base, oldest = s.Base.Project, s.Base
 	}
 	comparison.History = sync.OnceValue(func() *tree.History {
 		var paths []string
-		for _, doc := range oldest.project.Documents {
+		for _, doc := range oldest.Project.Documents {
 			if doc.ImportedBy == nil {
 				paths = append(paths, doc.Path)
 			}
 		}
-		return oldest.tree.History(paths)
+		return oldest.Tree.History(paths)
 	})
 	return comparison
 }

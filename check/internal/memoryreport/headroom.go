@@ -1,20 +1,22 @@
-package check
+package memoryreport
 
 import (
 	"fmt"
 
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
+	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/check/internal/session"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// headroomNotes gives the room left in the fullest memory index that no finding speaks of.
-func (s *session) headroomNotes() []Note {
+// HeadroomNotes gives the room left in the fullest memory index that no finding speaks of.
+func HeadroomNotes(s *session.Session) []remark.Note {
 	var fullest *load.Document
 	var most memory.Usage
 	count := 0
-	for _, m := range s.head.project.Memories {
-		if m.Index == nil || m.Origin == "codex" || m.Index.Loads == load.Never || m.Index.CutLine > 0 || !s.selects(m.Index) {
+	for _, m := range s.Head.Project.Memories {
+		if m.Index == nil || m.Origin == "codex" || m.Index.Loads == load.Never || m.Index.CutLine > 0 || !s.Selects(m.Index) {
 			continue
 		}
 		if usage := memory.Measure(m.Index); !usage.Near() {
@@ -30,5 +32,5 @@ func (s *session) headroomNotes() []Note {
 	if count > 1 {
 		message += fmt.Sprintf("; it is the fullest of %d that are within their limits", count)
 	}
-	return []Note{{File: fullest.Path, Message: message}}
+	return []remark.Note{{File: fullest.Path, Message: message}}
 }

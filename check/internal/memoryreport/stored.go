@@ -1,4 +1,4 @@
-package check
+package memoryreport
 
 import (
 	"cmp"
@@ -12,8 +12,11 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/gate"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
+	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/check/internal/session"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/secret"
 )
@@ -29,7 +32,7 @@ type StoredMemory struct {
 	// Files start with the index.
 	Files []StoredFile `json:"-"`
 	// Skipped are the files that could not be read.
-	Skipped []Skipped `json:"skipped,omitempty"`
+	Skipped []remark.Skipped `json:"skipped,omitempty"`
 
 	codex bool
 }
@@ -37,30 +40,30 @@ type StoredMemory struct {
 // StoredFile is a memory file. Its name is the path from the memory folder, and its content has credentials masked.
 type StoredFile struct{ Name, Content string }
 
-// StoredMemories reads the memory of every project under the config directory, ordered by name; or else MemoryDir, or Codex's memory.
-func StoredMemories(ctx context.Context, options Options) ([]StoredMemory, error) {
+// ReadStored reads the memory of every project under the config directory, ordered by name; or else MemoryDir, or Codex's memory.
+func ReadStored(ctx context.Context, options session.Options) ([]StoredMemory, error) {
 	empty, err := os.MkdirTemp("", "claudevet-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.Remove(empty)
-	s, err := openSession(ctx, Options{Dir: empty, MemoryDir: cmp.Or(options.MemoryDir, empty), Runtime: options.Runtime})
+	s, err := session.Open(ctx, session.Options{Dir: empty, MemoryDir: cmp.Or(options.MemoryDir, empty), Runtime: options.Runtime})
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
+	defer s.Close()
 	projects := map[string]string{}
-	if options.MemoryDir == "" && s.discovery.CodexMemory == "" {
-		if s.discovery.MemoryDirs, err = projectMemoryDirs(); err != nil {
+	if options.MemoryDir == "" && s.Discovery.CodexMemory == "" {
+		if s.Discovery.MemoryDirs, err = projectMemoryDirs(); err != nil {
 			return nil, err
 		}
-		for _, dir := range slices.Backward(s.discovery.MemoryDirs) {
-			resolved, _ := s.head.tree.Resolve(filepath.ToSlash(dir))
+		for _, dir := range slices.Backward(s.Discovery.MemoryDirs) {
+			resolved, _ := s.Head.Tree.Resolve(filepath.ToSlash(dir))
 			projects[resolved] = filepath.Base(filepath.Dir(dir))
 		}
 	}
-	s.discovery.Everything = true
-	found, err := load.Discover(s.head.tree, s.discovery)
+	s.Discovery.Everything = true
+	found, err := load.Discover(s.Head.Tree, s.Discovery)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +75,7 @@ func StoredMemories(ctx context.Context, options Options) ([]StoredMemory, error
 		}
 		for _, doc := range memoryDocuments(m) {
 			if doc.Flaw.Unread() {
-				one.Skipped = append(one.Skipped, Skipped{File: doc.Path, Reason: doc.Why})
+				one.Skipped = append(one.Skipped, remark.Skipped{File: doc.Path, Reason: doc.Why})
 			} else {
 				one.Files = append(one.Files, StoredFile{Name: tree.Relative(m.Dir, doc.FoundAt()), Content: secret.Mask(doc.Text.Source)})
 			}
@@ -84,7 +87,7 @@ func StoredMemories(ctx context.Context, options Options) ([]StoredMemory, error
 }
 
 func projectMemoryDirs() ([]string, error) {
-	_, configDir, err := userFolder("CLAUDE_CONFIG_DIR", ".claude")
+	_, configDir, err := session.UserFolder("CLAUDE_CONFIG_DIR", ".claude")
 	if err != nil {
 		return nil, err
 	}
@@ -100,22 +103,22 @@ func projectMemoryDirs() ([]string, error) {
 	return dirs, nil
 }
 
-// RankedMemory is a StoredMemory with its size and score.
-type RankedMemory struct {
+// Ranked is a StoredMemory with its size and score.
+type Ranked struct {
 	StoredMemory
 	FileCount int `json:"files"`
 	Bytes     int `json:"bytes"`
 	// Index is nil where the folder has none.
-	Index *MemoryIndex `json:"index"`
+	Index *Index `json:"index"`
 	// Score is nil if the memory could not be checked, and Error then says why.
 	Score    *int   `json:"score"`
 	Findings int    `json:"findings"`
 	Error    string `json:"error,omitempty"`
 }
 
-// ListMemories scores each of StoredMemories against its project, and ranks them by files and then size.
-func ListMemories(ctx context.Context, options Options) ([]RankedMemory, error) {
-	stored, err := StoredMemories(ctx, options)
+// Rank scores each of ReadStored against its project, and ranks them by files and then size.
+func Rank(ctx context.Context, options session.Options) ([]Ranked, error) {
+	stored, err := ReadStored(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -124,9 +127,9 @@ func ListMemories(ctx context.Context, options Options) ([]RankedMemory, error) 
 		return nil, err
 	}
 	defer os.Remove(empty)
-	ranked := []RankedMemory{}
+	ranked := []Ranked{}
 	for _, m := range stored {
-		one := RankedMemory{StoredMemory: m, FileCount: len(m.Files) + len(m.Skipped)}
+		one := Ranked{StoredMemory: m, FileCount: len(m.Files) + len(m.Skipped)}
 		for _, file := range m.Files {
 			one.Bytes += len(file.Content)
 		}
@@ -135,13 +138,13 @@ func ListMemories(ctx context.Context, options Options) ([]RankedMemory, error) 
 		}
 		ranked = append(ranked, one)
 	}
-	slices.SortStableFunc(ranked, func(a, b RankedMemory) int { return cmp.Or(b.FileCount-a.FileCount, b.Bytes-a.Bytes) })
+	slices.SortStableFunc(ranked, func(a, b Ranked) int { return cmp.Or(b.FileCount-a.FileCount, b.Bytes-a.Bytes) })
 	return ranked, context.Cause(ctx)
 }
 
 // score reviews the memory in its project, or in an empty folder where there is none to check its references against.
-func (m *RankedMemory) score(ctx context.Context, staleDays int, empty string) error {
-	options := Options{Dir: m.Path, User: m.Path != "", MemoryDir: filepath.FromSlash(m.Dir), StaleDays: staleDays}
+func (m *Ranked) score(ctx context.Context, staleDays int, empty string) error {
+	options := session.Options{Dir: m.Path, User: m.Path != "", MemoryDir: filepath.FromSlash(m.Dir), StaleDays: staleDays}
 	if m.codex {
 		options.MemoryDir, options.Runtime = "", "codex"
 	}
@@ -151,12 +154,12 @@ func (m *RankedMemory) score(ctx context.Context, staleDays int, empty string) e
 	if alone {
 		options.Dir, options.User = empty, false
 	}
-	review, err := ReviewMemory(ctx, options)
+	state, err := Check(ctx, options, nil)
 	if err != nil {
 		return err
 	}
 	var found []finding.Finding
-	for _, category := range review.Categories {
+	for _, category := range state.Categories {
 		for _, f := range category.Findings {
 			needsProject := f.Kind == finding.Stale && !strings.HasPrefix(f.Rule, "memory-")
 			if (!alone || !needsProject) && (!m.codex || tree.Within(f.File, m.Dir)) {
@@ -164,11 +167,11 @@ func (m *RankedMemory) score(ctx context.Context, staleDays int, empty string) e
 			}
 		}
 	}
-	i := slices.IndexFunc(review.Folders, func(folder MemoryFolder) bool { return folder.Dir == m.Dir || len(review.Folders) == 1 })
+	i := slices.IndexFunc(state.Folders, func(folder Folder) bool { return folder.Dir == m.Dir || len(state.Folders) == 1 })
 	if i < 0 {
 		return errors.New("the project's configuration leaves its memory out")
 	}
-	score, _ := Score(found)
-	m.Index, m.Score, m.Findings = review.Folders[i].Index, &score, len(found)
+	score, _ := gate.Score(found)
+	m.Index, m.Score, m.Findings = state.Folders[i].Index, &score, len(found)
 	return nil
 }

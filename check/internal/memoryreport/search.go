@@ -1,12 +1,12 @@
-package check
+package memoryreport
 
 import (
 	"regexp"
 	"strings"
 )
 
-// MemoryMatch is a line of memory that holds a text.
-type MemoryMatch struct {
+// Match is a line of memory that holds a text.
+type Match struct {
 	// Project and Path are those of the StoredMemory, and File is the name of the StoredFile.
 	Project string `json:"project"`
 	Path    string `json:"path,omitempty"`
@@ -18,16 +18,16 @@ type MemoryMatch struct {
 	Text      string `json:"text"`
 }
 
-// SearchMemories returns the lines that hold a text, in any case.
-func SearchMemories(stored []StoredMemory, text string) []MemoryMatch {
+// Search returns the lines that hold a text, in any case.
+func Search(stored []StoredMemory, text string) []Match {
 	// Unlike lowering both texts, a pattern keeps the positions right in every script.
 	pattern := regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(text, "\ufffd")))
-	matches := []MemoryMatch{}
+	matches := []Match{}
 	for _, m := range stored {
 		for _, file := range m.Files {
 			for i, line := range strings.Split(file.Content, "\n") {
 				if at := pattern.FindStringIndex(line); at != nil {
-					matches = append(matches, MemoryMatch{Project: m.Project, Path: m.Path, File: file.Name, Line: i + 1, Column: at[0] + 1, EndColumn: at[1] + 1, Text: line})
+					matches = append(matches, Match{Project: m.Project, Path: m.Path, File: file.Name, Line: i + 1, Column: at[0] + 1, EndColumn: at[1] + 1, Text: line})
 				}
 			}
 		}

@@ -1,0 +1,140 @@
+// Package dismissal reads what a repository has set aside, in its configuration and in comments.
+package dismissal
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/analysis"
+	"github.com/claudevet/claudevet/check/internal/catalog"
+	"github.com/claudevet/claudevet/check/internal/config"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/internal/secret"
+)
+
+// Directive starts a comment that dismisses.
+const Directive = "claudevet-ignore"
+
+// Entry is an entry under `ignore`, or a comment in an instruction file.
+type Entry struct {
+	config.Ignore
+	// In is the file that holds the dismissal.
+	In string
+	// first and last are the lines that a comment covers; an entry has none.
+	first, last int
+	used        bool
+}
+
+// Set holds the dismissals of one tree.
+type Set struct {
+	Entries []*Entry
+	// Invalid describes the comments that dismiss nothing.
+	Invalid []remark.Note
+	docs    []*load.Document
+}
+
+// Read collects the entries of a configuration and the comments in the documents.
+func Read(c *config.Config, docs []*load.Document) *Set {
+	d := &Set{docs: docs}
+	for _, entry := range c.Ignore {
+		d.Entries = append(d.Entries, &Entry{Ignore: entry, In: c.Path})
+	}
+	for _, doc := range docs {
+		if !strings.Contains(doc.Text.Source, Directive) {
+			continue
+		}
+		for i, block := range doc.Markdown.Blocks {
+			for _, span := range block.Spans {
+				if span.Kind == markdown.Tag {
+					d.readComment(doc, i, span)
+				}
+			}
+		}
+	}
+	return d
+}
+
+func (d *Set) readComment(doc *load.Document, block int, span markdown.Span) {
+	at := strings.Index(doc.Markdown.In(span), Directive)
+	if at < 0 || !strings.HasSuffix(strings.TrimSpace(doc.Text.Source[:span.Start+at]), "<!--") {
+		return
+	}
+	start := span.Start + at + len(Directive)
+	body, _, _ := strings.Cut(doc.Text.Source[start:], "-->")
+	ids, reason, _ := strings.Cut(body, ":")
+	line, _ := doc.Text.Position(start)
+	if reason = strings.Join(strings.Fields(reason), " "); reason == "" || strings.TrimSpace(ids) == "" {
+		d.Invalid = append(d.Invalid, remark.Note{File: doc.Path, Line: line, Message: "this comment dismisses nothing; write `<!-- " + Directive + " RULE: reason -->`"})
+		return
+	}
+	first, last := reach(doc, block, line)
+	for id := range strings.FieldsSeq(strings.ReplaceAll(ids, ",", " ")) {
+		rule, err := catalog.Explain(id)
+		if err != nil {
+			d.Invalid = append(d.Invalid, remark.Note{File: doc.Path, Line: line, Message: "this comment dismisses nothing: " + secret.Mask(err.Error())})
+			continue
+		}
+		d.Entries = append(d.Entries, &Entry{Ignore: config.Ignore{Line: line, Rule: rule.ID, Reason: reason}, In: doc.Path, first: first, last: last})
+	}
+}
+
+// reach returns the lines that a comment covers: its own, and what stands directly below it.
+// Nothing may precede frontmatter, so the first comment of a body also covers what is above.
+func reach(doc *load.Document, block, line int) (first, last int) {
+	blocks := doc.Markdown.Blocks
+	isComment := func(b *markdown.Block) bool {
+		return b.Kind == markdown.HTML && strings.HasPrefix(strings.TrimSpace(doc.Markdown.Of(b)), "<!--")
+	}
+	if !isComment(blocks[block]) {
+		return line, line
+	}
+	if first = line; !slices.ContainsFunc(blocks[:block], func(b *markdown.Block) bool { return !isComment(b) }) {
+		first = 1
+	}
+	next := block
+	for next < len(blocks)-1 && isComment(blocks[next]) {
+		next++
+	}
+	for end := next; ; end++ {
+		if end == len(blocks)-1 || blocks[end+1].Outer != blocks[next] {
+			last, _ = doc.Text.Position(blocks[end].End)
+			return first, last
+		}
+	}
+}
+
+// Find returns the dismissal that covers a finding, or nil.
+func (d *Set) Find(f *finding.Finding) *Entry {
+	var found *Entry
+	for _, entry := range d.Entries {
+		if (entry.Covers(f) || d.sharesPassage(entry.Ignore, f)) && (entry.last == 0 || entry.In == f.File && entry.first <= f.Line && f.Line <= entry.last) {
+			entry.used, found = true, cmp.Or(found, entry)
+		}
+	}
+	return found
+}
+
+// sharesPassage finds an overlap too short for the quotes alone to show, by where they stand in the file.
+func (d *Set) sharesPassage(entry config.Ignore, f *finding.Finding) bool {
+	quote := entry.Quote
+	if entry.Quote = ""; quote == "" || !entry.Covers(f) {
+		return false
+	}
+	i := slices.IndexFunc(d.docs, func(doc *load.Document) bool { return doc.Path == f.File })
+	return i >= 0 && analysis.Overlap(secret.Mask(d.docs[i].Text.Source), quote, f.Quote)
+}
+
+// Remaining returns the findings that nothing dismisses.
+func (d *Set) Remaining(findings []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return d.Find(&f) != nil })
+}
+
+// IsComment reports whether the dismissal stands in an instruction file.
+func (e *Entry) IsComment() bool { return e.last > 0 }
+
+// Used reports whether Find has matched the dismissal.
+func (e *Entry) Used() bool { return e.used }

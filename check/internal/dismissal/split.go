@@ -1,0 +1,37 @@
+package dismissal
+
+import (
+	"slices"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/internal/secret"
+)
+
+// Dismissed is a finding that the repository has set aside.
+type Dismissed struct {
+	finding.Finding
+	Reason string `json:"reason"`
+	// Added is set when the change under test brought the dismissal.
+	Added bool `json:"added"`
+}
+
+// Split separates the findings that count from those set aside. The base is nil where there is none.
+func (d *Set) Split(findings []finding.Finding, base *Set) ([]finding.Finding, []Dismissed) {
+	kept, dismissed := []finding.Finding{}, []Dismissed{}
+	for _, f := range findings {
+		entry := d.Find(&f)
+		if entry == nil {
+			kept = append(kept, f)
+			continue
+		}
+		added := base != nil && (entry.IsComment() && f.Status == finding.New || !base.has(entry))
+		dismissed = append(dismissed, Dismissed{Finding: f, Reason: secret.Mask(entry.Reason), Added: added})
+	}
+	return kept, dismissed
+}
+
+func (d *Set) has(entry *Entry) bool {
+	return slices.ContainsFunc(d.Entries, func(old *Entry) bool {
+		return old.Rule == entry.Rule && old.Reason == entry.Reason && old.Ref == entry.Ref && old.Quote == entry.Quote && slices.Equal(old.File, entry.File)
+	})
+}

@@ -1,0 +1,216 @@
+// Package launch describes what Claude gets in a session of Claude Code that starts in a folder.
+package launch
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/session"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/secret"
+	"github.com/claudevet/claudevet/internal/textfile"
+)
+
+// formatVersion is the version of a Context's JSON form.
+const formatVersion = 1
+
+// Options describe a session of Claude Code.
+type Options struct {
+	// Dir is where Claude Code is launched; the default is the current folder.
+	Dir string
+	// Reads are files that Claude reads, in order. Each is looked for from Dir, the current folder and the repository's root.
+	Reads []string
+	// User adds the config directory, parent folders and auto memory.
+	User bool
+	// Text fills in the text of what is sent.
+	Text bool
+}
+
+// Context is what Claude gets in a session, what it could still get, and what it never will. Lists are never null.
+type Context struct {
+	Version int `json:"version"`
+	// Dir is the launch folder, "" for the repository's root.
+	Dir string `json:"dir"`
+	// LaunchTokens is an estimate.
+	LaunchTokens int `json:"launch_tokens"`
+	// Launch is in the order in which it is sent.
+	Launch   []Item `json:"launch"`
+	Reads    []Read `json:"reads"`
+	OnDemand []Item `json:"on_demand"`
+	Never    []Item `json:"never"`
+}
+
+// Read is what reading one file adds to the session.
+type Read struct {
+	Path string `json:"path"`
+	// Exists is false for a file that is yet to be written, which brings in the same.
+	Exists bool   `json:"exists"`
+	Loads  []Item `json:"loads"`
+}
+
+// Item is a file, its line in a listing, or an import that fails.
+type Item struct {
+	Path string `json:"path"`
+	Type string `json:"type"`
+	// Link is the symlink through which Claude Code finds the file.
+	Link string `json:"link,omitempty"`
+	// ImportChain lists the files whose imports lead here, outermost first.
+	ImportChain []string `json:"import_chain,omitempty"`
+	// PartOf is the skill or memory index from which Claude opens the file.
+	PartOf string `json:"part_of,omitempty"`
+	// Listing is set where only the line that offers a skill, command or subagent is sent.
+	Listing bool `json:"listing,omitempty"`
+	// Why is the trigger, or the reason that the file never loads. Note says what Claude Code cuts.
+	Why  string `json:"why,omitempty"`
+	Note string `json:"note,omitempty"`
+	// Lines and Tokens measure the text as sent. Tokens is an estimate.
+	Lines  int `json:"lines"`
+	Tokens int `json:"tokens"`
+	// Text has its credentials masked.
+	Text string `json:"text,omitempty"`
+}
+
+// Load works out what Claude Code loads in a work tree. The configuration's `include` and `exclude` have no say in that.
+func Load(ctx context.Context, options Options) (*Context, error) {
+	repo, err := tree.Open(ctx, filepath.Clean(options.Dir), tree.Options{Outside: options.User})
+	if err != nil {
+		return nil, err
+	}
+	defer repo.Close()
+	if repo.Bare {
+		return nil, fmt.Errorf("%s has no work tree to launch Claude Code in", repo.Root)
+	}
+	files, err := repo.WorkTree()
+	if err != nil {
+		return nil, err
+	}
+	c := &Context{Version: formatVersion, Dir: repo.Prefix, Reads: []Read{}, OnDemand: []Item{}, Never: []Item{}}
+	discovery := load.Options{Dir: repo.Prefix, Everything: true}
+	if options.User {
+		if discovery.HomeDir, discovery.ConfigDir, err = session.UserFolder("CLAUDE_CONFIG_DIR", ".claude"); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range options.Reads {
+		read, err := locateRead(files.WithIgnored(), name)
+		if err != nil {
+			return nil, err
+		}
+		c.Reads, discovery.Reads = append(c.Reads, read), append(discovery.Reads, read.Path)
+	}
+	project, err := load.Discover(files, discovery)
+	if err != nil {
+		return nil, err
+	}
+	c.follow(project, options.Text)
+	return c, context.Cause(ctx)
+}
+
+func locateRead(disk *tree.Tree, name string) (Read, error) {
+	var places []string
+	if !filepath.IsAbs(name) {
+		places = []string{tree.Join(disk.Repo().Prefix, filepath.ToSlash(name))}
+	}
+	if abs, err := filepath.Abs(name); err == nil {
+		places = append(places, disk.Rel(withRealParent(abs)))
+	}
+	places = append(places, tree.Join(filepath.ToSlash(name)))
+	places = slices.DeleteFunc(places, func(place string) bool { return tree.IsAbs(place) || tree.Within(place, "..") })
+	if len(places) == 0 {
+		return Read{}, fmt.Errorf("cannot read %s: it lies outside %s", name, disk.Repo().Root)
+	}
+	for _, place := range places {
+		switch _, kind := disk.Resolve(place); kind {
+		case tree.Missing:
+		case tree.Dir:
+			return Read{}, fmt.Errorf("cannot read %s: it is a folder; name a file in it", name)
+		default:
+			return Read{Path: place, Exists: true}, nil
+		}
+	}
+	return Read{Path: places[0]}, nil
+}
+
+// withRealParent resolves the links above a file, as they are in the repository's root.
+func withRealParent(abs string) string {
+	dir := filepath.Dir(abs)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	} else if dir != abs {
+		dir = withRealParent(dir)
+	}
+	return filepath.Join(dir, filepath.Base(abs))
+}
+
+func (c *Context) follow(project *load.Project, withText bool) {
+	sent := map[*load.Document]bool{}
+	items := func(loads []load.Load) []Item {
+		items := []Item{}
+		for _, l := range loads {
+			item := newItem(l.Document, l.ImportedBy, l.Text)
+			if item.Listing, item.Note = l.Listing, l.Note; withText {
+				item.Text = secret.Mask(l.Text)
+			}
+			items, sent[l.Document] = append(items, item), sent[l.Document] || !l.Listing
+		}
+		return items
+	}
+	session, launch := project.NewSession()
+	c.Launch, c.LaunchTokens = items(launch), project.LaunchTokens
+	for i := range c.Reads {
+		c.Reads[i].Loads = items(session.Read(c.Reads[i].Path))
+	}
+	heads := map[string]string{}
+	for _, doc := range project.Documents {
+		if doc.Type == load.Skill || doc.Type == load.MemoryIndex {
+			heads[doc.Bundle] = doc.Path
+		}
+	}
+	for _, doc := range project.Documents {
+		c.Never = append(c.Never, failedImports(project, doc)...)
+		if sent[doc] || doc.Type == load.Settings {
+			continue
+		}
+		item := newItem(doc, doc.ImportedBy, doc.Sent())
+		if item.Why = secret.Mask(doc.Why); doc.Type == load.SkillFile || doc.Type == load.MemoryTopic {
+			item.PartOf = heads[doc.Bundle]
+		}
+		if doc.Loads == load.Never {
+			c.Never = append(c.Never, item)
+		} else {
+			c.OnDemand = append(c.OnDemand, item)
+		}
+	}
+}
+
+func newItem(doc, importer *load.Document, text string) Item {
+	item := Item{Path: doc.Path, Type: string(doc.Type), ImportChain: importer.Chain(), Tokens: textfile.Tokens(text)}
+	if text != "" {
+		item.Lines = strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
+	}
+	// Where the config directory is the repository, a file has an absolute path too.
+	if found := doc.FoundAt(); importer == nil && found != doc.Path && (!doc.User || !strings.HasSuffix(found, "/"+doc.Path)) {
+		item.Link = found
+	}
+	return item
+}
+
+func failedImports(project *load.Project, doc *load.Document) (items []Item) {
+	for _, imp := range doc.Imports {
+		if !doc.IsStanding() || imp.Document != nil || imp.Problem() == "" {
+			continue
+		}
+		if wanted := project.At(imp.Wanted()); wanted == nil || wanted.Loads == load.Never {
+			line, _ := doc.Text.Position(imp.Start)
+			items = append(items, Item{
+				Path: secret.Mask(imp.Wanted()), Type: string(load.Imported), ImportChain: doc.Chain(),
+				Why: secret.Mask(fmt.Sprintf("its import at %s:%d fails: %s", doc.Path, line, imp.Problem())),
+			})
+		}
+	}
+	return items
+}

@@ -1,0 +1,104 @@
+// Package trend scores past commits by today's configuration.
+package trend
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/claudevet/claudevet/check/internal/checkout"
+	"github.com/claudevet/claudevet/check/internal/gate"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/session"
+)
+
+// Point is the score of one commit.
+type Point struct {
+	Commit string    `json:"commit"`
+	Date   time.Time `json:"date"`
+	// Score is nil when the commit has no instruction files, or when Error says why it could not be checked.
+	Score *int   `json:"score"`
+	Error string `json:"error,omitempty"`
+	// Files counts the instruction files, and LaunchTokens estimates what they load at launch.
+	Files        int `json:"files"`
+	LaunchTokens int `json:"launch_tokens"`
+	// Shallow is set when the clone lacks older history, so that the score may be too high.
+	Shallow bool `json:"shallow,omitempty"`
+}
+
+// Score returns at most so many points, oldest first. They are spread evenly over the first parents of the head, from the
+// one that brought instruction files.
+func Score(ctx context.Context, options session.Options, points int) ([]Point, error) {
+	if points < 1 {
+		return nil, fmt.Errorf("a trend needs at least 1 point, not %d", points)
+	}
+	chosen := session.Options{Dir: options.Dir, Head: options.Head, Config: options.Config, StaleDays: options.StaleDays, Now: options.Now}
+	if options.Checkout != nil {
+		// A checkout without an event looks for no base.
+		chosen.Checkout = &checkout.Event{URL: options.Checkout.URL, Token: options.Checkout.Token}
+	}
+	s, err := session.Open(ctx, chosen)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	head, err := s.Repo.Commit(cmp.Or(options.Head, "HEAD"))
+	if err != nil {
+		return nil, err
+	}
+	commits, err := s.Repo.Mainline(head)
+	if err != nil {
+		return nil, err
+	}
+	commits = commits[sort.Search(len(commits)-1, func(i int) bool { return mayHoldInstructions(s, head, commits[i].ID) }):]
+	trend := make([]Point, min(points, len(commits)))
+	// A gap in the evidence spoils every point after it, and a partial clone has most of what is newest.
+	for i := range slices.Backward(trend) {
+		commit, now := commits[len(commits)-1], s.Options.Now
+		if i < len(trend)-1 {
+			// What was fresh in its day must not count as aged.
+			commit = commits[i*(len(commits)-1)/(len(trend)-1)]
+			now = commit.Date
+		}
+		trend[i] = Point{Commit: commit.ID, Date: commit.Date, Shallow: s.Repo.Shallow}
+		if err := scorePast(ctx, s, head, &trend[i], now); err != nil {
+			trend[i].Error = err.Error()
+		}
+	}
+	return trend, context.Cause(ctx)
+}
+
+func mayHoldInstructions(s *session.Session, head, commit string) bool {
+	past, err := s.At(head, commit)
+	if err == nil {
+		past.Head.Project, err = load.Discover(past.Head.Tree, past.Discovery)
+	}
+	return err != nil || len(past.Selected(past.Head)) > 0
+}
+
+func scorePast(ctx context.Context, s *session.Session, head string, point *Point, now time.Time) error {
+	past, err := s.At(head, point.Commit)
+	if err != nil {
+		return err
+	}
+	past.Options.Now = now
+	if err := past.Judge(ctx); err != nil {
+		return err
+	}
+	if err := s.Repo.FetchError(); err != nil {
+		return err
+	}
+	if gaps := s.Repo.Gaps(); len(gaps) > 0 {
+		return errors.New(gaps[0])
+	}
+	point.Files, point.LaunchTokens = len(past.Selected(past.Head)), past.Head.Project.LaunchTokens
+	if point.Files > 0 {
+		score, _ := gate.Score(past.Head.Counted())
+		point.Score = &score
+	}
+	return nil
+}
