@@ -1,8 +1,10 @@
 package annotate
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/google/go-github/v60/github"
@@ -61,55 +63,81 @@ func failureText(cause, detailsURL string) string {
 	return text + "\n"
 }
 
+// commentMark tells this step's comment from those of other steps.
+func (j *Job) commentMark(further ...string) string {
+	getenv := j.runner.getenv
+	return marker("comment", append([]string{getenv("GITHUB_WORKFLOW"), getenv("GITHUB_JOB"), getenv("GITHUB_ACTION"), j.options.Instance}, further...)...)
+}
+
+// ownComment is a comment that this step wrote, in this run or another.
+type ownComment struct {
+	id    int64
+	body  string
+	state state
+}
+
 // comment brings this instance's one comment up to date, or posts it.
 func (j *Job) comment(ctx context.Context, p *pull, n note) error {
 	if j.options.Comment == CommentNever {
 		return nil
 	}
-	a, getenv := j.api, j.runner.getenv
-	mark := marker("comment", getenv("GITHUB_WORKFLOW"), getenv("GITHUB_JOB"), getenv("GITHUB_ACTION"), j.options.Instance)
-	return a.try(ctx, func(client *github.Client) error {
-		own, err := a.ownComments(ctx, client, p.number, mark)
+	return j.api.try(ctx, func(client *github.Client) error {
+		own, err := j.ownComments(ctx, client, p.number)
 		if err != nil || len(own) == 0 && (n.onlyUpdate || n.quiet && j.options.Comment == CommentAuto) {
 			return err
 		}
-		var past state
-		if len(own) > 0 {
-			past = readState(strings.TrimPrefix(own[0].GetBody(), mark))
-		}
-		if past.supersedes(p) {
-			j.runner.Print("The comment describes a later push, and stays as it is.")
-			return nil
-		}
-		now := past.with(p, n.score)
-		firstLine := mark + now.line()
-		text, err := n.write(now.trend(), largestComment-len(firstLine))
-		if err != nil {
+		if err := j.settle(ctx, client, p, n, own); err != nil || len(own) > 0 {
 			return err
 		}
-		return a.putComment(ctx, client, p.number, own, firstLine+j.runner.hide(text))
+		// Another first run may have posted at the same moment. The later of the two sees both comments.
+		if own, err = j.ownComments(ctx, client, p.number); err != nil || len(own) < 2 {
+			return err
+		}
+		return j.settle(ctx, client, p, n, own)
 	})
 }
 
-func (a *api) ownComments(ctx context.Context, client *github.Client, number int, mark string) (own []*github.IssueComment, err error) {
+// settle leaves one comment, which describes the newest push. Runs that see the same comments come to the same result.
+func (j *Job) settle(ctx context.Context, client *github.Client, p *pull, n note, own []ownComment) error {
+	var newest ownComment
+	if len(own) > 0 {
+		newest = slices.MaxFunc(own, func(a, b ownComment) int { return cmp.Compare(a.state.Run, b.state.Run) })
+	}
+	if newest.state.supersedes(p) {
+		j.runner.Print("The comment describes a later push, and stays as it is.")
+		return j.api.putComment(ctx, client, p.number, own, newest.body)
+	}
+	now := newest.state.with(p, n.score)
+	firstLine := j.commentMarks[0] + now.line()
+	text, err := n.write(now.trend(), largestComment-len(firstLine))
+	if err != nil {
+		return err
+	}
+	return j.api.putComment(ctx, client, p.number, own, firstLine+j.runner.hide(text))
+}
+
+// ownComments returns them oldest first, as GitHub lists them.
+func (j *Job) ownComments(ctx context.Context, client *github.Client, number int) (own []ownComment, err error) {
 	all, err := allPages(func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
-		return client.Issues.ListComments(ctx, a.owner, a.name, number, &github.IssueListCommentsOptions{ListOptions: page})
+		return client.Issues.ListComments(ctx, j.api.owner, j.api.name, number, &github.IssueListCommentsOptions{ListOptions: page})
 	})
 	for _, comment := range all {
-		if !strings.HasPrefix(comment.GetBody(), mark) {
+		body := comment.GetBody()
+		mark := slices.IndexFunc(j.commentMarks, func(mark string) bool { return strings.HasPrefix(body, mark) })
+		if mark < 0 {
 			continue
 		}
-		if mine, err := a.wrote(ctx, client, comment.GetUser()); err != nil {
+		if mine, err := j.api.wrote(ctx, client, comment.GetUser()); err != nil {
 			return nil, err
 		} else if mine {
-			own = append(own, comment)
+			own = append(own, ownComment{comment.GetID(), body, readState(body[len(j.commentMarks[mark]):])})
 		}
 	}
 	return own, err
 }
 
 // putComment leaves one comment with this body. There are more to begin with if two runs started at the same moment.
-func (a *api) putComment(ctx context.Context, client *github.Client, number int, own []*github.IssueComment, body string) error {
+func (a *api) putComment(ctx context.Context, client *github.Client, number int, own []ownComment, body string) error {
 	post := func() error {
 		_, _, err := client.Issues.CreateComment(ctx, a.owner, a.name, number, &github.IssueComment{Body: &body})
 		return err
@@ -117,9 +145,9 @@ func (a *api) putComment(ctx context.Context, client *github.Client, number int,
 	if len(own) == 0 {
 		return a.write(ctx, post)
 	}
-	if strings.TrimSpace(own[0].GetBody()) != strings.TrimSpace(body) {
+	if strings.TrimSpace(own[0].body) != strings.TrimSpace(body) {
 		err := a.write(ctx, func() error {
-			_, _, err := client.Issues.EditComment(ctx, a.owner, a.name, own[0].GetID(), &github.IssueComment{Body: &body})
+			_, _, err := client.Issues.EditComment(ctx, a.owner, a.name, own[0].id, &github.IssueComment{Body: &body})
 			return err
 		})
 		if statusOf(err) == http.StatusNotFound {
@@ -131,7 +159,7 @@ func (a *api) putComment(ctx context.Context, client *github.Client, number int,
 	}
 	for _, twin := range own[1:] {
 		err := a.write(ctx, func() error {
-			_, err := client.Issues.DeleteComment(ctx, a.owner, a.name, twin.GetID())
+			_, err := client.Issues.DeleteComment(ctx, a.owner, a.name, twin.id)
 			return err
 		})
 		if err != nil && statusOf(err) != http.StatusNotFound {

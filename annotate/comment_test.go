@@ -7,9 +7,11 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/internal/githubmock"
 )
 
@@ -100,6 +102,26 @@ func TestTwinsAreMergedAndAFailureReplacesTheVerdict(t *testing.T) {
 	github.AddComment(githubmock.Bot, github.OnlyComment())
 	s.run(fail)
 	mustHold(t, github.OnlyComment(), "could not run:** no base")
+}
+
+func TestOfTwoFirstRunsTheLaterPushKeepsTheOneComment(t *testing.T) {
+	t.Parallel()
+	for _, runs := range [][2]int64{{1, 2}, {2, 1}} {
+		github := githubmock.New(t, smallPull)
+		s := newStep(t, github.PullRequest())
+		post := func(job *Job, run int64, meanwhile func()) error {
+			n := note{write: func([]check.TrendPoint, int) (string, error) { meanwhile(); return fmt.Sprint("verdict ", run), nil }}
+			return job.comment(t.Context(), &pull{number: job.ownPull().number, head: fmt.Sprintf("%040d", run), run: run}, n)
+		}
+		got := s.run(func(job *Job) (err error) {
+			// The other run posts after this one has found no comment.
+			other := sync.OnceFunc(func() { err = post(job, runs[1], func() {}) })
+			own := post(job, runs[0], other)
+			return errors.Join(own, err)
+		})
+		wantAnnotations(t, got)
+		mustHold(t, github.OnlyComment(), "verdict 2")
+	}
 }
 
 func TestTheCommentKeepsTenPushesAndIgnoresAnOlderRun(t *testing.T) {

@@ -40,6 +40,7 @@ type repository struct {
 
 type workflowRun struct {
 	ID             int64
+	WorkflowID     int64 `json:"workflow_id"`
 	Name, Event    string
 	HeadSHA        string     `json:"head_sha"`
 	HeadBranch     string     `json:"head_branch"`

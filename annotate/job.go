@@ -45,6 +45,8 @@ type Job struct {
 	api     *api
 	// repo is "owner/name".
 	repo, repoURL string
+	// commentMarks open this job's comment. The first is written, and any is recognised.
+	commentMarks []string
 }
 
 // OpenJob reads the job's event and GitHub's addresses. It assumes no address, so the token goes only where the runner says.
@@ -56,6 +58,7 @@ func OpenJob(runner *Runner, options Options) (*Job, error) {
 	}
 	j := &Job{runner: runner, options: options, repo: runner.getenv("GITHUB_REPOSITORY")}
 	j.repoURL = strings.TrimRight(runner.getenv("GITHUB_SERVER_URL"), "/") + "/" + j.repo
+	j.commentMarks = []string{j.commentMark()}
 	var err error
 	if j.event, err = readEvent(runner.getenv("GITHUB_EVENT_PATH")); err != nil {
 		return nil, err

@@ -53,7 +53,8 @@ func (j *Job) Relay(ctx context.Context, reportFile string) error {
 		j.runner.say(levelNotice, fmt.Sprintf("nothing to post: %.10s is not the head of exactly one open pull request", run.HeadSHA))
 		return readErr
 	}
-	j.options.Instance += "\x00" + run.Name
+	// A run's name follows `run-name`, and may change with each push. Earlier releases keyed the comment on it.
+	j.commentMarks = []string{j.commentMark(fmt.Sprint("workflow ", run.WorkflowID)), j.commentMark(run.Name)}
 	target, details := &pull{number: pulls[0].GetNumber(), head: run.HeadSHA, run: run.ID}, fmt.Sprint(j.repoURL, "/actions/runs/", run.ID)
 	if readErr != nil {
 		j.excuse("the comment", j.comment(ctx, target, failureNote("the run for this push left no report that can be read", details)))

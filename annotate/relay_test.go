@@ -52,6 +52,25 @@ func TestRelayKeepsOneCommentWhateverTheReportSays(t *testing.T) {
 	mustHold(t, github.OnlyComment(), "97 → 90", "/blob/"+head+"/CLAUDE.md")
 }
 
+func TestRelayKnowsItsCommentByTheWorkflowAndNotTheRunsName(t *testing.T) {
+	t.Parallel()
+	github := forkedPull(t)
+	relay := func(key string, value any) {
+		s := newStep(t, github.WorkflowRun())
+		s.Payload["workflow_run"].(map[string]any)[key] = value
+		wantAnnotations(t, s.relay(asJSON(t, broken())))
+	}
+	env := github.WorkflowRun().Env
+	keyedOnName := marker("comment", env["GITHUB_WORKFLOW"], env["GITHUB_JOB"], env["GITHUB_ACTION"], "\x00claudevet")
+	github.AddComment(githubmock.Bot, keyedOnName+`{"version":1,"run":0,"pushes":[{"commit":"`+strings.Repeat("a", 40)+`","score":90}]} -->`)
+	relay("name", "claudevet")
+	relay("name", "Fix a typo")
+	mustHold(t, github.OnlyComment(), "90 → 97")
+	if relay("workflow_id", 8); len(github.Comments()) != 2 {
+		t.Errorf("two workflows left %v", github.Comments())
+	}
+}
+
 func TestRelayWithoutAReportTakesBackTheVerdict(t *testing.T) {
 	t.Parallel()
 	github := forkedPull(t)

@@ -73,7 +73,7 @@ func (s *Server) PullRequest() *Job {
 func (s *Server) WorkflowRun() *Job {
 	s.t.Helper()
 	return s.NewJob("workflow_run", "main", object{"workflow_run": object{
-		"id": s.runs, "name": "claudevet", "event": "pull_request", "pull_requests": []object{},
+		"id": s.runs, "workflow_id": 7, "name": "claudevet", "event": "pull_request", "pull_requests": []object{},
 		"head_sha": s.Origin.Git("rev-parse", Branch), "head_branch": Branch, "head_repository": object{"full_name": s.HeadRepository},
 	}})
 }
