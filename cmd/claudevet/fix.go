@@ -15,6 +15,7 @@ import (
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/archive"
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/fix"
 	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/report"
 )
 
 func fixCommands() []*cobra.Command {
@@ -24,7 +25,7 @@ func fixCommands() []*cobra.Command {
 type fixFlags struct {
 	options           check.Options
 	dryRun, yes, sure bool
-	rules             []string
+	rules, findings   []string
 }
 
 func fixCommand() *cobra.Command {
@@ -33,9 +34,9 @@ func fixCommand() *cobra.Command {
 		Use:   "fix [DIR]",
 		Short: "Repair what can be repaired, keeping the originals",
 		Long: "Repair what can be repaired, keeping the originals.\n\n" +
-			"Each fix is shown as a diff and waits for your answer. One that would bring a new finding is not offered.\n" +
+			"Each fix is shown as a diff and waits for your answer. One that would make things no better is not offered.\n" +
 			"`claudevet undo` restores the originals.",
-		Example: "  claudevet fix\n  claudevet fix --dry-run > fixes.patch\n  claudevet fix --yes --sure\n  claudevet fix --user",
+		Example: "  claudevet fix\n  claudevet fix --base origin/main\n  claudevet fix --dry-run > fixes.patch\n  claudevet fix --yes --sure\n  claudevet fix --user",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    f.run,
 	}
@@ -44,6 +45,8 @@ func fixCommand() *cobra.Command {
 	flags.BoolVarP(&f.yes, "yes", "y", false, "apply every fix without asking")
 	flags.BoolVar(&f.sure, "sure", false, "take only fixes that need no judgement")
 	flags.Var(parsed(func(ids []string) { f.rules = append(f.rules, ids...) }, parseRuleIDs), "rule", "fix only the findings of `RULE` (repeats)")
+	flags.StringArrayVar(&f.findings, "finding", nil, "fix only the finding with this `FINGERPRINT` (repeats)")
+	flags.StringVar(&f.options.Base, "base", "", "fix only the findings that are new since the merge base of `REV`")
 	addScopeFlags(cmd, &f.options)
 	return cmd
 }
@@ -61,12 +64,17 @@ func parseRuleIDs(list string) ([]string, error) {
 }
 
 func (f *fixFlags) wanted(found finding.Finding) bool {
-	return (found.SureFix || !f.sure) && (len(f.rules) == 0 || slices.Contains(f.rules, found.Rule))
+	return f.covers(found) && (found.SureFix || !f.sure) && (len(f.rules) == 0 || slices.Contains(f.rules, found.Rule))
+}
+
+// covers leaves out the findings that the base had too.
+func (f *fixFlags) covers(found finding.Finding) bool {
+	return f.options.Base == "" || found.Status == finding.New
 }
 
 func (f *fixFlags) run(cmd *cobra.Command, args []string) error {
 	f.options.Dir = dirArgument(args)
-	planner, out := fix.Planner{Check: check.Run, Options: f.options, Wanted: f.wanted}, cmd.OutOrStdout()
+	planner, out := fix.Planner{Check: check.Run, Options: f.options, Wanted: f.wanted, Named: f.findings}, cmd.OutOrStdout()
 	asks := !f.yes && !f.dryRun && isTerminal(cmd.InOrStdin()) && isTerminal(out)
 	if asks {
 		planner.Ask = fix.Prompt(cmd.Context(), cmd.InOrStdin(), out)
@@ -86,6 +94,7 @@ func (f *fixFlags) run(cmd *cobra.Command, args []string) error {
 	if !asks {
 		text += plan.Preview(terminal)
 	}
+	text += plan.DescribeTraded(terminal)
 	if err := say(cmd, text); err != nil {
 		return err
 	}
@@ -118,7 +127,7 @@ func (f *fixFlags) apply(cmd *cobra.Command, plan *fix.Plan) error {
 	if err := say(cmd, fix.DescribeScore(plan.Before, after)+"\n"); err != nil || len(outcome.Skipped) == 0 {
 		return err
 	}
-	return fmt.Errorf("skipped %s; run `claudevet fix` again", display.Count(len(outcome.Skipped), "file"))
+	return fmt.Errorf("skipped %s; run this command again", display.Count(len(outcome.Skipped), "file"))
 }
 
 // printPatch leaves standard output to the patch alone.
@@ -127,7 +136,8 @@ func (f *fixFlags) printPatch(cmd *cobra.Command, plan *fix.Plan) error {
 	if err := say(cmd, patch.Show(out, isTerminal(out))); err != nil {
 		return err
 	}
-	remarks := plan.DescribeHeld(display.For(cmd.ErrOrStderr()))
+	terminal := display.For(cmd.ErrOrStderr())
+	remarks := plan.DescribeHeld(terminal) + plan.DescribeTraded(terminal)
 	for _, reason := range patch.Left {
 		remarks += "Not in the patch: " + display.Line(reason.Error()) + "; `claudevet fix` can still edit it.\n"
 	}
@@ -151,15 +161,11 @@ func (f *fixFlags) describeNoFix(plan *fix.Plan) string {
 	switch {
 	case len(plan.After.Files) == 0:
 		return text + "There are no instruction files to fix.\n"
-	case len(plan.After.Findings) == 0:
+	case !slices.ContainsFunc(plan.After.Findings, f.covers):
 		return text + "Nothing to fix. " + fix.DescribeScore(plan.Before, plan.After) + "\n"
 	}
-	advice, unwanted := "`claudevet check` shows what to do by hand.", 0
-	for _, found := range plan.After.Findings {
-		if len(found.Edits) > 0 && !f.wanted(found) {
-			unwanted++
-		}
-	}
+	advice := "`" + display.Line(report.Command(plan.After, "check")) + "` shows what to do by hand."
+	unwanted := fix.Count(plan.After.Findings, func(found finding.Finding) bool { return len(found.Edits) > 0 && f.covers(found) && !f.wanted(found) })
 	if unwanted > 0 {
 		advice = "Without --rule and --sure there are edits for " + display.Count(unwanted, "finding") + "."
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/archive"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/edit"
@@ -104,14 +105,43 @@ func DescribeOutcome(t display.Terminal, outcome *archive.Outcome) string {
 	return text.String()
 }
 
+// DescribeTraded returns a line for each low finding that the plan leaves in return for a worse one.
+func (p *Plan) DescribeTraded(t display.Terminal) string {
+	var text strings.Builder
+	for _, traded := range byFault(p.Traded) {
+		if slices.ContainsFunc(p.After.Findings, func(f finding.Finding) bool { return f.Fingerprint == traded[0].Fingerprint }) {
+			text.WriteString("New low finding, in return for a worse one: " + heading(t, traded))
+		}
+	}
+	return text.String()
+}
+
+// Count counts the selected findings as the score and the reports do: the occurrences of one fault once.
+func Count(findings []finding.Finding, selected func(finding.Finding) bool) int {
+	return len(byFault(slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !selected(f) })))
+}
+
 // DescribeScore returns a sentence on how the score moves, and how many findings are left.
 func DescribeScore(before, after *check.Result) string {
 	if after.Score == nil {
 		return "No instruction files are left."
 	}
-	score := display.Number(*after.Score)
-	if was := cmp.Or(before.Score, after.Score); *was != *after.Score {
-		score = display.Number(*was) + " → " + score
+	score := transition(*cmp.Or(before.Score, after.Score), *after.Score)
+	if isFloored(before) || isFloored(after) {
+		score += " (" + transition(before.Penalty, after.Penalty) + " points lost)"
 	}
-	return fmt.Sprintf("Score %s, with %s left.", score, display.Count(len(after.Findings), "finding"))
+	left := display.Count(len(byFault(after.Findings)), "finding") + " left"
+	if after.Base != nil && len(after.Findings) > 0 {
+		left += ", " + display.Number(Count(after.Findings, func(f finding.Finding) bool { return f.Status == finding.New })) + " of them new"
+	}
+	return fmt.Sprintf("Score %s, with %s.", score, left)
+}
+
+func isFloored(r *check.Result) bool { return r.Score != nil && 100-r.Penalty < *r.Score }
+
+func transition(from, to int) string {
+	if from == to {
+		return display.Number(to)
+	}
+	return display.Number(from) + " → " + display.Number(to)
 }

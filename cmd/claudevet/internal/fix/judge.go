@@ -47,15 +47,19 @@ func (t *trial) judge(before *check.Result) (added []finding.Finding) {
 		}
 	}
 	switch {
-	case len(added) > 0:
-		f := added[max(0, slices.IndexFunc(added, func(f finding.Finding) bool { return len(f.Edits) == 0 }))]
-		t.objection = fmt.Sprintf("it would bring a new finding in %s: %s (%s)", f.File, f.Message, f.Rule)
 	case slices.ContainsFunc(t.fixes, func(fix Fix) bool { return is[earlier(fix[0])] >= was[earlier(fix[0])] }):
-		t.objection = "its edit would not remove the finding"
+		t.defect = "its edit would not remove the finding"
 	case len(t.result.Skipped) > len(before.Skipped):
-		t.objection = "it would leave a file unchecked"
+		t.defect = "it would leave a file unchecked"
 	default:
-		t.objection = ""
+		t.defect = ""
+	}
+	if t.objection = t.defect; len(added) > 0 {
+		// Name the worst, and of those one that cannot be repaired in turn.
+		f := slices.MaxFunc(added, func(a, b finding.Finding) int {
+			return cmp.Or(cmp.Compare(a.Severity.Points(), b.Severity.Points()), cmp.Compare(len(b.Edits), len(a.Edits)))
+		})
+		t.objection = fmt.Sprintf("it would bring a new finding in %s: %s (%s)", f.File, f.Message, f.Rule)
 	}
 	return added
 }

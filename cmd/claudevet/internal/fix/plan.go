@@ -49,16 +49,20 @@ type Planner struct {
 	Options check.Options
 	// Wanted selects findings; nil selects all.
 	Wanted func(finding.Finding) bool
+	// Named selects among those by fingerprint, if it has any. What their edits bring to light is repaired with them.
+	Named []string
 	// Ask is shown each fix with its changes, and the number of others that wait. With nil, every fix is taken.
 	Ask func(fix Fix, changes []edit.Change, waiting int) (Answer, error)
 }
 
-// Plan is fixes that together add no finding. Nothing has been written.
+// Plan is fixes that together add no finding, except low ones in return for worse. Nothing has been written.
 type Plan struct {
 	// Before is the check of the files on disk, and After that of the files as the plan leaves them.
 	Before, After *check.Result
 	Taken         []Fix
 	Held          []Held
+	// Traded are the low findings that the taken fixes bring.
+	Traded []finding.Finding
 
 	planner  Planner
 	draft    *draft
@@ -71,6 +75,9 @@ func (planner Planner) Plan(ctx context.Context) (*Plan, error) {
 	planner.Options.Now = cmp.Or(planner.Options.Now, time.Now())
 	before, err := planner.Check(ctx, planner.Options)
 	if err != nil {
+		return nil, err
+	}
+	if planner.Named, err = resolve(planner.Named, before.Findings); err != nil {
 		return nil, err
 	}
 	p := &Plan{Before: before, After: before, planner: planner, draft: newDraft(), declined: map[string]bool{}}
@@ -91,7 +98,7 @@ func (p *Plan) Groups() [][]edit.Change { return p.draft.groups(p.Taken) }
 func (p *Plan) pass(ctx context.Context) error {
 	held := map[string]bool{}
 	for size := len(p.After.Findings); !p.quit; {
-		pending := byFault(slices.DeleteFunc(slices.Clone(p.After.Findings), func(f finding.Finding) bool { return held[f.Fingerprint] || !p.fixable(f) }))
+		pending := byFault(slices.DeleteFunc(slices.Clone(p.After.Findings), func(f finding.Finding) bool { return held[f.Fingerprint] || !p.fixable(f) || !p.named(f) }))
 		if len(pending) == 0 {
 			return nil
 		}
@@ -119,6 +126,10 @@ func (p *Plan) pass(ctx context.Context) error {
 
 func (p *Plan) fixable(f finding.Finding) bool {
 	return len(f.Edits) > 0 && !p.declined[f.Fingerprint] && (p.planner.Wanted == nil || p.planner.Wanted(f))
+}
+
+func (p *Plan) named(f finding.Finding) bool {
+	return len(p.planner.Named) == 0 || slices.Contains(p.planner.Named, f.Fingerprint)
 }
 
 func byFault(findings []finding.Finding) []Fix {
@@ -162,6 +173,7 @@ func (p *Plan) decide(ctx context.Context, t *trial, waiting int) error {
 
 func (p *Plan) take(t *trial) {
 	p.draft, p.After, p.Taken = t.draft, t.result, append(p.Taken, t.fixes...)
+	p.Traded = append(p.Traded, t.traded...)
 }
 
 func (p *Plan) check(ctx context.Context, d *draft) (*check.Result, error) {

@@ -213,3 +213,28 @@ func TestADiffCannotSteerTheTerminal(t *testing.T) {
 		t.Errorf("the prompt shows %q", &shown)
 	}
 }
+
+func TestAFixMayBringLowFindingsThatCostLessThanItsFault(t *testing.T) {
+	rated := func(severity finding.Severity, attach func(*finding.Finding)) func(*finding.Finding) {
+		return func(f *finding.Finding) {
+			if f.Severity = severity; attach != nil {
+				attach(f)
+			}
+		}
+	}
+	c := &toy{
+		files: map[string]string{"a": "good", "b": "even", "c": "many", "d": "bad", "e": "idle"},
+		edits: map[string]func(*finding.Finding){
+			"low": rated(finding.Low, nil), "med": rated(finding.Med, nil),
+			"good": rated(finding.Med, becomes("low 1")), "even": rated(finding.Low, becomes("low 1")),
+			"many": rated(finding.Med, becomes("low 1\nlow 2\nlow 3")), "bad": rated(finding.High, becomes("low 1\nmed 1")),
+			"idle": rated(finding.High, becomes("idle\nlow 1")),
+		},
+	}
+	plan := c.plan(t, nil)
+	wantPlan(t, plan, "a>a=low 1", "even: it would bring a new finding in b: low 1 (low)", "many: it would bring a new finding in c: low 1 (low)",
+		"bad: it would bring a new finding in d: med 1 (med)", "idle: it would bring a new finding in e: low 1 (low)")
+	if len(plan.Traded) != 1 || plan.Traded[0].File != "a" {
+		t.Errorf("traded %v", plan.Traded)
+	}
+}

@@ -26,6 +26,10 @@ type trial struct {
 	result     *check.Result
 	// objection is a clause that says why the fixes cannot be taken, or "".
 	objection string
+	// defect is an objection other than new findings.
+	defect string
+	// traded are the low findings that a lone fix brings in return for a worse one.
+	traded []finding.Finding
 }
 
 // try applies the first fix, and those of the others that do not get in each other's way.
@@ -48,10 +52,31 @@ func (p *Plan) try(ctx context.Context, fixes []Fix) (*trial, error) {
 			return nil, err
 		}
 		added := t.judge(p.After)
-		if len(added) == 0 || len(t.fixes) > 1 || round == maxFollowUps || slices.ContainsFunc(added, func(f finding.Finding) bool { return !p.fixable(f) }) {
+		if len(added) == 0 || len(t.fixes) > 1 {
 			return t, nil
 		}
-		fixes = byFault(added)
+		followUps := slices.DeleteFunc(slices.Clone(added), func(f finding.Finding) bool { return !p.fixable(f) })
+		lasting := slices.DeleteFunc(slices.Clone(added), p.fixable)
+		if round == maxFollowUps || len(followUps) == 0 || len(lasting) > 0 && !t.outweighs(lasting) {
+			t.trade(added)
+			return t, nil
+		}
+		fixes = byFault(followUps)
+	}
+}
+
+// outweighs reports whether findings are all low, and together cost less than the fault that the lone fix repairs.
+func (t *trial) outweighs(added []finding.Finding) bool {
+	if slices.ContainsFunc(added, func(f finding.Finding) bool { return f.Severity != finding.Low }) {
+		return false
+	}
+	return len(byFault(added))*finding.Low.Points() < t.fixes[0][0].Severity.Points()
+}
+
+// trade accepts the findings that a lone fix brings, if it outweighs them and nothing else speaks against it.
+func (t *trial) trade(added []finding.Finding) {
+	if t.defect == "" && t.outweighs(added) {
+		t.objection, t.traded = "", added
 	}
 }
 
