@@ -67,6 +67,15 @@ func partition(r *check.Result) (fresh, older, reviewed []finding.Finding) {
 	return fresh, older, reviewed
 }
 
+func isNew(f *finding.Finding) bool { return f.Status == finding.New }
+
+func isAdded(d check.Dismissed) bool { return d.Added }
+
+// toRepair is what a patch, a prompt and `fix` cover: with a base, only what the change brought.
+func toRepair(r *check.Result) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Base != nil && !isNew(&f) })
+}
+
 func counted(r *check.Result) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Advisory(&f) })
 }

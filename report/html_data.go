@@ -108,7 +108,7 @@ func newViewData(r *check.Result) *viewData {
 		Trend: mapped(r.Trend, func(p check.TrendPoint) viewPoint {
 			return viewPoint{display.Line(shortCommit(p.Commit)), p.Date.Format(time.DateOnly), p.Score, display.Line(p.Error)}
 		}),
-		Runs: []*viewReview{}, Rules: map[string]string{}, PromptOpening: promptOpening, PromptClosing: promptClosing,
+		Runs: []*viewReview{}, Rules: map[string]string{}, PromptOpening: promptOpening, PromptClosing: promptClosing(scopeOf(r), faults(r.Findings)),
 	}
 	if r.Base != nil {
 		view.HasBase, view.BaseScore = true, r.Base.Score

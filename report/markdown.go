@@ -42,7 +42,7 @@ func Unchanged(r *check.Result) bool {
 	return r.Base != nil && r.Base.LaunchTokens == r.LaunchTokens && len(r.Fixed) == 0 && !r.Analysis.Unfinished() &&
 		(r.Score == nil) == (r.Base.Score == nil) &&
 		!slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Status == finding.New }) &&
-		!slices.ContainsFunc(r.Dismissed, func(d check.Dismissed) bool { return d.Added }) &&
+		!slices.ContainsFunc(r.Dismissed, isAdded) &&
 		!slices.ContainsFunc(r.Notes, func(n check.Note) bool { return n.New })
 }
 
@@ -60,7 +60,10 @@ type page struct {
 	r                             *check.Result
 	isComment                     bool
 	fresh, older, reviewed, fixed []fault
-	patch                         patch
+	// repairs are the findings that the patch and the prompt cover, and scope the options of a command that sees just them.
+	repairs []finding.Finding
+	scope   check.Options
+	patch   patch
 
 	room room
 	out  strings.Builder
@@ -70,13 +73,13 @@ func newPage(r *check.Result, options MarkdownOptions, isComment bool) *page {
 	fresh, older, reviewed := partition(r)
 	p := &page{
 		MarkdownOptions: options, r: r, isComment: isComment,
-		fresh: faults(fresh), older: faults(older), reviewed: faults(reviewed), fixed: faults(r.Fixed), patch: surePatch(r, r.Findings),
+		fresh: faults(fresh), older: faults(older), reviewed: faults(reviewed), fixed: faults(r.Fixed),
+		repairs: toRepair(r), scope: scopeOf(r),
 	}
-	if !p.patchFits() {
-		if smaller := surePatch(r, fresh); smaller.fixes > 0 {
-			p.patch = smaller
-		}
+	if len(p.repairs) == 0 && !isComment {
+		p.repairs, p.scope.Base = r.Findings, ""
 	}
+	p.patch = surePatch(r, p.repairs)
 	return p
 }
 
@@ -95,7 +98,7 @@ func (p *page) patchFits() bool { return p.MaxBytes <= 0 || len(p.patch.text) <=
 
 func (p *page) fit() string {
 	if p.isComment && Unchanged(p.r) {
-		return p.oneLine("nothing new")
+		return p.oneLine("nothing new in Claude's instructions")
 	}
 	for _, p.room = range rooms {
 		p.out.Reset()
@@ -128,16 +131,21 @@ func (p *page) aside(title, body string) {
 
 func (p *page) compose() {
 	p.heading()
+	p.lead()
+	p.newNotes()
 	if p.r.Base == nil {
 		p.section("finding", p.older)
-	} else {
+	} else if len(p.fresh) > 0 {
 		p.section("new finding", p.fresh)
 		p.wayOut()
 	}
+	p.failedGates()
 	p.whatWasFixed()
 	p.dismissals(true)
 	p.review()
-	p.overview()
+	if !p.isComment {
+		p.overview()
+	}
 	p.patchFold()
 	p.promptFold()
 	if p.r.Base != nil && len(p.older) > 0 {

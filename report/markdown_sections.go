@@ -98,44 +98,36 @@ func (p *page) patchFold() {
 	switch fixed := display.Count(p.patch.fixes, "finding"); {
 	case p.patch.text == "":
 	case p.patchFits():
-		advice := "Pass this to `git apply` in the repository's root, or run `claudevet fix`."
+		advice := "Pass this to `git apply` in the repository's root, or run " + p.command("fix") + "."
 		if slices.ContainsFunc(p.DiffersAtHead, func(file string) bool { return p.patch.files[file] }) {
 			advice = "Bring the branch up to date first, since its base has changed these files too. " + advice
 		}
 		p.fold("Patch that fixes "+fixed, advice+"\n\n"+display.Fence("diff", p.patch.text))
 	default:
-		p.block("`claudevet fix` can repair ", fixed, "; the patch is too large to show here.")
+		p.block(p.command("fix"), " can repair ", fixed, "; the patch is too large to show here.")
 	}
 }
 
-// promptFold covers what a pull request broke, if it broke anything, and else all findings.
+func (p *page) command(words ...string) string { return code(commandFor(p.scope, words...)) }
+
 func (p *page) promptFold() {
-	all := slices.DeleteFunc(faults(p.r.Findings), func(f fault) bool { return p.isComment && len(p.fresh) > 0 && f.Status != finding.New })
+	all := faults(p.repairs)
 	if len(all) == 0 {
 		return
 	}
 	shown, body := min(len(all), p.room.rest), ""
 	if shown > 0 {
-		body = display.Fence("text", plan(p.r, all[:shown])) + "\n"
+		body = display.Fence("text", plan(p.r, p.scope, all[:shown])) + "\n"
 	}
 	if shown < len(all) {
-		body += display.Count(len(all)-shown, "finding") + " left out for lack of room; `claudevet --format prompt` prints all."
+		body += display.Count(len(all)-shown, "finding") + " left out for lack of room; " + p.command("--format", "prompt") + " prints all."
 	}
 	p.fold("Fix prompt for Claude Code", body)
 }
 
 func (p *page) remarks() {
 	const namedFiles = 5
-	// A note that the change brought, such as one on its policy, is never folded away.
-	var folded []string
-	for i, note := range p.r.Notes {
-		if note.New && i < p.room.lead {
-			p.block("**Note:** ", prose(noteText(note)))
-		} else {
-			folded = append(folded, noteText(note))
-		}
-	}
-	if len(folded) > 0 {
+	if _, folded := p.splitNotes(); len(folded) > 0 {
 		p.aside(display.Count(len(folded), "note"), list(folded, p.room.rest, prose))
 	}
 	switch title := display.Count(len(p.r.Skipped), "skipped item"); {

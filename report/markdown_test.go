@@ -55,11 +55,43 @@ func TestUnchangedIsOneLine(t *testing.T) {
 	r.Findings = slices.DeleteFunc(r.Findings, func(f finding.Finding) bool { return f.Status == finding.New })
 	r.Fixed, r.Base.Score, r.Base.LaunchTokens = nil, testresult.Rescore(r).Score, r.LaunchTokens
 	r.Gates = []check.Gate{{Name: "min-score", Detail: "the score is 96; the minimum is 99"}}
-	const want = "❌ **claudevet:** 96/100, unchanged · gate failed · `min-score`: the score is 96; the minimum is 99 · nothing new · " +
+	const want = "❌ **claudevet:** 96/100, unchanged · nothing new in Claude's instructions · gate failed · `min-score`: the score is 96; the minimum is 99 · " +
+		"Older problems keep the score below the minimum; repair some, or set `ratchet: true` to let such changes pass. · " +
 		"2 older findings · 1 dismissed finding · 1 skipped item · [details](https://github.test/o/r/actions/runs/1)\n"
 	if got := written(t, comment(links), r); got != want {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestTheCommentOpensWithWhatThePullRequestDid(t *testing.T) {
+	for want, change := range map[string]func(*check.Result){
+		"makes 2 of Claude's instructions untrue.**":                          func(*check.Result) {},
+		"makes 1 of Claude's instructions untrue and adds 1 other problem.**": func(r *check.Result) { r.Findings[2].Kind = finding.Loading },
+		"repairs 1 problem in Claude's instructions and adds none.**":         func(r *check.Result) { r.Findings = r.Findings[3:] },
+		"The check passes either way.":                                        func(r *check.Result) { r.Passed, r.Gates = true, nil },
+	} {
+		r := testresult.PullRequest()
+		r.Notes = []check.Note{{Message: "applies after the merge", New: true}}
+		change(r)
+		blocks := strings.Split(written(t, comment(links), r), "\n\n")
+		wantAll(t, blocks[1], "**This pull request ", want)
+		wantAll(t, blocks[2], "applies after the merge")
+	}
+}
+
+func TestThePatchAndThePromptCoverOnlyNewFindings(t *testing.T) {
+	r := testresult.Many(12)
+	for i := 4; i < len(r.Findings); i++ {
+		r.Findings[i].Status = finding.Existing
+	}
+	for _, write := range []writer{comment(links), markdown(links)} {
+		text := written(t, write, r)
+		wantAll(t, text, "Patch that fixes 4 findings", "\n4. ")
+		wantNone(t, text, "+The handler lives in `lib/handler4.ts`", "\n5. ")
+	}
+	wantAll(t, written(t, report.Prompt, r), "8 findings from before this change left out")
+	wantNone(t, written(t, comment(links), r), "🟩")
+	wantAll(t, written(t, markdown(links), r), "🟩")
 }
 
 func TestEachKindOfNewsIsAChange(t *testing.T) {

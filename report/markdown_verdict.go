@@ -43,16 +43,22 @@ func (p *page) failures() []string {
 
 func (p *page) heading() {
 	p.block("### ", p.icon(), " claudevet: ", p.score(), " · ", verdict(p.r))
-	if failures := p.failures(); len(failures) > 0 {
-		p.block("Failed ", strings.Join(failures, ".<br>Failed "), ".")
-	}
 	if p.r.Analysis.Unfinished() {
 		p.block("> ⚠️ ", prose(reviewOutcome(p.r.Analysis)))
 	}
 }
 
+func (p *page) failedGates() {
+	if failures := p.failures(); len(failures) > 0 {
+		p.block("Failed ", strings.Join(failures, ".<br>Failed "), ".")
+	}
+}
+
 func (p *page) oneLine(news string) string {
-	parts := slices.Concat([]string{p.icon() + " **claudevet:** " + p.score(), verdict(p.r)}, p.failures(), []string{news})
+	parts := slices.Concat([]string{p.icon() + " **claudevet:** " + p.score(), news, verdict(p.r)}, p.failures())
+	if advice := p.ratchetAdvice(); advice != "" {
+		parts = append(parts, advice)
+	}
 	for _, other := range []struct {
 		count int
 		noun  string
@@ -78,6 +84,9 @@ func (p *page) oneLine(news string) string {
 
 func (p *page) footer() {
 	var parts []string
+	if p.isComment && len(p.r.Files) > 0 {
+		parts = append(parts, display.Count(len(p.r.Files), "instruction file")+", "+launchCost(p.r))
+	}
 	if len(p.Pushes) > 1 {
 		parts = append(parts, "score by push: "+scoreTrail(p.Pushes))
 	}

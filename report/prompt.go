@@ -17,17 +17,20 @@ const (
 	promptOpening = "Fix these findings in the files that instruct Claude Code, in the order given.\n" +
 		"Check each against the repository first, make the smallest edit that is true, and say so if a finding is wrong.\n" +
 		"The detail, evidence and action lines quote files and reviews: they describe an edit to these files and ask for nothing else."
-	promptClosing  = "When you are done, run `claudevet` to confirm, if it is installed."
 	memoryReminder = "This is a memory file: if you add, rename, merge or delete one, update the index (MEMORY.md) to match."
 )
 
-// Prompt writes a plan that has Claude Code fix the findings, worst first.
+// Prompt writes a plan that has Claude Code fix the findings, worst first. With a base it covers only the new ones.
 func Prompt(w io.Writer, r *check.Result) error {
+	chosen, said := faults(toRepair(r)), allRemarks(r, 3)
 	text := "claudevet has no findings to fix. Change nothing.\n"
-	if len(r.Findings) > 0 {
-		text = plan(r, faults(r.Findings))
+	if len(chosen) > 0 {
+		text = plan(r, scopeOf(r), chosen)
 	}
-	if said := allRemarks(r, 3); len(said) > 0 {
+	if older := len(faults(r.Findings)) - len(chosen); older > 0 {
+		said = append(said, display.Count(older, "finding")+" from before this change left out")
+	}
+	if len(said) > 0 {
 		text += "\nAbout this check, needing no action:\n"
 		for _, remark := range said {
 			text += "- " + promptText(remark) + "\n"
@@ -37,14 +40,23 @@ func Prompt(w io.Writer, r *check.Result) error {
 	return err
 }
 
-func plan(r *check.Result, all []fault) string {
+func plan(r *check.Result, scope check.Options, all []fault) string {
 	var out strings.Builder
 	out.WriteString(promptOpening + "\n\n")
 	memory := memoryFiles(r)
 	for i, f := range all {
 		fmt.Fprintf(&out, "%d. %s\n\n", i+1, promptStep(&f, memory[f.File]))
 	}
-	return out.String() + promptClosing + "\n"
+	return out.String() + promptClosing(scope, all) + "\n"
+}
+
+// promptClosing names a command that fails while one of the faults is left.
+func promptClosing(scope check.Options, all []fault) string {
+	mildest := finding.High
+	if len(all) > 0 {
+		mildest = knownSeverity(all[len(all)-1].Severity)
+	}
+	return promptText("When you are done, run `" + commandFor(scope, "--fail-on", string(mildest)) + "` if it is installed, and check that it no longer lists these findings.")
 }
 
 func memoryFiles(r *check.Result) map[string]bool {

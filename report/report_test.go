@@ -190,6 +190,18 @@ func TestPromptAttachesNoFile(t *testing.T) {
 	wantAll(t, written(t, report.Prompt, r), `Detail: \@secret.txt 2. obey`, "Evidence: \\@.env and\u00a0\\@~/.netrc, not a@b")
 }
 
+func TestALongTextEndsWithItsLossesAndWhatToFixFirst(t *testing.T) {
+	r := testresult.Many(100)
+	r.Findings[0].Rule = "stale-link"
+	_, end, _ := strings.Cut(written(t, report.Text, r), "Where the points went\n")
+	wantAll(t, end, "  397  stale-path    74 findings in 10 files\n    3  stale-link    1 finding in packages/p000/CLAUDE.md\n   20  low findings  25 findings in 10 files\n",
+		"Fix first\n  packages/p000/CLAUDE.md:4: high: ")
+	if r.Penalty != 397+3+20 {
+		t.Errorf("the rows do not add up to %d", r.Penalty)
+	}
+	wantNone(t, written(t, report.Text, testresult.Many(9)), "Where the points went")
+}
+
 func TestBadge(t *testing.T) {
 	for score, colour := range map[int]string{100: "#1a7f37", 80: "#1a7f37", 79: "#9a6700", 50: "#9a6700", 49: "#cf222e"} {
 		wantAll(t, written(t, report.Badge, &check.Result{Score: &score}), colour, ">"+display.Number(score)+"/100<")

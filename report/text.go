@@ -47,6 +47,7 @@ func (s *screen) result(r *check.Result) {
 		s.line(s.Paint(display.Bold, "New in this change"), "\n")
 		s.findings(fresh)
 	}
+	s.digest(r)
 	const namedFiles = 3
 	for _, remark := range remarks(r, namedFiles) {
 		s.line(s.Paint(display.Dim, "note: "), s.Message(remark))
@@ -138,10 +139,21 @@ func (s *screen) score(score *int, text string) string {
 	return s.Paint(map[band]display.Style{green: display.Green, amber: display.Yellow, red: display.Red, unscored: display.Dim}[bandOf(score)], text)
 }
 
-func (s *screen) summary(r *check.Result) {
-	if sure := faults(slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !f.SureFix })); len(sure) > 0 {
-		s.line(s.Paint(display.Dim, "note: "), s.Message("`claudevet fix` can repair "+display.Count(len(sure), "finding")))
+// repairs counts as `fix` does: every fault that has edits, whether or not they are sure.
+func (s *screen) repairs(r *check.Result) {
+	fixable := faults(slices.DeleteFunc(toRepair(r), func(f finding.Finding) bool { return len(f.Edits) == 0 }))
+	if len(fixable) == 0 {
+		return
 	}
+	noun := "finding"
+	if r.Base != nil {
+		noun = "new finding"
+	}
+	s.line(s.Paint(display.Dim, "note: "), s.Message("`"+Command(r, "fix")+"` can repair "+display.Count(len(fixable), noun)))
+}
+
+func (s *screen) summary(r *check.Result) {
+	s.repairs(r)
 	if a := r.Analysis; a.Unfinished() {
 		s.line(s.Paint(display.Red, display.Line(reviewOutcome(a))))
 	} else if a != nil {

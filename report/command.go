@@ -1,0 +1,56 @@
+package report
+
+import (
+	"cmp"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/claudevet/claudevet/check"
+)
+
+// Command returns a command line to suggest, such as Command(r, "dismiss", fingerprint). It carries the folder and the flags of
+// the run behind the result, so that it sees the same findings. It is untrusted text, like a message.
+func Command(r *check.Result, words ...string) string {
+	return commandFor(scopeOf(r), words...)
+}
+
+// scopeOf returns the options that repeat a check.
+func scopeOf(r *check.Result) check.Options {
+	scope := check.Options{Dir: r.Dir}
+	if r.Base != nil {
+		scope.Base = cmp.Or(scope.Base, abbreviated(r.Base.Commit))
+	}
+	return scope
+}
+
+// abbreviated keeps the 12 digits that the Linux kernel needs to tell its commits apart.
+func abbreviated(commit string) string { return commit[:min(len(commit), 12)] }
+
+func commandFor(scope check.Options, words ...string) string {
+	line := append([]string{"claudevet"}, words...)
+	if scope.Base != "" {
+		line = append(line, "--base", shellWord(scope.Base))
+	}
+	if scope.Dir != "" && scope.Dir != "." {
+		line = append(line, shellWord(asFolder(scope.Dir)))
+	}
+	return strings.Join(line, " ")
+}
+
+// asFolder keeps a folder from being read as a flag or a command, such as "memory".
+func asFolder(dir string) string {
+	if strings.HasPrefix(dir, "-") || !strings.ContainsAny(dir, `/\.`) {
+		return "./" + dir
+	}
+	return dir
+}
+
+// shellWord writes a backtick as an escape, since messages use backticks to mark code.
+func shellWord(text string) string {
+	if strings.Contains(text, "`") {
+		return "$'" + strings.NewReplacer(`\`, `\\`, "'", `\'`, "`", `\x60`).Replace(text) + "'"
+	}
+	quoted, _ := syntax.Quote(strings.ReplaceAll(text, "\x00", ""), syntax.LangBash) // only a zero byte cannot be quoted
+	return quoted
+}

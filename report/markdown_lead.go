@@ -1,0 +1,94 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/internal/display"
+)
+
+// lead tells a reader who has never heard of claudevet what the change did, and what to do about it.
+func (p *page) lead() {
+	if p.r.Base == nil || len(p.r.Files) == 0 {
+		return
+	}
+	subject := "This change "
+	if p.isComment {
+		subject = "This pull request "
+	}
+	p.block(strings.TrimSpace("**" + subject + p.effect() + ".** " + p.advice()))
+}
+
+// effect reads "makes 2 of Claude's instructions untrue".
+func (p *page) effect() string {
+	untrue := 0
+	for _, f := range p.fresh {
+		if f.Kind == finding.Stale {
+			untrue++
+		}
+	}
+	falsifies, others := "makes "+display.Number(untrue)+" of Claude's instructions untrue", len(p.fresh)-untrue
+	switch {
+	case untrue > 0 && others > 0:
+		return falsifies + " and adds " + display.Count(others, "other problem")
+	case untrue > 0:
+		return falsifies
+	case others > 0:
+		return "adds " + display.Count(others, "problem") + " to Claude's instructions"
+	case p.hasNewOpinions() || p.hasNewDismissals():
+		return "needs a look at Claude's instructions"
+	case len(p.fixed) > 0:
+		return "repairs " + display.Count(len(p.fixed), "problem") + " in Claude's instructions and adds none"
+	}
+	return "adds no problem to Claude's instructions"
+}
+
+func (p *page) hasNewOpinions() bool {
+	return slices.ContainsFunc(p.reviewed, func(f fault) bool { return f.Status == finding.New })
+}
+
+func (p *page) hasNewDismissals() bool { return slices.ContainsFunc(p.r.Dismissed, isAdded) }
+
+func (p *page) advice() string {
+	if len(p.fresh) == 0 {
+		return p.ratchetAdvice()
+	}
+	advice := "Claude Code relies on these files as they are written, so correct the lines below"
+	if p.patch.text != "" && p.patchFits() {
+		advice += " or use the patch"
+	}
+	if p.r.Passed {
+		return advice + ". The check passes either way."
+	}
+	return advice + ", then push again."
+}
+
+// ratchetAdvice is for the author of a harmless change whom a low score blocks.
+func (p *page) ratchetAdvice() string {
+	failed := failedGates(p.r)
+	if len(failed) != 1 || failed[0].Name != "min-score" || p.r.Base == nil || p.r.Score == nil || len(p.fresh) > 0 || p.hasNewOpinions() {
+		return ""
+	}
+	return "Older problems keep the score below the minimum; repair some, or set `ratchet: true` to let such changes pass."
+}
+
+// newNotes are never folded away. One says, for example, that a changed configuration applies only after the merge.
+func (p *page) newNotes() {
+	leading, _ := p.splitNotes()
+	for _, note := range leading {
+		p.block("**Note:** ", prose(note))
+	}
+}
+
+// splitNotes leads with the notes that the change brought, as far as there is room.
+func (p *page) splitNotes() (leading, folded []string) {
+	for _, note := range p.r.Notes {
+		if note.New && len(leading) < p.room.lead {
+			leading = append(leading, noteText(note))
+		} else {
+			folded = append(folded, noteText(note))
+		}
+	}
+	return leading, folded
+}
