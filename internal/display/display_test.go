@@ -41,6 +41,7 @@ func TestWindow(t *testing.T) {
 		{long, 51, 54, "…aaaaaaa|REF|bbbbbbbb…"},
 		{long, 1, 104, "|aaaaaaaaaaaaaa…|"},
 		{strings.Repeat("日", 20) + "REF", 61, 64, "…日日日日日日日日|REF|"},
+		{"REF" + strings.Repeat("👩\u200d💻", 20), 1, 4, "|REF|" + strings.Repeat("👩\u200d💻", 8) + "…"},
 		{"short", 40, 50, "short||"},
 	} {
 		before, span, after := Window(c.line, c.column, c.endColumn, 20)

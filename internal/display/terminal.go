@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 )
 
@@ -86,8 +87,9 @@ func keepStart(text string, cells int) string {
 	if Width(text) <= cells {
 		return text
 	}
-	for at, r := range text {
-		if cells -= Width(string(r)); cells < 1 {
+	for character := uniseg.NewGraphemes(text); character.Next(); {
+		if cells -= character.Width(); cells < 1 {
+			at, _ := character.Positions()
 			return text[:at] + "…"
 		}
 	}
@@ -99,11 +101,12 @@ func keepEnd(text string, cells int) string {
 	if excess <= 0 {
 		return text
 	}
-	for at, r := range text {
+	for character := uniseg.NewGraphemes(text); character.Next(); {
 		if excess < 0 {
+			at, _ := character.Positions()
 			return "…" + text[at:]
 		}
-		excess -= Width(string(r))
+		excess -= character.Width()
 	}
 	return "…"
 }

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
+	"github.com/rivo/uniseg"
 )
 
 // Visible spells out what would steer a terminal or hide from a reader, such as "<U+001B>". Line ends and tabs stay.
@@ -60,26 +60,7 @@ func shapes(previous, r rune) bool {
 }
 
 // Width counts the terminal cells that visible text without tabs takes.
-func Width(text string) int {
-	cells := 0
-	for _, r := range text {
-		switch {
-		case r < utf8.RuneSelf:
-			cells++
-		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case isWide(r):
-			cells += 2
-		default:
-			cells++
-		}
-	}
-	return cells
-}
-
-func isWide(r rune) bool {
-	kind := width.LookupRune(r).Kind()
-	return kind == width.EastAsianWide || kind == width.EastAsianFullwidth
-}
+func Width(text string) int { return uniseg.StringWidth(text) }
 
 // Clip keeps the first characters of a text, and marks the cut.
 func Clip(text string, most int) string {
