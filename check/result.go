@@ -102,7 +102,7 @@ type (
 )
 
 // Text returns the file as decoded, with credentials masked.
-func (f *File) Text() string { return secret.Mask(textfile.Decode(f.Raw).Source) }
+func (f *File) Text() string { return textfile.Valid(secret.Mask(textfile.Decode(f.Raw).Source)) }
 
 // Sources returns each instruction file as read, by path: what the findings' edits apply to. They may hold credentials.
 func (r *Result) Sources() map[string][]byte {

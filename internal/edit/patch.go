@@ -99,7 +99,7 @@ func (c Change) hunks() (string, error) {
 		return "", nil
 	}
 	before, after := textfile.Decode(c.Before), textfile.Decode(c.After)
-	if before.Encoding == textfile.UTF16 {
+	if textfile.IsUTF16(c.Before) {
 		return "", ErrUTF16
 	}
 	hiddenBefore, hiddenAfter := hiddenLines(before), hiddenLines(after)

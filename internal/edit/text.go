@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/textfile"
@@ -16,6 +17,7 @@ import (
 var (
 	ErrOutdated = errors.New("the file does not hold the text to replace")
 	ErrOverlap  = errors.New("another edit changes the same text")
+	ErrDamaged  = errors.New("the file is damaged UTF-16; save it as UTF-8")
 )
 
 // Apply makes the Replace and Append edits of one file. Every byte outside them stays, new text takes the file's
@@ -40,15 +42,16 @@ type splice struct {
 type draft struct {
 	raw []byte
 	// text always ends a last line, so that edits need no special case for it.
-	text     *textfile.Text
-	encoding textfile.Encoding
-	unended  bool
-	splices  []splice
+	text    *textfile.Text
+	unended bool
+	// damaged is set where decoding loses bytes.
+	damaged bool
+	splices []splice
 }
 
 func newDraft(raw []byte) *draft {
 	text := textfile.Decode(raw)
-	d := &draft{raw: raw, text: text, encoding: text.Encoding}
+	d := &draft{raw: raw, text: text, damaged: textfile.IsUTF16(raw) && strings.ContainsRune(text.Source, utf8.RuneError)}
 	if d.unended = text.Source != "" && !strings.HasSuffix(text.Source, "\n"); d.unended {
 		d.text = textfile.New(text.Source + "\n")
 	}
@@ -57,6 +60,9 @@ func newDraft(raw []byte) *draft {
 
 // add takes an edit once, however many findings carry it.
 func (d *draft) add(e finding.Edit) error {
+	if d.damaged {
+		return fmt.Errorf("%s: %w", e.File, ErrDamaged)
+	}
 	s, err := d.locate(e)
 	if err != nil {
 		return err
@@ -85,7 +91,7 @@ func (d *draft) locate(e finding.Edit) (splice, error) {
 	case finding.Replace:
 		line, column := e.Line, max(e.Column, 1)
 		if line >= 1 && line <= d.text.LineCount()+1 && column <= len(d.text.Line(line))+1 {
-			if start := d.text.LineStart(line) + column - 1; strings.HasPrefix(source[start:], e.Old) && whole(source, start, start+len(e.Old)) {
+			if start := d.text.LineStart(line) + column - 1; strings.HasPrefix(source[start:], e.Old) && !splitsCharacter(source, start) && !splitsCharacter(source, start+len(e.Old)) {
 				return splice{start, start + len(e.Old), e.New}, nil
 			}
 		}
@@ -94,47 +100,56 @@ func (d *draft) locate(e finding.Edit) (splice, error) {
 	return splice{}, fmt.Errorf("%s: %q is not an edit of text", e.File, e.Op)
 }
 
+// splitsCharacter reports whether an offset lies inside a character of UTF-8. Any other byte stands for itself.
+func splitsCharacter(source string, offset int) bool {
+	for start := max(0, offset-utf8.UTFMax+1); start < offset; start++ {
+		if _, size := utf8.DecodeRuneInString(source[start:]); start+size > offset {
+			return true
+		}
+	}
+	return false
+}
+
 func (d *draft) result() []byte {
 	if len(d.splices) == 0 {
 		return d.raw
 	}
-	form := formOf(d.raw, d.encoding)
-	raw := d.raw
+	// Both directions replace what they cannot read, and so never fail.
+	encoding := encodingOf(d.raw)
+	saved, _ := encoding.NewDecoder().Bytes(d.raw)
+	edited, _ := encoding.NewEncoder().Bytes(d.spliced(saved))
+	return edited
+}
+
+func (d *draft) spliced(saved []byte) []byte {
 	if d.unended {
-		raw = form.terminate(raw)
+		saved = terminate(saved)
 	}
-	c := form.start(raw)
-	out := make([]byte, 0, len(raw))
-	out = append(out, raw[:c.at]...)
+	c := startOf(saved)
+	out := append(make([]byte, 0, len(saved)), saved[:c.at]...)
 	for _, s := range d.splices {
 		s = s.narrowed(d.text.Source)
 		out = append(out, c.advance(s.start)...)
 		ends := c.lineEnds(s.end)
 		c.advance(s.end)
-		out = append(out, form.encode(s.text, ends)...)
+		out = append(out, withLineEnds(s.text, ends)...)
 	}
-	if out = append(out, raw[c.at:]...); d.unended {
-		return form.unterminate(out)
+	if out = append(out, saved[c.at:]...); d.unended {
+		return unterminate(out)
 	}
 	return out
 }
 
-// narrowed leaves out what old and new text share at both ends, so that those bytes stay as they were saved.
+// narrowed leaves out what old and new text share at both ends, so that the line ends there stay as they were saved.
 func (s splice) narrowed(source string) splice {
 	old := source[s.start:s.end]
 	head := 0
 	for head < min(len(old), len(s.text)) && old[head] == s.text[head] {
 		head++
 	}
-	for !whole(old, head) {
-		head--
-	}
 	tail := 0
 	for tail < min(len(old), len(s.text))-head && old[len(old)-1-tail] == s.text[len(s.text)-1-tail] {
 		tail++
-	}
-	for !whole(old, len(old)-tail) {
-		tail--
 	}
 	return splice{s.start + head, s.end - tail, s.text[head : len(s.text)-tail]}
 }

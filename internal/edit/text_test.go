@@ -34,8 +34,9 @@ func TestApplyKeepsTheFormOfAFile(t *testing.T) {
 		"appends keep their order":   {"a\n", "a\nc\nb\n", []finding.Edit{appendLines("c"), appendLines("b"), appendLines("c")}},
 		"remove an unended line":     {"a\nb", "a", []finding.Edit{replace(2, 1, "b\n", "")}},
 		"remove below a blank line":  {"a\n\nb", "a\n", []finding.Edit{replace(3, 1, "b\n", "")}},
-		"Latin-1":                    {"caf\xe9 a\n", "caf\xe9 \xfc\n", []finding.Edit{replace(1, 7, "a", "ü")}},
-		"a stray byte among UTF-8":   {"é \xe9 a\n", "é \xe9 ü\n", []finding.Edit{replace(1, 7, "a", "ü")}},
+		"Latin-1":                    {"caf\xe9 a\n", "caf\xe9 b\n", []finding.Edit{replace(1, 6, "a", "b")}},
+		"before a byte of Latin-1":   {"a\xa0b\n", "x\xa0b\n", []finding.Edit{replace(1, 1, "a", "x")}},
+		"a stray byte among UTF-8":   {"é \xe9 a\n", "é \xe9 ü\n", []finding.Edit{replace(1, 6, "a", "ü")}},
 		"UTF-16, little-endian":      {"\xff\xfea\x00\r\x00\n\x00", "\xff\xfea\x00\r\x00\n\x00b\x00\r\x00\n\x00", []finding.Edit{appendLines("b")}},
 		"UTF-16, big-endian":         {"\xfe\xff\x00a\x00\n", "\xfe\xff\xd8\x3d\xde\x00\x00\n", []finding.Edit{replace(1, 1, "a", "😀")}},
 		"edits in any order":         {"a b c\n", "x b zz\n", []finding.Edit{replace(1, 5, "c", "zz"), replace(1, 1, "a", "x")}},
@@ -66,14 +67,22 @@ func TestApplyRefuses(t *testing.T) {
 	}
 }
 
+func TestApplyLeavesDamagedUTF16Alone(t *testing.T) {
+	if _, err := Apply([]byte("\xfe\xff\xd8\x3d\x00\n"), []finding.Edit{appendLines("b")}); !errors.Is(err, ErrDamaged) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestApplyEditsTheDecodedText(t *testing.T) {
 	texts := rapid.StringOf(rapid.RuneFrom([]rune("ab é\n")))
 	rapid.Check(t, func(t *rapid.T) {
 		parts := []string{"##" + texts.Draw(t, "head"), texts.Draw(t, "old"), texts.Draw(t, "tail") + "\n"}
 		text, end := texts.Draw(t, "new"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end")
-		saved := rapid.SampledFrom([]form{{}, formOf([]byte{0xff, 0xfe}, textfile.UTF16), formOf([]byte{0xfe, 0xff}, textfile.UTF16)}).Draw(t, "form")
-		mark := rapid.SampledFrom([]string{"", textfile.BOM}).Draw(t, "mark")
-		save := func(source string) []byte { return saved.plain(mark + strings.ReplaceAll(source, "\n", end)) }
+		mark := []byte(rapid.SampledFrom([]string{"", textfile.BOM, "\xff\xfe", "\xfe\xff"}).Draw(t, "mark"))
+		save := func(source string) []byte {
+			saved, _ := encodingOf(mark).NewEncoder().String(strings.ReplaceAll(source, "\n", end))
+			return []byte(string(mark) + saved)
+		}
 		source := strings.Join(parts, "")
 		line, column := textfile.New(source).Position(len(parts[0]))
 		got, err := Apply(save(source), []finding.Edit{replace(line, column, parts[1], text)})
@@ -93,7 +102,7 @@ func FuzzApply(f *testing.F) {
 		if line < 1 || line > text.LineCount() {
 			return
 		}
-		if got, err := Apply(raw, []finding.Edit{replace(line, 1, text.Line(line), text.Line(line))}); err != nil || !bytes.Equal(got, raw) {
+		if got, err := Apply(raw, []finding.Edit{replace(line, 1, text.Line(line), text.Line(line))}); !errors.Is(err, ErrDamaged) && (err != nil || !bytes.Equal(got, raw)) {
 			t.Fatalf("got %q, %v", got, err)
 		}
 	})

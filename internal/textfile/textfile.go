@@ -7,18 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-)
-
-// Encoding is how a file's characters were stored.
-type Encoding string
-
-// The encodings that Decode tells apart.
-const (
-	UTF8   Encoding = "UTF-8"
-	UTF16  Encoding = "UTF-16"
-	Latin1 Encoding = "Latin-1"
+	"golang.org/x/text/transform"
 )
 
 // BOM is the byte-order mark in UTF-8.
@@ -26,48 +16,29 @@ const BOM = "\ufeff"
 
 // Text is a decoded file.
 type Text struct {
-	// Source is UTF-8 without a byte-order mark, with "\n" for "\r\n".
-	Source   string
-	Encoding Encoding
-	starts   []int
+	// Source has no byte-order mark, and "\n" for "\r\n". Bytes that are not UTF-8 are as they were saved.
+	Source string
+	starts []int
 }
 
-// Decode reads raw as UTF-8, as UTF-16 if it looks so, and otherwise as Latin-1.
+// Decode reads raw as its byte-order mark says. Without one, the bytes stay as they are.
 func Decode(raw []byte) *Text {
-	encoding := UTF8
-	if order, ok := utf16Order(raw); ok {
-		// Both decoders replace what they cannot read, and so never fail.
-		raw, _ = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(raw)
-		encoding = UTF16
-	} else if raw = bytes.TrimPrefix(raw, []byte(BOM)); !utf8.Valid(raw) {
-		raw, encoding = decodeStrayBytes(raw), Latin1
-	}
-	text := New(strings.ReplaceAll(string(raw), "\r\n", "\n"))
-	text.Encoding = encoding
-	return text
+	// The decoders replace what they cannot read, and so never fail.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return New(strings.ReplaceAll(string(decoded), "\r\n", "\n"))
 }
 
-// decodeStrayBytes keeps valid UTF-8 sequences, since one pasted byte should not garble the rest of a file.
-func decodeStrayBytes(raw []byte) []byte {
-	decoded := make([]byte, 0, len(raw)+len(raw)/8)
-	for len(raw) > 0 {
-		r, size := utf8.DecodeRune(raw)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(raw[0])
-		}
-		decoded, raw = utf8.AppendRune(decoded, r), raw[size:]
-	}
-	return decoded
+// IsUTF16 reports whether raw starts with a byte-order mark of UTF-16.
+func IsUTF16(raw []byte) bool {
+	return bytes.HasPrefix(raw, []byte{0xff, 0xfe}) || bytes.HasPrefix(raw, []byte{0xfe, 0xff})
 }
 
-func utf16Order(raw []byte) (unicode.Endianness, bool) {
-	switch {
-	case bytes.HasPrefix(raw, []byte{0xff, 0xfe}), len(raw) >= 4 && raw[0] != 0 && raw[1] == 0 && raw[2] != 0 && raw[3] == 0:
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(raw, []byte{0xfe, 0xff}), len(raw) >= 4 && raw[0] == 0 && raw[1] != 0 && raw[2] == 0 && raw[3] != 0:
-		return unicode.BigEndian, true
+// Valid puts U+FFFD in the place of each byte that is not UTF-8, as Claude Code does and as JSON and YAML need.
+func Valid(text string) string {
+	if utf8.ValidString(text) {
+		return text
 	}
-	return unicode.LittleEndian, false
+	return string([]rune(text))
 }
 
 // New indexes text that is already decoded.
@@ -76,7 +47,7 @@ func New(source string) *Text {
 	for at := 0; ; {
 		next := strings.IndexByte(source[at:], '\n')
 		if next < 0 {
-			return &Text{Source: source, Encoding: UTF8, starts: starts}
+			return &Text{Source: source, starts: starts}
 		}
 		at += next + 1
 		starts = append(starts, at)

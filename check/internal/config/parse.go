@@ -24,7 +24,7 @@ const maxValues = 200_000
 func Parse(name, dir string, raw []byte, ruleIDs []string) (*Config, error) {
 	c := &Config{Path: name}
 	text := textfile.Decode(raw)
-	decoder := yaml.NewDecoder(strings.NewReader(expandIndent(text.Source)))
+	decoder := yaml.NewDecoder(strings.NewReader(expandIndent(textfile.Valid(text.Source))))
 	var document, second yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return c, nil

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -89,7 +90,7 @@ type document struct {
 
 func readDocument(raw []byte) (*document, error) {
 	d := &document{raw: raw, text: textfile.Decode(raw), root: &yaml.Node{}}
-	if err := yaml.Unmarshal([]byte(expandIndent(d.text.Source)), d.root); err != nil {
+	if err := yaml.Unmarshal([]byte(expandIndent(textfile.Valid(d.text.Source))), d.root); err != nil {
 		return nil, err
 	}
 	if len(d.root.Content) == 0 || d.root.Content[0].Kind != yaml.MappingNode {
@@ -189,7 +190,7 @@ func (d *document) save(edits ...finding.Edit) ([]byte, error) {
 		}
 	}
 	edited, err := edit.Apply(d.raw, []finding.Edit{{Op: finding.Replace, Line: 1, Old: d.text.Source, New: encoded}})
-	if err != nil || !isRight(edited) {
+	if err != nil || !isRight(edited) || !utf8.ValidString(d.text.Source) {
 		return nil, errors.New("the file's encoding cannot hold the edit; edit the configuration by hand")
 	}
 	return edited, nil
@@ -197,7 +198,7 @@ func (d *document) save(edits ...finding.Edit) ([]byte, error) {
 
 func meaning(source string) (map[string]any, error) {
 	var settings map[string]any
-	err := yaml.Unmarshal([]byte(expandIndent(source)), &settings)
+	err := yaml.Unmarshal([]byte(expandIndent(textfile.Valid(source))), &settings)
 	if settings["ignore"] == nil {
 		delete(settings, "ignore")
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // precedence orders the roles of a file that is found in several.
@@ -137,7 +136,7 @@ func (p *Project) settle(doc *Document) bool {
 
 func (p *Project) holdsOnlyAPath(doc *Document) bool {
 	target := strings.TrimSpace(doc.Text.Source)
-	if target == "" || len(target) > 250 || strings.ContainsAny(target, " \n") || !strings.ContainsAny(target, "./") || doc.Text.Encoding == textfile.UTF16 {
+	if target == "" || len(target) > 250 || strings.ContainsAny(target, " \n") || !strings.ContainsAny(target, "./") || doc.isGarbled() {
 		return false
 	}
 	resolved, kind := p.Tree.Resolve(tree.Join(tree.Parent(doc.Path), target))

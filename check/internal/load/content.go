@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -70,10 +71,14 @@ func (p *Project) read(doc *Document) error {
 		return fmt.Errorf("cannot read %s: %w", doc.Path, err)
 	}
 	doc.Content = p.options.Cache.parse(doc.Path, raw, doc.isProse())
-	if doc.Text.Encoding == textfile.UTF16 && doc.Type != SkillFile && doc.Type != MemoryTopic && doc.Type != Included {
-		doc.Flaw = cmp.Or(doc.Flaw, UTF16)
+	if doc.isGarbled() && doc.Type != SkillFile && doc.Type != MemoryTopic && doc.Type != Included {
+		doc.Flaw = cmp.Or(doc.Flaw, Garbled)
 	}
 	return nil
+}
+
+func (c *Content) isGarbled() bool {
+	return textfile.IsUTF16(c.Raw) || bytes.IndexByte(c.Raw, 0) >= 0
 }
 
 func (d *Document) isProse() bool {
@@ -167,10 +172,7 @@ func without(source string, whole stretch, removed []stretch) string {
 
 // stripped is the text without frontmatter and block comments.
 func (c *Content) stripped() string {
-	if c.Text.Encoding == textfile.Latin1 {
-		return parseContent(bytes.ToValidUTF8(c.Raw, []byte("\uFFFD")), true).stripped()
-	}
-	return strings.TrimSpace(without(c.Text.Source, stretch{c.Front.End, len(c.Text.Source)}, c.comments))
+	return textfile.Valid(strings.TrimSpace(without(c.Text.Source, stretch{c.Front.End, len(c.Text.Source)}, c.comments)))
 }
 
 // caveat says why the text is not as its author sees it, or not as Claude gets it. It is "" for most files.
@@ -178,7 +180,7 @@ func (c *Content) caveat() string {
 	switch {
 	case c.Limit != "":
 		return "it was not fully read, since " + c.Limit
-	case c.Text.Encoding == textfile.Latin1:
+	case !utf8.ValidString(c.Text.Source):
 		return "it is not valid UTF-8, so Claude gets some characters as \uFFFD"
 	}
 	return ""

@@ -52,7 +52,8 @@ const (
 	Unseen
 	NotRegular
 	TooLarge
-	UTF16
+	// Garbled is a file that is UTF-16 or holds NUL bytes.
+	Garbled
 	// Flattened is a file that holds only the path of another, as a symlink does once it has become text.
 	Flattened
 	WrongName

@@ -33,7 +33,7 @@ func (p *Project) followImports(docs []*Document) error {
 	for hop := 0; hop <= maxHops && len(level) > 0; hop++ {
 		var next, unread []*Document
 		for _, doc := range level {
-			if expanded[doc] || doc.Flaw == UTF16 {
+			if expanded[doc] || doc.Flaw == Garbled {
 				continue
 			}
 			expanded[doc] = true

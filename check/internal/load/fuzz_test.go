@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/testrepo"
-	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 func FuzzFrontmatter(f *testing.F) {
@@ -56,7 +56,7 @@ func FuzzImports(f *testing.F) {
 				t.Errorf("an import runs from %d to %d", imp.Start, imp.End)
 			}
 		}
-		if sent := doc.Sent(); doc.Text.Encoding == textfile.UTF8 && len(sent) > len(source) {
+		if sent := doc.Sent(); utf8.ValidString(source) && len(sent) > len(source) {
 			t.Errorf("stripping made %q", sent)
 		}
 	})

@@ -120,7 +120,7 @@ func (s *Session) isNested(e *entry) bool {
 // offer registers a skill, command or subagent under a key, and returns its line of the listing, if it has one.
 func (s *Session) offer(e *entry, key string) []Load {
 	doc := e.doc
-	if s.listed[doc] || doc.Flaw.Unread() || doc.Flaw == UTF16 || e.typ == Subagent && doc.WhyDropped() != "" {
+	if s.listed[doc] || doc.Flaw.Unread() || doc.Flaw == Garbled || e.typ == Subagent && doc.WhyDropped() != "" {
 		return nil
 	}
 	if holder := s.names[key]; holder != nil {

@@ -194,7 +194,7 @@ func (s *Session) expand(e *entry, visited map[*Document]bool) []reached {
 
 func (s *Session) send(files []reached) (loads []Load) {
 	for _, file := range files {
-		if !s.sent[file.doc] && file.doc.Flaw != UTF16 {
+		if !s.sent[file.doc] && file.doc.Flaw != Garbled {
 			s.sent[file.doc] = true
 			loads = append(loads, Load{Document: file.doc, ImportedBy: file.importer, Text: file.doc.stripped(), Note: file.doc.caveat()})
 		}

@@ -15,7 +15,7 @@ var flawReasons = map[Flaw]string{
 	Unseen:       "it is a link into a submodule or an ignored folder, and was not followed",
 	NotRegular:   "it is not a regular file",
 	TooLarge:     "it is larger than 4 MiB",
-	UTF16:        "it is saved as UTF-16, which reaches Claude as garbage",
+	Garbled:      "it is UTF-16 or binary, which reaches Claude as garbage",
 	Flattened:    "it holds only a path, as a symlink does once it has become text",
 	WrongName:    "Claude Code does not look for this name",
 	WrongPlace:   "Claude Code does not look in this place",

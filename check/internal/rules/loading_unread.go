@@ -3,11 +3,12 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 var unreadableFile = &Rule{
 	ID: "unreadable-file", Kind: finding.Loading, Severity: finding.High,
-	Summary: "An instruction file is saved as UTF-16, or is not a regular file.",
+	Summary: "An instruction file is saved as UTF-16, holds NUL bytes, or is not a regular file.",
 	Explanation: "Claude Code reads every file as UTF-8, so UTF-16, which Windows PowerShell writes by default, reaches Claude as garbage. " +
 		"A FIFO or socket under the name of an instruction file gives it nothing. A byte-order mark, CRLF and stray Latin-1 bytes stay quiet.",
 	Example: `-- CLAUDE.md (quoted) --
@@ -16,8 +17,12 @@ var unreadableFile = &Rule{
 	Check: func(p *Pass) {
 		for _, doc := range p.Documents {
 			switch doc.Flaw {
-			case load.UTF16:
-				p.Report(doc, finding.Finding{Subject: "encoding", Message: "this file is saved as UTF-16, which reaches Claude as garbage", Suggestion: "save it as UTF-8"})
+			case load.Garbled:
+				message := "this file holds NUL bytes, so it is UTF-16 or not text, and reaches Claude as garbage"
+				if textfile.IsUTF16(doc.Raw) {
+					message = "this file is saved as UTF-16, which reaches Claude as garbage"
+				}
+				p.Report(doc, finding.Finding{Subject: "encoding", Message: message, Suggestion: "save it as UTF-8"})
 			case load.NotRegular:
 				p.Report(doc, finding.Finding{Subject: "kind", Message: "this is not a regular file, so nothing loads", Suggestion: "put a text file in its place"})
 			}

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/config"
@@ -46,6 +47,13 @@ func (s *Session) Finish(of *Side, found []finding.Finding) []finding.Finding {
 // setExcerpt keeps the start of a very long line, since each finding on it carries a copy.
 func setExcerpt(f *finding.Finding, line string) {
 	const longest = 2000
+	if !utf8.ValidString(line) {
+		shifted := func(column int) int { return len(textfile.Valid(line[:min(column-1, len(line))])) + 1 }
+		if f.Column > 0 && f.EndColumn > 0 {
+			f.Column, f.EndColumn = shifted(f.Column), shifted(f.EndColumn)
+		}
+		line = textfile.Valid(line)
+	}
 	if len(line) > longest {
 		line = strings.ToValidUTF8(line[:longest], "")
 	}
@@ -57,7 +65,7 @@ func setExcerpt(f *finding.Finding, line string) {
 
 func maskCredentials(f *finding.Finding) {
 	for _, text := range []*string{&f.Ref, &f.Message, &f.Suggestion, &f.Title, &f.Quote, &f.Subject} {
-		*text = secret.Mask(*text)
+		*text = textfile.Valid(secret.Mask(*text))
 	}
 	// Edits are printed too, and a masked one would corrupt the file.
 	if slices.ContainsFunc(f.Edits, func(e finding.Edit) bool { return secret.Mask(e.Old) != e.Old || secret.Mask(e.New) != e.New }) {
