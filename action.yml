@@ -16,6 +16,8 @@ inputs:
     description: Configuration file, instead of .claudevet.yml.
   min-score:
     description: Fail when the score is lower than this, from 0 to 100.
+  ratchet:
+    description: Below min-score, let a change pass unless it adds a high or med finding (true or false).
   max-drop:
     description: Fail when new high and med findings cost more points than this. Unless configured, 0.
   fail-on:

@@ -22,8 +22,10 @@ func (j *Job) annotateResult(r *check.Result, head headFiles) {
 	left := 0
 	for _, f := range worthMarking(r) {
 		a := annotationOf(r, &f, head)
-		// The last error is kept for the gate, and the last notice for the count of what is left out.
-		if room := j.runner.room(a.level); room > 1 || room == 1 && a.level == levelWarning {
+		if a.level == levelError && !j.hasRoom(levelError) {
+			a.level = levelWarning
+		}
+		if j.hasRoom(a.level) {
 			j.runner.annotate(a)
 		} else {
 			left++
@@ -41,6 +43,14 @@ func (j *Job) annotateResult(r *check.Result, head headFiles) {
 	if len(failures) > 0 {
 		j.runner.annotate(annotation{level: levelError, title: "claudevet: gate failed", message: strings.Join(failures, "\n")})
 	}
+}
+
+// hasRoom keeps the last error for the gate, and the last notice for the count of what is left out.
+func (j *Job) hasRoom(level level) bool {
+	if level == levelWarning {
+		return j.runner.room(level) > 0
+	}
+	return j.runner.room(level) > 1
 }
 
 // worthMarking puts the worst first, and every fault's first occurrence before any second one.
@@ -71,7 +81,7 @@ func annotationOf(r *check.Result, f *finding.Finding, head headFiles) annotatio
 	a := annotation{level: levelNotice, title: "claudevet: " + f.Rule, file: f.File, line: head.line(f.File, f.Line), message: f.Message}
 	switch {
 	case r.Advisory(f):
-	case f.Severity == finding.High:
+	case f.FailsGate, f.Severity == finding.High:
 		a.level = levelError
 	case f.Severity == finding.Med:
 		a.level = levelWarning

@@ -26,7 +26,8 @@ type pull struct {
 
 // note is what a comment is to say.
 type note struct {
-	score *int
+	score   *int
+	penalty int
 	// quiet is set when there is no news, and onlyUpdate when no comment is to be started.
 	quiet, onlyUpdate bool
 	write             func(pushes []check.TrendPoint, maxBytes int) (string, error)
@@ -41,7 +42,7 @@ func resultNote(r *check.Result, options report.MarkdownOptions, suggestionsRefu
 			render, unchanged = report.Markdown, false
 		}
 	}
-	return note{score: r.Score, quiet: unchanged && r.Passed, write: func(pushes []check.TrendPoint, maxBytes int) (string, error) {
+	return note{score: r.Score, penalty: r.Penalty, quiet: unchanged && r.Passed, write: func(pushes []check.TrendPoint, maxBytes int) (string, error) {
 		var text strings.Builder
 		options.Pushes, options.MaxBytes = pushes, maxBytes-len(preface)
 		err := render(&text, r, options)
@@ -107,7 +108,7 @@ func (j *Job) settle(ctx context.Context, client *github.Client, p *pull, n note
 		j.runner.Print("The comment describes a later push, and stays as it is.")
 		return j.api.putComment(ctx, client, p.number, own, newest.body)
 	}
-	now := newest.state.with(p, n.score)
+	now := newest.state.with(p, n.score, n.penalty)
 	firstLine := j.commentMarks[0] + now.line()
 	text, err := n.write(now.trend(), largestComment-len(firstLine))
 	if err != nil {

@@ -129,6 +129,14 @@ func TestOutputsCountFaultsAndOnlyNewOnesAreAnnotated(t *testing.T) {
 	wantAnnotations(t, s.publish(r), "notice CLAUDE.md:4 older")
 }
 
+func TestAFindingThatFailsTheGateIsAnError(t *testing.T) {
+	t.Parallel()
+	blocking := fault(finding.Med, 1, "blocking")
+	blocking.FailsGate = true
+	s := newStep(t, githubmock.New(t, smallPull).PullRequest())
+	wantAnnotations(t, s.publish(resultOf("", blocking, fault(finding.Low, 2, "polish"))), "error CLAUDE.md:1 blocking", "notice CLAUDE.md:2 polish", "error max-drop")
+}
+
 func TestThousandsOfFindingsStayWithinEveryLimit(t *testing.T) {
 	t.Parallel()
 	var findings []finding.Finding

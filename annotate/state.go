@@ -26,6 +26,8 @@ type state struct {
 type push struct {
 	Commit string `json:"commit"`
 	Score  *int   `json:"score"`
+	// Penalty is absent from what the first release wrote.
+	Penalty int `json:"penalty,omitempty"`
 }
 
 // marker opens a hidden line that is the same whenever the parts are.
@@ -55,12 +57,12 @@ func (s state) supersedes(p *pull) bool {
 }
 
 // with records a push. Another run for the newest one replaces its score.
-func (s state) with(p *pull, score *int) state {
+func (s state) with(p *pull, score *int, penalty int) state {
 	pushes := slices.Clone(s.Pushes)
 	if last := len(pushes) - 1; last >= 0 && pushes[last].Commit == p.head {
 		pushes = pushes[:last]
 	}
-	pushes = append(pushes, push{p.head, score})
+	pushes = append(pushes, push{p.head, score, penalty})
 	return state{Version: stateVersion, Run: max(s.Run, p.run), Pushes: pushes[max(len(pushes)-mostPushes, 0):]}
 }
 
@@ -73,7 +75,7 @@ func (s state) line() string {
 func (s state) trend() []check.TrendPoint {
 	points := make([]check.TrendPoint, len(s.Pushes))
 	for i, p := range s.Pushes {
-		points[i] = check.TrendPoint{Commit: p.Commit, Score: p.Score}
+		points[i] = check.TrendPoint{Commit: p.Commit, Score: p.Score, Penalty: p.Penalty}
 	}
 	return points
 }

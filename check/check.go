@@ -41,7 +41,7 @@ func run(ctx context.Context, s *session.Session, asked *AnalysisOptions) (*Resu
 	r := &Result{
 		Version: reportVersion, Dir: s.Repo.Prefix, Head: s.Head.Tree.Commit(), Root: s.Repo.Root,
 		Base: describeBase(s), History: historyOf(s.Repo), LaunchTokens: s.Head.Project.LaunchTokens,
-		Files: describeFiles(s), Fixed: s.Fixed,
+		Files: describeFiles(s), Fixed: s.Fixed, Rerun: rerunOf(s),
 	}
 	analysis, reviewed, err := review.Run(ctx, s, asked)
 	if err != nil {
@@ -56,10 +56,27 @@ func run(ctx context.Context, s *session.Session, asked *AnalysisOptions) (*Resu
 	if r.Penalty = penalty; len(r.Files) > 0 {
 		r.Score = &score
 	}
-	r.Gates = append(gate.Apply(&s.Policy, counted, r.Score, s.Base != nil), review.Gates(analysis)...)
-	r.Passed = gate.Passed(r.Gates)
+	r.applyGates(s, counted)
 	// Git calls that were cut short leave claims unchecked, which must not pass for a clean result.
 	return r, context.Cause(ctx)
+}
+
+func (r *Result) applyGates(s *session.Session, counted []finding.Finding) {
+	var base *gate.Base
+	if r.Base != nil {
+		base = &gate.Base{Scored: r.Base.Score != nil}
+	}
+	var failing []finding.Finding
+	r.Gates, failing = gate.Apply(&s.Policy, counted, r.Score, base)
+	r.Gates = append(r.Gates, review.Gates(r.Analysis)...)
+	r.Passed = gate.Passed(r.Gates)
+	fails := map[string]bool{}
+	for _, f := range failing {
+		fails[f.Fingerprint] = true
+	}
+	for i, f := range r.Findings {
+		r.Findings[i].FailsGate = fails[f.Fingerprint]
+	}
 }
 
 func describeBase(s *session.Session) *Base {
@@ -68,8 +85,8 @@ func describeBase(s *session.Session) *Base {
 	}
 	base := &Base{Commit: s.Base.Tree.Commit(), LaunchTokens: s.Base.Project.LaunchTokens}
 	if len(s.Selected(s.Base)) > 0 {
-		score, _ := Score(s.Base.Counted())
-		base.Score = &score
+		score, penalty := Score(s.Base.Counted())
+		base.Score, base.Penalty = &score, penalty
 	}
 	return base
 }

@@ -14,11 +14,15 @@ type Options struct {
 	Dir string
 	// Base is a revision whose merge base with the head is compared. Head is a commit to read instead of the work tree.
 	Base, Head string
+	// Since is a folder that Snapshot wrote. The work tree is compared with that state, instead of with Base.
+	Since string
 	// Config is the configuration file, instead of .claudevet.yml in Dir or the root.
 	Config string
 
 	MinScore, MaxDrop *int
 	FailOn            finding.Severity
+	// Ratchet lets a change pass below MinScore unless it adds a high or med finding.
+	Ratchet *bool
 
 	// User adds the config directory, parent folders and auto memory.
 	User bool
@@ -41,9 +45,30 @@ type Options struct {
 
 func (o *Options) forSession() session.Options {
 	return session.Options{
-		Dir: o.Dir, Base: o.Base, Head: o.Head, Config: o.Config,
-		MinScore: o.MinScore, MaxDrop: o.MaxDrop, FailOn: o.FailOn,
+		Dir: o.Dir, Base: o.Base, Head: o.Head, Since: o.Since, Config: o.Config,
+		MinScore: o.MinScore, MaxDrop: o.MaxDrop, FailOn: o.FailOn, Ratchet: o.Ratchet,
 		User: o.User, MemoryDir: o.MemoryDir, Runtime: o.Runtime, StaleDays: o.StaleDays, Now: o.Now, Overlay: o.Overlay,
 		Checkout: (*checkout.Event)(o.Checkout),
 	}
+}
+
+// rerunOf returns the options that decide which findings a session has. A CI job's are given as a developer's clone needs them.
+func rerunOf(s *session.Session) Options {
+	o := s.Options
+	rerun := Options{Dir: o.Dir, Base: o.Base, Config: o.Config, User: o.User, MemoryDir: o.MemoryDir, Runtime: o.Runtime, StaleDays: o.StaleDays}
+	switch {
+	case o.Checkout != nil:
+		if rerun.Dir = s.Repo.Prefix; o.Config != "" {
+			rerun.Config = s.Head.Config.Path
+		}
+		if o.Checkout.Branch != "" {
+			rerun.Base = "origin/" + o.Checkout.Branch
+		}
+	case s.Base == nil, o.Head != "":
+		// Without the same head, a revision has another merge base; a report then names the base's commit.
+		rerun.Base = ""
+	case o.Since != "":
+		rerun.Base = s.Snapshot.Head
+	}
+	return rerun
 }

@@ -48,12 +48,15 @@ type Result struct {
 
 	// Root is the repository's place on disk.
 	Root string `json:"-"`
+	// Rerun has the options, such as Dir, Base and User, with which the command line sees the same findings.
+	Rerun Options `json:"-"`
 }
 
 // Base describes the commit that a change is compared with.
 type Base struct {
 	Commit       string `json:"commit"`
 	Score        *int   `json:"score"`
+	Penalty      int    `json:"penalty"`
 	LaunchTokens int    `json:"launch_tokens"`
 }
 

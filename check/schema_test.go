@@ -64,7 +64,7 @@ func TestConfigSchemaAgreesWithTheParser(t *testing.T) {
 		"", "version: 1", "min-score: 100", "max-drop: 0", "fail-on: med", "stale-days: 30", "token-budget: 9000", "include: docs/**", "exclude: [a, b/**]",
 		"rules:", "rules: {vague-rule: off, credential: low, long-file: false}", "overrides: [{files: [a], rules: {vague-rule: high}}]", "ignore:",
 		"ignore: [{rule: vague-rule, file: a, reason: r}, {rule: vague-rule, ref: 20, reason: r}, {rule: claude-stale, file: [a], quote: q, reason: r}]",
-		"model: opus", "budget: 0.5", "timeout: 1h30m", "gate-analysis: true",
+		"model: opus", "budget: 0.5", "timeout: 1h30m", "gate-analysis: true", "ratchet: true", "locked: credential", "locked: [credential, stale-path]",
 	}
 	invalid := []string{
 		"- a", "minscore: 1", "version: 2", "min-score: 101", "min-score: 1.5", "max-drop: -1", "fail-on: off", "stale-days: soon", "token-budget: [1]",
@@ -72,6 +72,7 @@ func TestConfigSchemaAgreesWithTheParser(t *testing.T) {
 		"overrides: [{files: [a]}]", "overrides: [{files: [a], rules: {}}]", "overrides: [{files: [a], rules: {vague-rule: low}, why: x}]",
 		"ignore: [{rule: vague-rule, file: a}]", "ignore: [{rule: vague-rule, reason: r}]", "ignore: [{file: a, reason: r}]", "ignore: [{rule: vague, file: a, reason: r}]",
 		"ignore: [{rule: vague-rule, file: a, reason: r, line: 3}]", "model: [a]", "budget: 0", "timeout: 10", "gate-analysis: maybe",
+		"ratchet: 80", "locked: [secret]", "locked: {credential: true}",
 	}
 	for _, key := range config.Keys() {
 		for _, samples := range [][]string{valid, invalid} {

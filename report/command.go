@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -15,11 +16,19 @@ func Command(r *check.Result, words ...string) string {
 	return commandFor(scopeOf(r), words...)
 }
 
-// scopeOf returns the options that repeat a check.
+// scopeOf returns the options that repeat a check. A result read from JSON knows only its folder and its base's commit.
 func scopeOf(r *check.Result) check.Options {
-	scope := check.Options{Dir: r.Dir}
-	if r.Base != nil {
+	scope := r.Rerun
+	if scope.Dir = cmp.Or(scope.Dir, r.Dir); r.Base != nil {
 		scope.Base = cmp.Or(scope.Base, abbreviated(r.Base.Commit))
+	}
+	return scope
+}
+
+// pinned is for an agent that may commit before it checks its work: `--base HEAD` would then call nothing new.
+func pinned(r *check.Result, scope check.Options) check.Options {
+	if r.Base != nil && (strings.HasPrefix(scope.Base, "HEAD") || strings.HasPrefix(scope.Base, "@")) {
+		scope.Base = abbreviated(r.Base.Commit)
 	}
 	return scope
 }
@@ -29,8 +38,19 @@ func abbreviated(commit string) string { return commit[:min(len(commit), 12)] }
 
 func commandFor(scope check.Options, words ...string) string {
 	line := append([]string{"claudevet"}, words...)
-	if scope.Base != "" {
-		line = append(line, "--base", shellWord(scope.Base))
+	for _, flag := range [][2]string{{"--base", scope.Base}, {"--config", scope.Config}, {"--memory-dir", scope.MemoryDir}} {
+		if flag[1] != "" {
+			line = append(line, flag[0], shellWord(flag[1]))
+		}
+	}
+	if scope.User {
+		line = append(line, "--user")
+	}
+	if scope.Runtime == "codex" {
+		line = append(line, "--runtime", "codex")
+	}
+	if scope.StaleDays > 0 {
+		line = append(line, "--stale-days", strconv.Itoa(scope.StaleDays))
 	}
 	if scope.Dir != "" && scope.Dir != "." {
 		line = append(line, shellWord(asFolder(scope.Dir)))

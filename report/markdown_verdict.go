@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,9 +26,9 @@ func (p *page) score() string {
 		return prose(noFiles(p.r))
 	}
 	if move := scoreMove(p.r); move != "" {
-		return fmt.Sprintf("%d/100, %s", *p.r.Score, move)
+		return scoreText(p.r) + ", " + move
 	}
-	return fmt.Sprintf("%d/100", *p.r.Score)
+	return scoreText(p.r)
 }
 
 func (p *page) failures() []string {
@@ -107,7 +106,7 @@ func (p *page) footer() {
 	}
 }
 
-// scoreTrail reads "90 → 87 → 90".
+// scoreTrail reads "90 → 87 → 2 (143 lost)".
 func scoreTrail(points []check.TrendPoint) string {
 	const mostPoints = 10
 	points = points[max(len(points)-mostPoints, 0):]
@@ -115,6 +114,9 @@ func scoreTrail(points []check.TrendPoint) string {
 	for i, point := range points {
 		if scores[i] = "–"; point.Score != nil {
 			scores[i] = strconv.Itoa(*point.Score)
+			if standingAt(&point).floored() {
+				scores[i] += " (" + display.Number(point.Penalty) + " lost)"
+			}
 		}
 	}
 	return strings.Join(scores, " → ")

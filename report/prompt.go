@@ -47,7 +47,7 @@ func plan(r *check.Result, scope check.Options, all []fault) string {
 	for i, f := range all {
 		fmt.Fprintf(&out, "%d. %s\n\n", i+1, promptStep(&f, memory[f.File]))
 	}
-	return out.String() + promptClosing(scope, all) + "\n"
+	return out.String() + promptClosing(pinned(r, scope), all) + "\n"
 }
 
 // promptClosing names a command that fails while one of the faults is left.

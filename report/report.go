@@ -57,12 +57,47 @@ func place(file string, line int) string {
 	return file + ":" + strconv.Itoa(line)
 }
 
+// standing is a score together with the points that were lost, which go on counting below the score's floor.
+type standing struct{ score, lost int }
+
+func (s standing) floored() bool { return s.lost > 100-s.score }
+
+// unfloored is the score as it would be without a floor.
+func (s standing) unfloored() int { return min(s.score, 100-s.lost) }
+
+// String reads "87/100", or "2/100 (143 points lost)".
+func (s standing) String() string {
+	if s.floored() {
+		return fmt.Sprintf("%d/100 (%s lost)", s.score, display.Count(s.lost, "point"))
+	}
+	return fmt.Sprintf("%d/100", s.score)
+}
+
+// since reads "down 3 from 90", or at the floor "24 points better".
+func (s standing) since(earlier standing) string {
+	if s.score != earlier.score || !s.floored() && !earlier.floored() {
+		return move(earlier.score, s.score)
+	}
+	switch gained := earlier.lost - s.lost; {
+	case earlier.lost == 0: // a report from a release that did not say
+		return "at the floor"
+	case gained > 0:
+		return display.Count(gained, "point") + " better"
+	case gained < 0:
+		return display.Count(-gained, "point") + " worse"
+	}
+	return "unchanged"
+}
+
+// scoreText gives a result's score, which must not be nil.
+func scoreText(r *check.Result) string { return standing{*r.Score, r.Penalty}.String() }
+
 // scoreMove compares the score with the base's, and is empty unless both have one.
 func scoreMove(r *check.Result) string {
 	if r.Score == nil || r.Base == nil || r.Base.Score == nil {
 		return ""
 	}
-	return move(*r.Base.Score, *r.Score)
+	return standing{*r.Score, r.Penalty}.since(standing{*r.Base.Score, r.Base.Penalty})
 }
 
 // move reads "down 3 from 90".

@@ -202,6 +202,39 @@ func TestALongTextEndsWithItsLossesAndWhatToFixFirst(t *testing.T) {
 	wantNone(t, written(t, report.Text, testresult.Many(9)), "Where the points went")
 }
 
+func TestAtTheFloorEveryReportShowsThePointsLost(t *testing.T) {
+	r := testresult.Many(100)
+	r.Base.Score, r.Base.Penalty = new(2), 444
+	for _, write := range []writer{report.Text, comment(links), markdown(links)} {
+		wantAll(t, written(t, write, r), "2/100 (420 points lost), 24 points better")
+	}
+	wantAll(t, written(t, report.Badge, r), "2/100 (420 lost)")
+	trend := []check.TrendPoint{{Score: new(10), Penalty: 90}, {Score: new(2), Penalty: 444}, {Score: new(2), Penalty: 420}}
+	wantAll(t, written(t, comment(report.MarkdownOptions{Pushes: trend}), r), "10 → 2 (444 lost) → 2 (420 lost)")
+	wantAll(t, written(t, func(w io.Writer, _ *check.Result) error { return report.TrendText(w, trend) }, nil), "2 +24  420 points lost", "down 8 from 10")
+	wantNone(t, written(t, report.Text, testresult.PullRequest()), " lost")
+}
+
+func TestASuggestedCommandRepeatsTheRun(t *testing.T) {
+	for want, rerun := range map[string]check.Options{
+		"claudevet fix --base 6e340b9cffb3":                        {Dir: "."},
+		"claudevet fix --base origin/main --user ./memory":         {Base: "origin/main", User: true, Dir: "memory"},
+		"claudevet fix --base 'a;b' --config 'my config.yml' ./-x": {Base: "a;b", Config: "my config.yml", Dir: "-x"},
+		`claudevet fix --base $'\x60a\x60' --memory-dir notes --runtime codex --stale-days 9 /srv/shop`: {
+			Base: "`a`", MemoryDir: "notes", Runtime: "codex", StaleDays: 9, Dir: "/srv/shop",
+		},
+	} {
+		r := testresult.PullRequest()
+		r.Rerun = rerun
+		wantAll(t, written(t, report.Text, r), "`"+want+"`")
+		wantAll(t, written(t, comment(links), r), "`"+want+"`")
+		wantAll(t, written(t, report.Prompt, r), strings.Replace(want, " fix ", " --fail-on med ", 1))
+	}
+	r := testresult.PullRequest()
+	r.Rerun.Base = "HEAD"
+	wantAll(t, written(t, report.Prompt, r), "--base 6e340b9cffb3`")
+}
+
 func TestBadge(t *testing.T) {
 	for score, colour := range map[int]string{100: "#1a7f37", 80: "#1a7f37", 79: "#9a6700", 50: "#9a6700", 49: "#cf222e"} {
 		wantAll(t, written(t, report.Badge, &check.Result{Score: &score}), colour, ">"+display.Number(score)+"/100<")

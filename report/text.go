@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/claudevet/claudevet/check"
@@ -162,7 +161,7 @@ func (s *screen) summary(r *check.Result) {
 	if r.Score == nil {
 		s.line(s.Paint(display.Bold, "No score: "), s.Message(noFiles(r)))
 	} else {
-		score, found := s.score(r.Score, "Score "+strconv.Itoa(*r.Score)+"/100"), tally(faults(counted(r)))
+		score, found := s.score(r.Score, "Score "+scoreText(r)), tally(faults(counted(r)))
 		if move := scoreMove(r); move != "" {
 			score += ", " + move
 		}

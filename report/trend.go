@@ -21,6 +21,9 @@ func TrendJSON(w io.Writer, trend []check.TrendPoint) error {
 	}{trendVersion, append([]check.TrendPoint{}, trend...)})
 }
 
+// standingAt takes a point that has a score.
+func standingAt(point *check.TrendPoint) standing { return standing{*point.Score, point.Penalty} }
+
 // TrendText draws the scores of past commits, a bar for each.
 func TrendText(w io.Writer, trend []check.TrendPoint) error {
 	const barCells = 20
@@ -35,18 +38,22 @@ func TrendText(w io.Writer, trend []check.TrendPoint) error {
 			s.line(label, "no instruction files")
 		default:
 			filled, step := min(max((*point.Score*barCells+50)/100, 1), barCells), ""
-			if previous != nil && *previous.Score != *point.Score {
-				step = fmt.Sprintf("%+d", *point.Score-*previous.Score)
+			if previous != nil && standingAt(previous).unfloored() != standingAt(&point).unfloored() {
+				step = fmt.Sprintf("%+d", standingAt(&point).unfloored()-standingAt(previous).unfloored())
+			}
+			facts := display.Count(point.Files, "file") + ", ~" + display.Count(point.LaunchTokens, "token")
+			if standingAt(&point).floored() {
+				facts = display.Count(point.Penalty, "point") + " lost, " + facts
 			}
 			s.line(label, s.score(point.Score, strings.Repeat("█", filled)), s.Paint(display.Dim, strings.Repeat("·", barCells-filled)),
-				fmt.Sprintf(" %3d %3s  ", *point.Score, step), s.Paint(display.Dim, display.Count(point.Files, "file")+", ~"+display.Count(point.LaunchTokens, "token")))
+				fmt.Sprintf(" %3d %3s  ", *point.Score, step), s.Paint(display.Dim, facts))
 			if previous = &point; first == nil {
 				first = previous
 			}
 		}
 	}
 	if first != previous {
-		s.line("\n", s.score(previous.Score, fmt.Sprintf("Score %d/100", *previous.Score)), ", ", move(*first.Score, *previous.Score),
+		s.line("\n", s.score(previous.Score, "Score "+standingAt(previous).String()), ", ", standingAt(previous).since(standingAt(first)),
 			" since ", first.Date.Format(time.DateOnly), ". Tokens are estimates of what loads at launch.")
 	}
 	if len(trend) > 0 && trend[0].Shallow {

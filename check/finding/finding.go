@@ -17,6 +17,8 @@ type Finding struct {
 	Scope    Scope    `json:"scope"`
 	Source   Source   `json:"source"`
 	Status   Status   `json:"status"`
+	// FailsGate is set on the findings for which a gate failed.
+	FailsGate bool `json:"fails_gate,omitempty"`
 
 	File string `json:"file"`
 	// Line is 1-based, and 1 for a finding about a whole file.

@@ -86,6 +86,7 @@ func (in *actionInputs) readers() map[string]parsedFlag {
 		"path":           path(func(p string) { in.check.Dir = p }),
 		"config":         path(func(p string) { in.check.Config = p }),
 		"min-score":      parsed(func(n int) { in.check.MinScore = &n }, setting.Score),
+		"ratchet":        parsed(func(on bool) { in.check.Ratchet = &on }, setting.Bool),
 		"max-drop":       parsed(func(n int) { in.check.MaxDrop = &n }, setting.Count),
 		"fail-on":        parsed(func(s finding.Severity) { in.check.FailOn = s }, finding.ParseSeverity),
 		"comment":        parsed(func(mode annotate.CommentMode) { in.github.Comment = mode }, readCommentMode),

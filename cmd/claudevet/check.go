@@ -25,6 +25,7 @@ func checkCommand() *cobra.Command {
 	flags.StringVar(&options.Base, "base", "", "compare with the merge base of `REV` and the head")
 	flags.StringVar(&options.Head, "head", "", "read the commit `REV` instead of the work tree")
 	flags.Var(parsed(func(n int) { options.MinScore = &n }, setting.Score), "min-score", "fail when the score is below `N`")
+	ratchet := flags.Bool("ratchet", false, "below the minimum score, pass a change that adds no high or med finding")
 	flags.Var(parsed(func(n int) { options.MaxDrop = &n }, setting.Count), "max-drop", "fail when new high and med findings cost more than `N` points (default 0)")
 	flags.Var(parsed(func(s finding.Severity) { options.FailOn = s }, finding.ParseSeverity), "fail-on", "fail on a finding of at least `SEVERITY`: high, med or low")
 	addScopeFlags(cmd, &options)
@@ -32,6 +33,9 @@ func checkCommand() *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		options.Dir = dirArgument(args)
+		if flags.Changed("ratchet") {
+			options.Ratchet = ratchet
+		}
 		if options.Analysis, err = analysis.options(cmd, output.showsSavedReviews()); err != nil {
 			return err
 		}

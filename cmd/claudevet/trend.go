@@ -60,7 +60,7 @@ func addTrend(ctx context.Context, options check.Options, result *check.Result) 
 	}
 	// A base is evidence that the trend lacks, and the page must not give one commit two scores.
 	if last := len(trend) - 1; last >= 0 && trend[last].Commit == result.Head && trend[last].Score != nil {
-		trend[last].Score = result.Score
+		trend[last].Score, trend[last].Penalty = result.Score, result.Penalty
 	}
 	if result.Trend = trend; err != nil {
 		result.Skipped = append(result.Skipped, check.Skipped{Reason: "the trend: " + err.Error()})

@@ -40,7 +40,7 @@ func TestARenameFailsUntilTheLineIsFixed(t *testing.T) {
 	job := github.PullRequest()
 	job.With["html-file"], job.With["min-score"] = "reports/claudevet/index.html", "80"
 	got := job.Run(launch)
-	if got.Status != 1 || !got.HasAnnotations("warning CLAUDE.md:3 `src/auth.ts`", "error max-drop") {
+	if got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 `src/auth.ts`", "error max-drop") {
 		t.Fatalf("status %d:\n%s", got.Status, got.Log)
 	}
 	mustHold(t, "the comment", github.OnlyComment(), "97/100", "gate failed", "`src/auth/index.ts`", "/CLAUDE.md?plain=1#L3")
@@ -75,7 +75,7 @@ func TestAForkIsGatedAndGetsItsCommentLater(t *testing.T) {
 	// A sparse checkout of the head leaves the most to fetch.
 	job.Checkout(githubmock.Branch, "--depth=1", "--filter=blob:none", "/README.md")
 	got := job.Run(launch)
-	if got.Status != 1 || !got.HasAnnotations("notice did not post the comment", "warning CLAUDE.md:3", "error max-drop") || len(github.Comments()) > 0 {
+	if got.Status != 1 || !got.HasAnnotations("notice did not post the comment", "error CLAUDE.md:3", "error max-drop") || len(github.Comments()) > 0 {
 		t.Fatalf("status %d:\n%s", got.Status, got.Log)
 	}
 	mustHold(t, "the summary", got.Summary, "review was skipped: a pull request from a fork")

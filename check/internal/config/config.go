@@ -33,11 +33,14 @@ type Config struct {
 type Policy struct {
 	MinScore, MaxDrop *int
 	FailOn            finding.Severity
-	Include, Exclude  Globs
-	Rules             map[string]finding.Severity
-	Overrides         []Override
-	StaleDays         int
-	TokenBudget       int
+	Ratchet           bool
+	// Locked are the rules whose dismissals count only once they are merged.
+	Locked           []string
+	Include, Exclude Globs
+	Rules            map[string]finding.Severity
+	Overrides        []Override
+	StaleDays        int
+	TokenBudget      int
 
 	Model        string
 	Budget       float64

@@ -86,6 +86,7 @@ func (p *parser) topKeys(c *Config) keys {
 		"min-score":     func(n *yaml.Node) { c.MinScore = new(scalar(p, n, setting.Score)) },
 		"max-drop":      func(n *yaml.Node) { c.MaxDrop = new(scalar(p, n, setting.Count)) },
 		"fail-on":       func(n *yaml.Node) { c.FailOn = scalar(p, n, finding.ParseSeverity) },
+		"ratchet":       func(n *yaml.Node) { c.Ratchet = scalar(p, n, setting.Bool) },
 		"stale-days":    func(n *yaml.Node) { c.StaleDays = scalar(p, n, setting.Count) },
 		"token-budget":  func(n *yaml.Node) { c.TokenBudget = scalar(p, n, setting.Count) },
 		"model":         func(n *yaml.Node) { c.Model = p.text(n) },
@@ -95,6 +96,11 @@ func (p *parser) topKeys(c *Config) keys {
 		"include":       func(n *yaml.Node) { c.Include = p.globs(n) },
 		"exclude":       func(n *yaml.Node) { c.Exclude = p.globs(n) },
 		"rules":         func(n *yaml.Node) { c.Rules = p.severities(n) },
+		"locked": func(n *yaml.Node) {
+			for _, item := range p.list(n) {
+				c.Locked = append(c.Locked, p.rule(item))
+			}
+		},
 		"overrides": func(n *yaml.Node) {
 			for _, item := range p.list(n) {
 				c.Overrides = append(c.Overrides, p.override(item))

@@ -18,21 +18,42 @@ type Gate struct {
 	Detail string `json:"detail"`
 }
 
-// Apply returns the gates that a policy sets. With a base, only new findings count against max-drop and fail-on.
-func Apply(policy *config.Policy, counted []finding.Finding, score *int, hasBase bool) []Gate {
-	gates := []Gate{}
-	answerable, adjective := counted, ""
-	if hasBase {
-		answerable, adjective = slices.DeleteFunc(slices.Clone(counted), func(f finding.Finding) bool { return f.Status != finding.New }), "new "
-		gates = append(gates, dropGate(answerable, policy.MaxDrop))
+// Base is what the gates need to know of the commit that a change is compared with.
+type Base struct {
+	// Scored is false if it had no instruction files.
+	Scored bool
+}
+
+// Apply returns the gates that a policy sets, and the findings that fail one. The base is nil where there is none.
+// With a base, only new findings count against max-drop and fail-on.
+func Apply(policy *config.Policy, counted []finding.Finding, score *int, base *Base) (gates []Gate, failing []finding.Finding) {
+	gates = []Gate{}
+	add := func(gate Gate, causes []finding.Finding) {
+		if gates = append(gates, gate); !gate.Passed {
+			failing = append(failing, causes...)
+		}
 	}
-	if least := policy.MinScore; least != nil {
-		gates = append(gates, scoreGate(score, *least))
+	answerable, adjective := counted, ""
+	if base != nil {
+		answerable, adjective = slices.DeleteFunc(slices.Clone(counted), func(f finding.Finding) bool { return f.Status != finding.New }), "new "
+		add(dropGate(answerable, policy.MaxDrop), atLeast(answerable, finding.Med))
+	}
+	switch least := policy.MinScore; {
+	case least == nil:
+	case policy.Ratchet && base != nil:
+		added := atLeast(answerable, finding.Med)
+		add(ratchetGate(score, *least, base, added), added)
+	default:
+		gate := scoreGate(score, *least)
+		if policy.Ratchet && !gate.Passed {
+			gate.Detail += "; the ratchet applies only with a base"
+		}
+		add(gate, counted)
 	}
 	if severity := policy.FailOn; severity != "" {
-		gates = append(gates, severityGate(answerable, severity, adjective))
+		add(severityGate(answerable, severity, adjective), atLeast(answerable, severity))
 	}
-	return gates
+	return gates, failing
 }
 
 // Passed reports whether no gate failed.
@@ -54,6 +75,21 @@ func scoreGate(score *int, least int) Gate {
 		return Gate{Name: "min-score", Detail: fmt.Sprintf("there are no instruction files to score; the minimum is %d", least)}
 	}
 	return Gate{Name: "min-score", Passed: *score >= least, Detail: fmt.Sprintf("the score is %d; the minimum is %d", *score, least)}
+}
+
+// ratchetGate lets a change pass below the minimum, unless it adds high or med findings or deletes the last instruction file.
+func ratchetGate(score *int, least int, base *Base, added []finding.Finding) Gate {
+	gate := scoreGate(score, least)
+	_, cost := Score(added)
+	switch {
+	case gate.Passed, score == nil && base.Scored:
+	case cost > 0:
+		gate.Detail += fmt.Sprintf("; below it the ratchet allows no new high or med finding, and this change's cost %d points", cost)
+	default:
+		gate.Passed = true
+		gate.Detail += "; the ratchet lets this change pass, as it adds no high or med finding"
+	}
+	return gate
 }
 
 func severityGate(findings []finding.Finding, severity finding.Severity, adjective string) Gate {

@@ -22,7 +22,11 @@ func (s *Session) Dismiss(besides []finding.Finding) ([]finding.Finding, []dismi
 	if s.Base != nil {
 		atBase = s.Base.Dismissals
 	}
-	return s.Head.Dismissals.Split(findings, atBase)
+	kept, dismissed := s.Head.Dismissals.Split(findings, atBase)
+	dismissed, pending, notes := s.Head.Dismissals.Lock(s.Policy.Locked, dismissed, atBase)
+	kept, s.Notes = append(kept, pending...), append(s.Notes, notes...)
+	slices.SortStableFunc(kept, ByPlace)
+	return kept, dismissed
 }
 
 // UnusedDismissals notes dismissals that match nothing although their rule ran on their files.

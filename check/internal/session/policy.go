@@ -32,13 +32,14 @@ func (s *Session) readPolicy() (err error) {
 			s.Policy = s.Base.Config.Policy
 			s.Notes = append(s.Notes, remark.Note{
 				File: cmp.Or(s.Head.Config.Path, s.Base.Config.Path), Line: 1, New: true,
-				Message: "this change edits the policy, which applies after the merge; the base's policy judged it",
+				Message: "this change edits the configuration; the new one applies after the merge, and the old one judged this change",
 			})
 		}
 	}
 	s.Policy.MinScore = cmp.Or(s.Options.MinScore, s.Policy.MinScore)
 	s.Policy.MaxDrop = cmp.Or(s.Options.MaxDrop, s.Policy.MaxDrop)
 	s.Policy.FailOn = cmp.Or(s.Options.FailOn, s.Policy.FailOn)
+	s.Policy.Ratchet = *cmp.Or(s.Options.Ratchet, &s.Policy.Ratchet)
 	s.Policy.StaleDays = cmp.Or(s.Options.StaleDays, s.Policy.StaleDays)
 	return nil
 }

@@ -21,10 +21,11 @@ import (
 
 // Options are those of check.Options that decide what is judged; it documents them.
 type Options struct {
-	Dir, Base, Head, Config string
+	Dir, Base, Head, Since, Config string
 
 	MinScore, MaxDrop *int
 	FailOn            finding.Severity
+	Ratchet           *bool
 
 	User               bool
 	MemoryDir, Runtime string
@@ -43,8 +44,10 @@ type Session struct {
 	// Base and Change are nil without a base.
 	Head, Base *Side
 	Change     *tree.Change
-	Discovery  load.Options
-	Notes      []remark.Note
+	// Snapshot is the base, if Options.Since names one.
+	Snapshot  tree.Snapshot
+	Discovery load.Options
+	Notes     []remark.Note
 	// Fixed are the base's findings that are gone, once judged.
 	Fixed []finding.Finding
 }
@@ -69,7 +72,7 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 		AnyOwner: options.Checkout != nil,
 		Overlay:  options.Overlay,
 		WorkTree: options.Head == "",
-		Edits:    options.Base != "" || options.Checkout != nil,
+		Edits:    options.Base != "" || options.Since != "" || options.Checkout != nil,
 	})
 	if err != nil {
 		return nil, err
@@ -124,6 +127,11 @@ func (s *Session) headTree() (*tree.Tree, error) {
 func (s *Session) baseCommit() (string, error) {
 	if s.Options.Checkout != nil {
 		return s.Options.Checkout.Prepare(s.Repo)
+	}
+	if s.Options.Since != "" {
+		var err error
+		s.Snapshot, err = s.Repo.OpenSnapshot(s.Options.Since)
+		return s.Snapshot.Commit, err
 	}
 	if s.Options.Base == "" {
 		return "", nil

@@ -23,6 +23,8 @@ type Point struct {
 	// Score is nil when the commit has no instruction files, or when Error says why it could not be checked.
 	Score *int   `json:"score"`
 	Error string `json:"error,omitempty"`
+	// Penalty is the points lost before the score's floor.
+	Penalty int `json:"penalty"`
 	// Files counts the instruction files, and LaunchTokens estimates what they load at launch.
 	Files        int `json:"files"`
 	LaunchTokens int `json:"launch_tokens"`
@@ -97,8 +99,8 @@ func scorePast(ctx context.Context, s *session.Session, head string, point *Poin
 	}
 	point.Files, point.LaunchTokens = len(past.Selected(past.Head)), past.Head.Project.LaunchTokens
 	if point.Files > 0 {
-		score, _ := gate.Score(past.Head.Counted())
-		point.Score = &score
+		score, penalty := gate.Score(past.Head.Counted())
+		point.Score, point.Penalty = &score, penalty
 	}
 	return nil
 }

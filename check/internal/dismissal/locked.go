@@ -1,0 +1,57 @@
+package dismissal
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/remark"
+)
+
+// Lock takes back what a change itself dismissed under the locked rules. It returns the dismissals that stand, the findings
+// that count until the merge, and a note for each. The base is nil where there is none.
+func (d *Set) Lock(locked []string, dismissed []Dismissed, base *Set) (standing []Dismissed, pending []finding.Finding, notes []remark.Note) {
+	standing = []Dismissed{}
+	for _, one := range dismissed {
+		if base == nil || !slices.Contains(locked, one.Rule) || d.wasMerged(&one.Finding, base) {
+			standing = append(standing, one)
+			continue
+		}
+		entry := d.Find(&one.Finding)
+		note := remark.Note{File: entry.In, Line: entry.Line, New: true, Message: "`" + one.Rule + "` is locked, so this dismissal counts only after the merge"}
+		if pending = append(pending, one.Finding); !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return standing, pending, notes
+}
+
+// wasMerged reports whether a dismissal that the base has too covers a finding.
+func (d *Set) wasMerged(f *finding.Finding, base *Set) bool {
+	merged := *d
+	merged.Entries = slices.DeleteFunc(slices.Clone(d.Entries), func(entry *Entry) bool {
+		if entry.IsComment() && f.Status == finding.New {
+			// A comment can be copied, or new text put under it.
+			return !base.commentsOn(f)
+		}
+		return !base.has(entry)
+	})
+	return merged.Find(f) != nil
+}
+
+// commentsOn reports whether a comment here covers a line that reads as the finding's does.
+func (d *Set) commentsOn(f *finding.Finding) bool {
+	doc := load.Find(d.docs, f.File)
+	return doc != nil && slices.ContainsFunc(d.Entries, func(entry *Entry) bool {
+		if !entry.IsComment() || entry.In != f.File || entry.Rule != f.Rule {
+			return false
+		}
+		for line := entry.first; line <= entry.last; line++ {
+			if strings.TrimSpace(doc.Text.Line(line)) == strings.TrimSpace(f.Excerpt) {
+				return true
+			}
+		}
+		return false
+	})
+}
