@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/ignore"
@@ -11,13 +12,15 @@ import (
 type ConfigEdit = ignore.Edit
 
 // Dismiss adds an entry under `ignore` to the work tree's configuration, for the finding whose fingerprint starts as given.
+// Several fingerprints are separated by commas, and then all are dismissed or none.
 func Dismiss(ctx context.Context, options Options, fingerprint, reason string) (*ConfigEdit, error) {
-	return ignore.Dismiss(ctx, options.forSession(), fingerprint, reason)
+	return ignore.Dismiss(ctx, options.forSession(), strings.Split(fingerprint, ","), reason)
 }
 
 // Restore removes the entries under `ignore` that cover the finding whose fingerprint starts as given.
+// Several fingerprints are separated by commas.
 func Restore(ctx context.Context, options Options, fingerprint string) (*ConfigEdit, error) {
-	return ignore.Restore(ctx, options.forSession(), fingerprint)
+	return ignore.Restore(ctx, options.forSession(), strings.Split(fingerprint, ","))
 }
 
 // IgnoreKeys returns the entry that Dismiss would write for a finding, as one line of YAML without braces or reason.

@@ -1,8 +1,10 @@
 package check_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/claudevet/claudevet/check"
@@ -40,5 +42,32 @@ func TestEveryRuleCanBeDismissed(t *testing.T) {
 				t.Errorf("restored %+v, %v", restored, err)
 			}
 		})
+	}
+}
+
+func TestDismissalsAtTheSameTimeAreAllKept(t *testing.T) {
+	const links = 8
+	archive := "-- docs/a.md --\n-- CLAUDE.md --\n"
+	for i := range links {
+		archive += fmt.Sprintf("- Read [page %d](docs/%[1]d.md).\n", i)
+	}
+	repo := testrepo.New(t, archive)
+	repo.UseHome()
+	options := check.Options{Dir: repo.Dir}
+	before, err := check.Run(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var runs sync.WaitGroup
+	for _, f := range before.Findings {
+		runs.Go(func() {
+			if _, err := check.Dismiss(t.Context(), options, f.Fingerprint, "to come"); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	runs.Wait()
+	if after, err := check.Run(t.Context(), options); err != nil || len(after.Dismissed) != links {
+		t.Errorf("got %+v, %v", after, err)
 	}
 }

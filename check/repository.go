@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
@@ -24,4 +25,13 @@ func Revisions(ctx context.Context, dir string) ([]string, error) {
 	}
 	defer repo.Close()
 	return repo.RefNames()
+}
+
+// VetOutput refuses a file to write if a committed symlink lies on the way to it, by which a repository could have any other file overwritten.
+func VetOutput(ctx context.Context, name string) error {
+	link, err := tree.CommittedLink(ctx, name)
+	if err == nil && link != "" {
+		return fmt.Errorf("%s is a committed symlink, which is not written through; name another file", link)
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,16 +17,16 @@ func dismissCommand() *cobra.Command {
 	var options check.Options
 	reason, restore := "", false
 	cmd := &cobra.Command{
-		Use:   "dismiss FINGERPRINT [DIR]",
-		Short: "Set a finding aside in .claudevet.yml, or bring it back",
-		Long: "Set a finding aside in .claudevet.yml, or bring it back.\n\n" +
+		Use:   "dismiss FINGERPRINT... [DIR]",
+		Short: "Set findings aside in .claudevet.yml, or bring them back",
+		Long: "Set findings aside in .claudevet.yml, or bring them back.\n\n" +
 			"The report gives each finding's fingerprint; its first characters are enough.",
-		Example: "  claudevet dismiss 9b2e41c07a55 --reason \"written by the build\"\n  claudevet dismiss 9b2e --restore",
-		Args: func(cmd *cobra.Command, args []string) error {
+		Example: "  claudevet dismiss 9b2e41c07a55 --reason \"written by the build\"\n  claudevet dismiss 9b2e 07d1 --restore",
+		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("name a finding by its fingerprint, which `claudevet check` prints")
 			}
-			return cobra.MaximumNArgs(2)(cmd, args)
+			return nil
 		},
 	}
 	cmd.Flags().StringVar(&reason, "reason", "", "say in `TEXT` why the finding does not apply (required)")
@@ -33,28 +34,29 @@ func dismissCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Base, "base", "", "also know the findings that only a comparison with `REV` gives")
 	cmd.MarkFlagsMutuallyExclusive("reason", "restore")
 	addScopeFlags(cmd, &options)
-	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		if len(args) > 0 {
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) > 0 && !isHexadecimal(typed) {
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		}
 		result, err := check.Run(cmd.Context(), options)
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		return completeFingerprints(result, restore), cobra.ShellCompDirectiveNoFileComp
+		return completeFingerprints(result, restore, args), cobra.ShellCompDirectiveNoFileComp
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		options.Dir = dirArgument(args[1:])
+		fingerprints, dir := splitFingerprints(args)
+		options.Dir = dirArgument(dir)
 		var edited *check.ConfigEdit
 		verb := "Dismissed"
 		switch {
 		case restore:
 			verb = "Restored"
-			edited, err = check.Restore(cmd.Context(), options, args[0])
+			edited, err = check.Restore(cmd.Context(), options, strings.Join(fingerprints, ","))
 		case strings.TrimSpace(reason) == "":
 			err = errors.New("a dismissal needs a reason; pass --reason TEXT")
 		default:
-			edited, err = check.Dismiss(cmd.Context(), options, args[0], reason)
+			edited, err = check.Dismiss(cmd.Context(), options, strings.Join(fingerprints, ","), reason)
 		}
 		if err != nil {
 			return err
@@ -68,7 +70,21 @@ func dismissCommand() *cobra.Command {
 	return cmd
 }
 
-func completeFingerprints(result *check.Result, dismissed bool) []cobra.Completion {
+// splitFingerprints takes the last of several arguments for the folder, unless it can only be a fingerprint.
+func splitFingerprints(args []string) (fingerprints, dir []string) {
+	last := len(args) - 1
+	info, err := os.Stat(args[last])
+	if isFolder := err == nil && info.IsDir(); last > 0 && (isFolder || !isHexadecimal(args[last])) {
+		return args[:last], args[last:]
+	}
+	return args, nil
+}
+
+func isHexadecimal(text string) bool {
+	return strings.Trim(strings.ToLower(text), "0123456789abcdef,") == ""
+}
+
+func completeFingerprints(result *check.Result, dismissed bool, given []string) []cobra.Completion {
 	findings := result.Findings
 	if dismissed {
 		findings = nil
@@ -78,6 +94,9 @@ func completeFingerprints(result *check.Result, dismissed bool) []cobra.Completi
 	}
 	var completions []cobra.Completion
 	seen := map[string]bool{}
+	for _, fingerprint := range given {
+		seen[fingerprint] = true
+	}
 	for _, f := range findings {
 		if !seen[f.Fingerprint] {
 			seen[f.Fingerprint], completions = true, append(completions, cobra.CompletionWithDesc(f.Fingerprint, describeFinding(f)))

@@ -180,7 +180,7 @@ func memoryExportCommand() *cobra.Command {
 		}
 		if file == "" || file == "-" {
 			_, err = export.WriteTo(cmd.OutOrStdout())
-		} else {
+		} else if err = check.VetOutput(cmd.Context(), file); err == nil {
 			err = atomicfile.Write(file, export.Bytes(), 0o600)
 		}
 		if err != nil {

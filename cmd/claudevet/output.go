@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -52,11 +53,11 @@ func addOutputFlags(cmd *cobra.Command) *outputFlags {
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the report to `FILE` instead of standard output")
 	cmd.Flags().BoolVar(&o.open, "open", false, "show the report as a page in your browser")
 	// A review can take minutes and cost money, so what would lose its report is refused first.
-	cmd.PreRunE = func(*cobra.Command, []string) error { return o.validate() }
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return o.validate(cmd.Context()) }
 	return o
 }
 
-func (o *outputFlags) validate() error {
+func (o *outputFlags) validate(ctx context.Context) error {
 	if o.open {
 		if o.format = cmp.Or(o.format, "html"); o.format != "html" {
 			return fmt.Errorf("--open shows the html format, not %s", o.format)
@@ -65,6 +66,9 @@ func (o *outputFlags) validate() error {
 	if o.format = cmp.Or(o.format, "text"); o.file == "-" || o.file == "" {
 		o.file = ""
 		return nil
+	}
+	if err := check.VetOutput(ctx, o.file); err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
 	}
 	if info, err := os.Stat(o.file); err == nil && info.IsDir() {
 		return fmt.Errorf("cannot write the report to %s: it is a folder", o.file)

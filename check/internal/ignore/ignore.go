@@ -2,24 +2,16 @@
 package ignore
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/catalog"
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/review"
 	"github.com/claudevet/claudevet/check/internal/session"
-	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/internal/atomicfile"
 )
 
 // Edit says what Dismiss or Restore did.
@@ -30,96 +22,94 @@ type Edit struct {
 	Findings []finding.Finding
 }
 
-// Dismiss adds an entry under `ignore` to the work tree's configuration, for the finding whose fingerprint starts as given.
-func Dismiss(ctx context.Context, options session.Options, fingerprint, reason string) (*Edit, error) {
-	return editIgnores(ctx, options, fingerprint, func(s *session.Session, raw []byte, target finding.Finding, all []finding.Finding) ([]byte, error) {
-		if entry := s.Head.Dismissals.Find(&target); entry != nil {
+// Dismiss adds an entry under `ignore` for each finding whose fingerprint starts as given. It adds all of them or none.
+func Dismiss(ctx context.Context, options session.Options, fingerprints []string, reason string) (*Edit, error) {
+	return edit(ctx, options, fingerprints, func(now *version, target finding.Finding, all []finding.Finding) ([]byte, error) {
+		if entry := now.dismissals.Find(&target); entry != nil {
 			return nil, fmt.Errorf("%s is already dismissed at %s:%d", target.Fingerprint, entry.In, entry.Line)
 		}
-		return config.AddIgnore(raw, entryFor(target, all, reason))
+		return config.AddIgnore(now.raw, entryFor(target, all, reason))
 	})
 }
 
-// Restore removes the entries under `ignore` that cover the finding whose fingerprint starts as given.
-func Restore(ctx context.Context, options session.Options, fingerprint string) (*Edit, error) {
-	return editIgnores(ctx, options, fingerprint, func(s *session.Session, raw []byte, target finding.Finding, _ []finding.Finding) ([]byte, error) {
+// Restore removes the entries under `ignore` that cover the findings whose fingerprints start as given.
+func Restore(ctx context.Context, options session.Options, fingerprints []string) (*Edit, error) {
+	return edit(ctx, options, fingerprints, func(now *version, target finding.Finding, _ []finding.Finding) ([]byte, error) {
 		var covering []int
-		for i, entry := range s.Head.Config.Ignore {
+		for i, entry := range now.config.Ignore {
 			if entry.Covers(&target) {
 				covering = append(covering, i)
 			}
 		}
 		if len(covering) > 0 {
-			return config.RemoveIgnores(raw, covering)
+			return config.RemoveIgnores(now.raw, covering)
 		}
-		if comment := s.Head.Dismissals.Find(&target); comment != nil {
+		if comment := now.dismissals.Find(&target); comment != nil {
 			return nil, fmt.Errorf("%s is dismissed by the comment at %s:%d; remove that", target.Fingerprint, comment.In, comment.Line)
 		}
 		return nil, fmt.Errorf("%s is not dismissed", target.Fingerprint)
 	})
 }
 
-type configRewrite func(s *session.Session, raw []byte, target finding.Finding, all []finding.Finding) ([]byte, error)
+// rewrite returns the configuration's text as it should be for one of all the findings.
+type rewrite func(now *version, target finding.Finding, all []finding.Finding) ([]byte, error)
 
-func editIgnores(ctx context.Context, options session.Options, fingerprint string, rewrite configRewrite) (*Edit, error) {
+func edit(ctx context.Context, options session.Options, fingerprints []string, step rewrite) (*Edit, error) {
 	s, err := session.Open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	path := cmp.Or(s.Head.Config.Path, config.FileName)
-	if _, kind := s.Head.Tree.WithIgnored().Resolve(path); kind == tree.Outside && options.Config == "" {
-		return nil, fmt.Errorf("%s leads outside the repository", path)
+	file, err := locate(ctx, s)
+	if err != nil {
+		return nil, err
 	}
-	place := s.Head.Tree.Abs(path)
-	raw, err := os.ReadFile(place)
-	if err != nil && (s.Head.Config.Path != "" || !errors.Is(err, fs.ErrNotExist)) {
-		return nil, fmt.Errorf("cannot read the configuration: %w", err)
+	all, err := allFindings(ctx, s)
+	if err != nil {
+		return nil, err
 	}
+	targets := make([]finding.Finding, len(fingerprints))
+	for i, start := range fingerprints {
+		if targets[i], err = byFingerprint(all, start); err != nil {
+			return nil, err
+		}
+	}
+	before, after, err := file.update(ctx, func(before *version) (*version, error) { return file.rewriteFor(before, targets, all, step) })
+	if err != nil {
+		return nil, err
+	}
+	return &Edit{Path: file.path, Findings: slices.DeleteFunc(all, func(f finding.Finding) bool { return before.agreesOn(after, &f) })}, nil
+}
+
+// allFindings includes those that are dismissed, and those of Claude's saved reviews.
+func allFindings(ctx context.Context, s *session.Session) ([]finding.Finding, error) {
 	if err := s.Judge(ctx); err != nil {
 		return nil, err
 	}
 	_, reviewed, err := review.Run(ctx, s, &review.Options{SavedOnly: true})
-	if err != nil {
-		return nil, err
-	}
 	all := slices.Concat(s.Head.Findings, reviewed)
 	slices.SortStableFunc(all, session.ByPlace)
-	target, err := byFingerprint(all, fingerprint)
-	if err != nil {
-		return nil, err
-	}
-	edited, err := rewrite(s, raw, target, all)
-	if err != nil {
-		return nil, err
-	}
-	affected, err := affectedBy(s, path, edited, all)
-	if err != nil {
-		return nil, fmt.Errorf("the configuration is unchanged, since the edit would break it: %w", err)
-	}
-	if !slices.ContainsFunc(affected, func(f finding.Finding) bool { return f.Fingerprint == target.Fingerprint }) {
-		return nil, fmt.Errorf("the configuration is unchanged, since no edit of it decides on %s; look for a `%s` comment in %s", target.Fingerprint, dismissal.Directive, target.File)
-	}
-	if now, _ := os.ReadFile(place); !bytes.Equal(now, raw) {
-		return nil, fmt.Errorf("%s changed since it was read; try again", path)
-	}
-	return &Edit{Path: path, Findings: affected}, atomicfile.Write(place, edited, 0o644)
+	return all, err
 }
 
-// affectedBy returns the findings that a new configuration dismisses and the present one does not, or the other way round.
-func affectedBy(s *session.Session, path string, raw []byte, all []finding.Finding) ([]finding.Finding, error) {
-	dir := tree.Parent(path)
-	if s.Options.Config != "" {
-		dir = s.Repo.Prefix
+func (f *configFile) rewriteFor(before *version, targets, all []finding.Finding, step rewrite) (*version, error) {
+	now := before
+	for _, target := range targets {
+		if settledByAnother := !before.agreesOn(now, &target); settledByAnother {
+			continue
+		}
+		edited, err := step(now, target, all)
+		if err != nil {
+			return nil, err
+		}
+		if now, err = f.parse(edited); err != nil {
+			return nil, fmt.Errorf("the configuration is unchanged, since the edit would break it: %w", err)
+		}
+		if before.agreesOn(now, &target) {
+			return nil, fmt.Errorf("the configuration is unchanged, since no edit of it decides on %s; look for a `%s` comment in %s", target.Fingerprint, dismissal.Directive, target.File)
+		}
 	}
-	edited, err := config.Parse(path, dir, raw, catalog.IDs())
-	if err != nil {
-		return nil, err
-	}
-	after := dismissal.Read(edited, s.Selected(s.Head))
-	return slices.DeleteFunc(slices.Clone(all), func(f finding.Finding) bool {
-		return (s.Head.Dismissals.Find(&f) == nil) == (after.Find(&f) == nil)
-	}), nil
+	return now, nil
 }
 
 func byFingerprint(findings []finding.Finding, start string) (finding.Finding, error) {

@@ -64,7 +64,7 @@ func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
 		checkout = Start((&Repo{Root: root, ctx: ctx, options: options, env: r.env}).listCheckout)
 	}
 	out, err := r.git("rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-prefix", "--revs-only", "HEAD", "HEAD^@")
-	if errors.Is(err, exec.ErrNotFound) || err != nil && strings.Contains(err.Error(), "not a git repository (or any") {
+	if isNoRepository(err) {
 		return r, nil
 	}
 	if err != nil {
@@ -79,6 +79,10 @@ func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
 		r.checkout = checkout
 	}
 	return r, nil
+}
+
+func isNoRepository(err error) bool {
+	return errors.Is(err, exec.ErrNotFound) || err != nil && strings.Contains(err.Error(), "not a git repository (or any")
 }
 
 // Start runs a step in the background, since starting git takes longer than most of what it is asked. It returns the way to its result.

@@ -1,0 +1,102 @@
+package ignore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/catalog"
+	"github.com/claudevet/claudevet/check/internal/config"
+	"github.com/claudevet/claudevet/check/internal/dismissal"
+	"github.com/claudevet/claudevet/check/internal/session"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/atomicfile"
+)
+
+// configFile is the configuration that a session's dismissals go to. It need not exist yet.
+type configFile struct {
+	session *session.Session
+	// path names it in messages, and place is where it lies on disk.
+	path, place string
+}
+
+// version is one text of the configuration, with all that is dismissed under it.
+type version struct {
+	raw        []byte
+	config     *config.Config
+	dismissals *dismissal.Set
+}
+
+// agreesOn reports whether two versions both dismiss a finding, or neither does.
+func (v *version) agreesOn(other *version, f *finding.Finding) bool {
+	return (v.dismissals.Find(f) == nil) == (other.dismissals.Find(f) == nil)
+}
+
+// locate refuses a configuration that is a link by which the repository could have another file written.
+func locate(ctx context.Context, s *session.Session) (*configFile, error) {
+	files, path := s.Head.Tree, cmp.Or(s.Head.Config.Path, config.FileName)
+	target, kind := files.WithIgnored().Resolve(path)
+	if kind == tree.Outside && s.Options.Config == "" {
+		return nil, fmt.Errorf("%s leads outside the repository", path)
+	}
+	link, err := tree.CommittedLink(ctx, files.Abs(path))
+	if err != nil {
+		return nil, err
+	}
+	if link != "" && !files.Tracked(target) {
+		return nil, fmt.Errorf("%s is a committed symlink to a file that git does not track, so it is not written through", files.Rel(link))
+	}
+	return &configFile{session: s, path: path, place: files.Abs(path)}, nil
+}
+
+// update replaces the file's text. It reads the file anew under a lock, so that runs at the same time keep each other's entries.
+func (f *configFile) update(ctx context.Context, change func(*version) (*version, error)) (before, after *version, err error) {
+	unlock, err := lock(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer unlock()
+	raw, err := os.ReadFile(f.place)
+	if isYetToBeMade := f.session.Head.Config.Path == "" && errors.Is(err, fs.ErrNotExist); err != nil && !isYetToBeMade {
+		return nil, nil, fmt.Errorf("cannot read the configuration: %w", err)
+	}
+	if before, err = f.parse(raw); err != nil {
+		return nil, nil, err
+	}
+	if after, err = change(before); err != nil {
+		return nil, nil, err
+	}
+	return before, after, atomicfile.Write(f.place, after.raw, 0o644)
+}
+
+func (f *configFile) parse(raw []byte) (*version, error) {
+	s, dir := f.session, tree.Parent(f.path)
+	if s.Options.Config != "" {
+		dir = s.Repo.Prefix
+	}
+	parsed, err := config.Parse(f.path, dir, raw, catalog.IDs())
+	if err != nil {
+		return nil, err
+	}
+	return &version{raw: raw, config: parsed, dismissals: dismissal.Read(parsed, s.Selected(s.Head))}, nil
+}
+
+// lock waits for the user's other edits, which take milliseconds. The file itself cannot carry the lock, since each edit replaces it.
+func lock(ctx context.Context) (unlock func(), err error) {
+	const patience, pause = 30 * time.Second, 10 * time.Millisecond
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("another `dismiss` is still writing"))
+	defer cancel()
+	file := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("claudevet-dismiss-%d.lock", os.Getuid())))
+	if _, err := file.TryLockContext(ctx, pause); err != nil {
+		return nil, fmt.Errorf("cannot lock the configuration: %w", cmp.Or(context.Cause(ctx), err))
+	}
+	return func() { _ = file.Unlock() }, nil
+}
