@@ -49,7 +49,7 @@ func run(ctx context.Context, s *session.Session, asked *AnalysisOptions) (*Resu
 	}
 	r.Analysis, r.Skipped = analysis, s.Skipped()
 	r.Findings, r.Dismissed = s.Dismiss(reviewed)
-	r.Notes = append([]Note{}, slices.Concat(s.Notes, s.UnusedDismissals(review.IsWhole(analysis)), memoryreport.HeadroomNotes(s))...)
+	r.Notes = append([]Note{}, slices.Concat(s.Notes, s.DismissalNotes(review.IsWhole(analysis)), memoryreport.HeadroomNotes(s))...)
 
 	counted := slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Advisory(&f) })
 	score, penalty := Score(counted)

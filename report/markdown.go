@@ -36,13 +36,14 @@ func Comment(w io.Writer, r *check.Result, options MarkdownOptions) error {
 	return newPage(r, options, true).write(w)
 }
 
-// Unchanged reports whether a change left the findings, dismissals, policy and launch cost as they were, and no review
+// Unchanged reports whether a change left the findings, dismissals, skipped files, policy and launch cost as they were, and no review
 // broke off. The gate may fail all the same. Without a base it is false.
 func Unchanged(r *check.Result) bool {
 	return r.Base != nil && r.Base.LaunchTokens == r.LaunchTokens && len(r.Fixed) == 0 && !r.Analysis.Unfinished() &&
 		(r.Score == nil) == (r.Base.Score == nil) &&
 		!slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Status == finding.New }) &&
 		!slices.ContainsFunc(r.Dismissed, isAdded) &&
+		!slices.ContainsFunc(r.Skipped, func(s check.Skipped) bool { return s.New }) &&
 		!slices.ContainsFunc(r.Notes, func(n check.Note) bool { return n.New })
 }
 

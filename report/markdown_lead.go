@@ -79,6 +79,16 @@ func (p *page) newNotes() {
 	for _, note := range leading {
 		p.block("**Note:** ", prose(note))
 	}
+	var skipped fileLists
+	for _, s := range p.r.Skipped {
+		if s.New && len(skipped.reasons) < p.room.lead {
+			skipped.add(s.Reason, s.File)
+		}
+	}
+	const namedFiles = 5
+	for _, sentence := range skipped.sentences("skipped", namedFiles) {
+		p.block("**Note:** ", prose(sentence))
+	}
 }
 
 // splitNotes leads with the notes that the change brought, as far as there is room.

@@ -138,3 +138,6 @@ func (e *Entry) IsComment() bool { return e.last > 0 }
 
 // Used reports whether Find has matched the dismissal.
 func (e *Entry) Used() bool { return e.used }
+
+// IsBlanket reports whether the dismissal covers all that its rule will ever find in its files.
+func (e *Entry) IsBlanket() bool { return !e.IsComment() && e.Ref == "" && e.Quote == "" }

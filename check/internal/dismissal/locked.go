@@ -35,7 +35,7 @@ func (d *Set) wasMerged(f *finding.Finding, base *Set) bool {
 			// A comment can be copied, or new text put under it.
 			return !base.commentsOn(f)
 		}
-		return !base.has(entry)
+		return !base.Has(entry)
 	})
 	return merged.Find(f) != nil
 }

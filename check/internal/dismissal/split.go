@@ -24,13 +24,14 @@ func (d *Set) Split(findings []finding.Finding, base *Set) ([]finding.Finding, [
 			kept = append(kept, f)
 			continue
 		}
-		added := base != nil && (entry.IsComment() && f.Status == finding.New || !base.has(entry))
+		added := base != nil && (entry.IsComment() && f.Status == finding.New || !base.Has(entry))
 		dismissed = append(dismissed, Dismissed{Finding: f, Reason: secret.Mask(entry.Reason), Added: added})
 	}
 	return kept, dismissed
 }
 
-func (d *Set) has(entry *Entry) bool {
+// Has reports whether the set holds an entry that says the same.
+func (d *Set) Has(entry *Entry) bool {
 	return slices.ContainsFunc(d.Entries, func(old *Entry) bool {
 		return old.Rule == entry.Rule && old.Reason == entry.Reason && old.Ref == entry.Ref && old.Quote == entry.Quote && slices.Equal(old.File, entry.File)
 	})

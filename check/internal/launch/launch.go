@@ -76,7 +76,7 @@ type Item struct {
 
 // Load works out what Claude Code loads in a work tree. The configuration's `include` and `exclude` have no say in that.
 func Load(ctx context.Context, options Options) (*Context, error) {
-	repo, err := tree.Open(ctx, filepath.Clean(options.Dir), tree.Options{Outside: options.User})
+	repo, err := tree.Open(ctx, filepath.Clean(options.Dir), tree.Options{Layout: load.Layout, Outside: options.User})
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func (d *Document) takeRole() {
 	d.Shipped = first.flaw == Foreign && !inToolFolder || !tree.IsAbs(d.Home) && hasFolder(d.Home, templateFolders)
 	for _, e := range d.entries {
 		if e.path != d.Path {
-			d.Aliases = append(d.Aliases, e.path)
+			d.Aliases, d.Shipped = append(d.Aliases, e.path), d.Shipped || isVendored(d.Path)
 		}
 		d.User, d.Shipped = d.User || e.user, d.Shipped || e.plugin
 	}

@@ -44,6 +44,7 @@ func (p *Project) followImports(docs []*Document) error {
 						imp.Document = p.newImported(doc, loads)
 						unread = append(unread, imp.Document)
 					}
+					p.checkIfImporterIs(imp.Document, doc)
 					next = append(next, imp.Document)
 				}
 				if imp.Target != "" {
@@ -59,9 +60,16 @@ func (p *Project) followImports(docs []*Document) error {
 	return nil
 }
 
+// checkIfImporterIs brings back a file that its folder's name would leave out: what a checked file loads is checked.
+func (p *Project) checkIfImporterIs(doc, importer *Document) {
+	if p.Checks(importer) && (doc.leftOut == inVendoredFolder || doc.leftOut == inFixtureFolder) {
+		doc.leftOut = ""
+	}
+}
+
 func (p *Project) newImported(importer *Document, resolved string) *Document {
 	doc := &Document{
-		Path: resolved, Type: Imported, Home: importer.Home, Shipped: importer.Shipped, User: importer.User && tree.IsAbs(resolved),
+		Path: resolved, Type: Imported, Home: importer.Home, Shipped: importer.Shipped || isVendored(resolved) && !isVendored(importer.Path), User: importer.User && tree.IsAbs(resolved),
 		leftOut: p.reasonAround(tree.Parent(resolved), resolved, resolved),
 	}
 	p.byPath[resolved] = doc

@@ -18,6 +18,8 @@ var (
 	templateFolders = []string{"template", "templates", "scaffold", "scaffolds", "boilerplate", "starters"}
 )
 
+const inVendoredFolder, inFixtureFolder = "in a vendored folder", "in a fixture folder"
+
 func hasFolder(dir string, names []string) bool {
 	for name := range strings.SplitSeq(dir, "/") {
 		if slices.Contains(names, name) {
@@ -25,6 +27,11 @@ func hasFolder(dir string, names []string) bool {
 		}
 	}
 	return false
+}
+
+// isVendored is for a file that loads all the same, by a link or an import. Its references are to another repository.
+func isVendored(resolved string) bool {
+	return !tree.IsAbs(resolved) && hasFolder(tree.Parent(resolved), vendoredFolders)
 }
 
 // matchesAny reports whether a glob matches the file or a folder above it.
@@ -57,10 +64,10 @@ func (p *Project) reasonAround(around, found, resolved string) string {
 	case matchesAny(p.options.Exclude, found) || matchesAny(p.options.Exclude, resolved):
 		return "excluded by the configuration"
 	case tree.IsAbs(resolved) || matchesAny(p.options.Include, found) || matchesAny(p.options.Include, resolved):
-	case hasFolder(around, vendoredFolders) || found != resolved && hasFolder(tree.Parent(resolved), vendoredFolders):
-		return "in a vendored folder"
+	case hasFolder(around, vendoredFolders):
+		return inVendoredFolder
 	case hasFolder(around, fixtureFolders):
-		return "in a fixture folder"
+		return inFixtureFolder
 	}
 	return ""
 }

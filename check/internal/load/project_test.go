@@ -15,7 +15,7 @@ import (
 // discover reads the work tree, or a commit if one is named.
 func discover(t testing.TB, dir, commit string, options Options) (*Project, error) {
 	t.Helper()
-	repo, err := tree.Open(t.Context(), dir, tree.Options{Outside: options.ConfigDir != "" || options.CodexMemory != ""})
+	repo, err := tree.Open(t.Context(), dir, tree.Options{Layout: Layout, Outside: options.ConfigDir != "" || options.CodexMemory != ""})
 	if err != nil {
 		t.Fatal(err)
 	}

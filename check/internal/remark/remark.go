@@ -6,6 +6,8 @@ type Skipped struct {
 	// File is empty when what was skipped is not a file.
 	File   string `json:"file,omitempty"`
 	Reason string `json:"reason"`
+	// New is set when the base had the file checked in full, or did not have it.
+	New bool `json:"new,omitempty"`
 }
 
 // Note is a remark, about a place if File is set.

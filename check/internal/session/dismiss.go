@@ -3,12 +3,14 @@ package session
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/remark"
 	"github.com/claudevet/claudevet/check/internal/rules"
+	"github.com/claudevet/claudevet/internal/secret"
 )
 
 // Counted returns a judged side's findings without the dismissed ones.
@@ -29,8 +31,8 @@ func (s *Session) Dismiss(besides []finding.Finding) ([]finding.Finding, []dismi
 	return kept, dismissed
 }
 
-// UnusedDismissals notes dismissals that match nothing although their rule ran on their files.
-func (s *Session) UnusedDismissals(analysed bool) []remark.Note {
+// DismissalNotes describes the dismissals that match nothing although their rule ran on their files, and new ones that match everything.
+func (s *Session) DismissalNotes(analysed bool) []remark.Note {
 	notes := s.Head.Dismissals.Invalid
 	docs := s.Selected(s.Head)
 	for _, entry := range s.Head.Dismissals.Entries {
@@ -39,9 +41,19 @@ func (s *Session) UnusedDismissals(analysed bool) []remark.Note {
 			ran = s.ruleRuns(rules.All[i])
 		}
 		seen := entry.IsComment() || s.Repo.Prefix == "" || slices.ContainsFunc(docs, func(doc *load.Document) bool { return entry.File.Match(doc.Path) })
-		if !entry.Used() && ran && seen {
-			notes = append(notes, remark.Note{File: entry.In, Line: entry.Line, Message: fmt.Sprintf("this dismissal of `%s` matched no finding", entry.Rule)})
+		note := remark.Note{File: entry.In, Line: entry.Line, New: s.Base != nil && !s.Base.Dismissals.Has(entry)}
+		switch {
+		case note.New && entry.IsBlanket():
+			note.Message = fmt.Sprintf("this change dismisses every `%s` finding in %s, later ones included: %s", entry.Rule, describeGlobs(entry.File), entry.Reason)
+		case !entry.Used() && ran && seen:
+			note.Message = fmt.Sprintf("this dismissal of `%s` matched no finding", entry.Rule)
+		default:
+			continue
 		}
+		note.Message = secret.Mask(note.Message)
+		notes = append(notes, note)
 	}
 	return notes
 }
+
+func describeGlobs(globs []string) string { return "`" + strings.Join(globs, "`, `") + "`" }

@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/compare"
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -43,7 +42,7 @@ func (s *Session) Judge(ctx context.Context) (err error) {
 	}
 	s.Fixed = []finding.Finding{}
 	if s.Base != nil {
-		s.Fixed = compare.Mark(s.Head.Findings, compare.Base{Findings: s.Base.Findings, Counted: s.Base.Counted(), Unchecked: s.Base.Unchecked}, s.Change)
+		s.compare()
 	}
 	return nil
 }

@@ -68,6 +68,7 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 		options.Now = time.Now()
 	}
 	repo, err := tree.Open(ctx, cmp.Or(options.Dir, "."), tree.Options{
+		Layout:   load.Layout,
 		Outside:  options.User || options.MemoryDir != "" || options.Runtime == "codex",
 		AnyOwner: options.Checkout != nil,
 		Overlay:  options.Overlay,

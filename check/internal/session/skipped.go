@@ -1,7 +1,9 @@
 package session
 
 import (
-	"strings"
+	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/remark"
@@ -16,12 +18,46 @@ func (s *Session) Skipped() []remark.Skipped {
 		}
 	}
 	for _, doc := range s.Selected(s.Head) {
-		if source := strings.TrimSpace(doc.Text.Source); !strings.Contains(source, "\n") && strings.Contains(source, "\r") {
-			skipped = append(skipped, remark.Skipped{File: doc.Path, Reason: "its lines end in a bare carriage return, so it was read as one line; save it with LF or CRLF"})
+		if reason := doc.WhyUnchecked(); reason != "" {
+			skipped = append(skipped, remark.Skipped{File: doc.Path, Reason: reason, New: s.Base != nil && !s.wasUnchecked(doc.Path)})
 		}
 	}
+	skipped = append(skipped, s.unreadEvidence()...)
 	for _, reason := range s.Repo.Gaps() {
 		skipped = append(skipped, remark.Skipped{Reason: reason})
 	}
 	return skipped
+}
+
+func (s *Session) wasUnchecked(file string) bool {
+	old := s.Base.Document(cmp.Or(s.Change.MovedFrom(file), file))
+	return old != nil && old.WhyUnchecked() != ""
+}
+
+// unreadEvidence lists the files, such as manifests, that references were to be checked against but that could not be read.
+func (s *Session) unreadEvidence() (skipped []remark.Skipped) {
+	atHead, atBase := s.Head.unreadEvidence(), map[string]error{}
+	if s.Base != nil {
+		atBase = s.Base.unreadEvidence()
+	}
+	for _, file := range slices.Sorted(maps.Keys(atHead)) {
+		reason := atHead[file].Error() + ", so references to what it defines are unchecked"
+		skipped = append(skipped, remark.Skipped{File: file, Reason: reason, New: s.Base != nil && atBase[file] == nil})
+	}
+	for _, file := range slices.Sorted(maps.Keys(atBase)) {
+		if atHead[file] == nil {
+			skipped = append(skipped, remark.Skipped{File: file, Reason: "at the base " + atBase[file].Error() + ", so what this change removed from it is unchecked"})
+		}
+	}
+	return skipped
+}
+
+// unreadEvidence leaves out instruction files, which have reasons of their own.
+func (of *Side) unreadEvidence() map[string]error {
+	unread := of.Tree.Unread()
+	maps.DeleteFunc(unread, func(file string, _ error) bool { return of.Document(file) != nil })
+	for _, left := range of.Project.LeftOut {
+		delete(unread, left.Path)
+	}
+	return unread
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,7 +86,7 @@ func (r *Repo) FetchCommits(head, base string, others ...string) error {
 		}
 		sides[commit] = map[string]bool{}
 		for _, e := range missing {
-			if sides[commit][e.id] = true; likelyRead(e) {
+			if sides[commit][e.id] = true; r.likelyRead(e) {
 				wanted[e.id] = true
 			}
 		}
@@ -145,11 +144,9 @@ func (r *Repo) missingBlobs(commit string) ([]entry, error) {
 	return slices.DeleteFunc(t.entries, func(e entry) bool { return !missing[e.id] }), nil
 }
 
-// likelyRead only saves round trips: a wrong guess changes no result.
-func likelyRead(e entry) bool {
-	name := path.Base(e.path)
-	return e.kind == Symlink || strings.HasSuffix(name, ".md") || strings.HasPrefix(name, ".") || strings.Contains(e.path, ".claude/") ||
-		name == "package.json" || name == "Makefile"
+func (r *Repo) likelyRead(e entry) bool {
+	guess := r.options.Layout.LikelyRead
+	return e.kind == Symlink || guess != nil && guess(e.path)
 }
 
 // expect says that files are about to be read, so that if one of them has to be fetched, all come in the same round trip.

@@ -1,7 +1,10 @@
 package tree
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"sync"
@@ -33,4 +36,31 @@ func (r *Repo) Gaps() []string {
 		reasons = append(reasons, fmt.Sprintf("%s: %.300v", what, r.gaps.causes[what]))
 	}
 	return reasons
+}
+
+// ErrLFSPointer says that a file holds only the pointer to its content.
+var ErrLFSPointer = errors.New("it is a Git LFS pointer, not the content")
+
+// IsLFSPointer reports whether a file stands in for one that Git LFS stores.
+func IsLFSPointer(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("version https://git-lfs.github.com/spec/"))
+}
+
+func (l *listing) noteUnread(p string, content []byte, err error) {
+	switch {
+	case IsLFSPointer(content):
+		l.unread.Store(p, ErrLFSPointer)
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		l.unread.Store(p, err)
+	}
+}
+
+// Unread returns, by path, the files that exist but whose text Read could not give so far, and why.
+// Most readers go on without such a file, so it has to be said somewhere.
+func (t *Tree) Unread() map[string]error {
+	causes := map[string]error{}
+	for p, cause := range t.unread.Range {
+		causes[p.(string)] = cause.(error)
+	}
+	return causes
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"strings"
 )
@@ -124,7 +123,7 @@ func (h *historyReader) readFrom(t *Tree) error {
 		_ = feed.Close()
 		listed <- list.end()
 	}()
-	diffs, err := h.repo.stream(pairs, "diff-tree", "--stdin", "--always", "--format=%H %P", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--diff-filter=AD")
+	diffs, err := h.repo.stream(pairs, "diff-tree", "--stdin", "--always", "--format=%H %P", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "--diff-filter=AD")
 	_ = pairs.Close()
 	if err == nil {
 		err = h.readUncommitted(t, committed)
@@ -176,10 +175,10 @@ func (h *historyReader) record(step *Step) {
 			}
 		}
 	}
+	isForerunner := h.repo.options.Layout.Forerunner
 	for _, e := range step.removed.entries {
 		h.removals[e.path] = cmp.Or(h.removals[e.path], step)
-		// Today's instructions may have been written in a file of these names that is gone.
-		if _, known := h.awaited[e.path]; !known && (path.Base(e.path) == "CLAUDE.md" || path.Base(e.path) == "AGENTS.md") {
+		if _, known := h.awaited[e.path]; !known && isForerunner != nil && isForerunner(e.path) {
 			h.awaited[e.path] = true
 			h.pending++
 		}

@@ -10,16 +10,9 @@ import (
 	"strings"
 )
 
-// stillLoaded overrides .gitignore for what Claude Code loads whether ignored or not. The last match wins.
-var stillLoaded = []string{
-	"!CLAUDE.md", "!CLAUDE.local.md", "!AGENTS.md", "!.claude",
-	"!**/.claude/rules", "!**/.claude/skills", "!**/.claude/skills/*", "!**/.claude/commands", "!**/.claude/agents",
-	"!**/.claude/agent-memory", "!**/.claude/agent-memory/*", "!**/.claude/**/*.md", "**/.claude/worktrees",
-}
-
 var errTooManyFiles = fmt.Errorf("there are more than %d files; check a smaller folder", MaxFiles)
 
-// WorkTree lists tracked and untracked files, and the ignored ones that Claude Code loads.
+// WorkTree lists tracked and untracked files, and the ignored ones that the layout names.
 func (r *Repo) WorkTree() (*Tree, error) {
 	if r.Bare {
 		return nil, fmt.Errorf("%s has no work tree; name a commit with --head", r.Root)
@@ -149,7 +142,7 @@ func (r *Repo) listCheckout() ([]entry, error) {
 
 func (r *Repo) listUntracked() ([]entry, error) {
 	args := []string{"ls-files", "-z", "--others", "--exclude-standard"}
-	for _, pattern := range stillLoaded {
+	for _, pattern := range r.options.Layout.Unignored {
 		args = append(args, "--exclude="+pattern)
 	}
 	out, err := r.git(args...)
@@ -181,7 +174,7 @@ func kindOfGitMode(mode string) Kind {
 func (r *Repo) listFolder() ([]entry, error) {
 	var entries []entry
 	var ignores ignoreCache
-	overrides := ParsePatterns(append([]string{"node_modules", ".git"}, stillLoaded...))
+	overrides := ParsePatterns(append([]string{"node_modules", ".git"}, r.options.Layout.Unignored...))
 	read := func(p string) ([]byte, error) { return readRegular(filepath.Join(r.Root, p)) }
 	err := filepath.WalkDir(r.Root, func(abs string, found fs.DirEntry, err error) error {
 		if abs == r.Root {

@@ -14,10 +14,13 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/claudevet/claudevet/internal/process"
 )
 
 // Options say how a repository is opened.
 type Options struct {
+	Layout Layout
 	// Outside lets trees follow links out of the repository, and take absolute paths.
 	Outside bool
 	// AnyOwner lifts git's refusal of a repository that belongs to another user, as a checkout mounted in a container does.
@@ -26,6 +29,16 @@ type Options struct {
 	Overlay map[string][]byte
 	// WorkTree says that the work tree will be listed, which then starts at once. Edits says that it will be compared too.
 	WorkTree, Edits bool
+}
+
+// Layout is what a repository's reader knows of the files that matter to it. The zero value knows of none.
+type Layout struct {
+	// Unignored are patterns in .gitignore syntax that override the repository's. The last match wins.
+	Unignored []string
+	// Forerunner reports whether a file that is gone may have held today's text, so that History reads back to when it came.
+	Forerunner func(file string) bool
+	// LikelyRead names the files to fetch ahead of time. It only saves round trips: a wrong guess changes no result.
+	LikelyRead func(file string) bool
 }
 
 // Repo is a git repository, or a plain folder.
@@ -48,6 +61,8 @@ type Repo struct {
 	checkout func() ([]entry, error)
 	// head is HEAD's commit followed by its parents, and empty on a branch without one.
 	head []string
+	// online is set where git fetches. It starts helpers for that, which must end with it.
+	online bool
 	// fetcher is nil unless FetchFrom was called.
 	fetcher *fetcher
 }
@@ -150,26 +165,38 @@ func (r *Repo) MergeBase(a, b string) (string, error) {
 	return "", fmt.Errorf("%.10s and %.10s share no history", a, b)
 }
 
-// gitEnvironment drops the variables by which a calling hook would point git at another repository.
+// foreignVariables are those by which a calling hook would point git at another repository, or change what a pathspec means.
+var foreignVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR",
+	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
 func gitEnvironment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}, name)
+		return slices.Contains(foreignVariables, name)
 	})
-	return append(env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
+	// Replacement objects stay in the clone that made them, so they would give it a verdict of its own.
+	return append(env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "GIT_NO_REPLACE_OBJECTS=1")
 }
 
 // command prepares a git call that runs none of the repository's programs and never reaches the network.
 func (r *Repo) command(args ...string) *exec.Cmd {
 	settings := []string{
 		"-c", "core.fsmonitor=false", "-c", "protocol.allow=never",
+		// These would change the output that is parsed here.
+		"-c", "i18n.logOutputEncoding=UTF-8", "-c", "color.ui=false", "-c", "log.diffMerges=separate", "-c", "diff.orderFile=/dev/null",
 		// Without these limits a walk through history maps whole packs, and keeps 96 MB of unpacked objects.
 		"-c", "core.deltaBaseCacheLimit=12m", "-c", "core.packedGitWindowSize=2m", "-c", "core.packedGitLimit=12m",
 	}
 	if r.options.AnyOwner {
 		settings = append(settings, "-c", "safe.directory=*")
 	}
-	cmd := exec.CommandContext(r.ctx, "git", append(settings, args...)...)
+	prepare := exec.CommandContext
+	if r.online {
+		prepare = process.Command
+	}
+	cmd := prepare(r.ctx, "git", append(settings, args...)...)
 	// A helper that outlives a killed git would hold its output open.
 	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Root, r.env, 2*time.Second
 	return cmd
@@ -185,7 +212,11 @@ func (r *Repo) gitWithInput(input string, args ...string) (string, error) {
 	var out strings.Builder
 	var complaint bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &out, &complaint
-	if err := cmd.Run(); err != nil {
+	run := (*exec.Cmd).Run
+	if r.online {
+		run = process.Run
+	}
+	if err := run(cmd); err != nil {
 		if r.ctx.Err() != nil {
 			return "", context.Cause(r.ctx)
 		}

@@ -49,7 +49,7 @@ var fetchPauses = []time.Duration{time.Second, 3 * time.Second}
 
 // fetch gets object ids or refspecs from the remote.
 func (s *scratch) fetch(wanted []string, flags ...string) error {
-	online := &Repo{Root: s.Root, ctx: s.ctx, env: slices.Concat(s.env, s.networkSettings())}
+	online := &Repo{Root: s.Root, ctx: s.ctx, online: true, env: slices.Concat(s.env, s.networkSettings())}
 	args := slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--stdin", "--filter=" + s.filter}, flags, []string{"origin"})
 	for try := 0; ; try++ {
 		_, err := online.gitWithInput(strings.Join(wanted, "\n")+"\n", args...)

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"iter"
@@ -9,11 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Limits on what is read.
 const (
-	// MaxFileSize is also the largest instruction file that Claude Code loads.
+	// MaxFileSize is above nearly every file that people write by hand.
 	MaxFileSize = 4 << 20
 	MaxFiles    = 2_000_000
 )
@@ -58,6 +60,8 @@ type listing struct {
 	workTree *listing
 	names    nameIndex
 	ignores  ignoreCache
+	// unread holds, by path, why Read could not give a file's text.
+	unread sync.Map
 }
 
 type entry struct {
@@ -76,7 +80,7 @@ func (t *Tree) Repo() *Repo { return t.repo }
 // Commit returns the tree's commit, or "" for a work tree.
 func (t *Tree) Commit() string { return t.commit }
 
-// WithIgnored returns a view in which Stat, Resolve and Read also find the ignored files of a work tree, as Claude Code does.
+// WithIgnored returns a view in which Stat, Resolve and Read also find the ignored files of a work tree.
 func (t *Tree) WithIgnored() *Tree { return &Tree{listing: t.listing, unlisted: true} }
 
 // Files yields, in order, the files, links and submodules below a folder.
@@ -152,15 +156,14 @@ func (t *Tree) Read(p string) ([]byte, error) {
 	default:
 		return nil, errors.New("it is not a regular file")
 	}
-	if e := t.find(target); e != nil {
-		return t.read(e)
-	}
-	return t.repo.readFromDisk(target, t.Abs(target))
+	content, err := t.read(cmp.Or(t.find(target), &entry{path: target, onDisk: true}))
+	t.noteUnread(target, content, err)
+	return content, err
 }
 
 func (l *listing) read(e *entry) ([]byte, error) {
 	if e.onDisk {
-		return l.repo.readFromDisk(e.path, filepath.Join(l.repo.Root, e.path))
+		return l.repo.readFromDisk(e.path, l.Abs(e.path))
 	}
 	// Most of a base's files are on disk too, which is quicker than asking git.
 	if l.workTree != nil && l.workTree != l {
@@ -174,11 +177,11 @@ func (l *listing) read(e *entry) ([]byte, error) {
 }
 
 // Abs returns the place of a path on disk.
-func (t *Tree) Abs(p string) string {
+func (l *listing) Abs(p string) string {
 	if IsAbs(p) {
 		return filepath.FromSlash(p)
 	}
-	return filepath.Join(t.repo.Root, filepath.FromSlash(p))
+	return filepath.Join(l.repo.Root, filepath.FromSlash(p))
 }
 
 // Rel turns a place on disk into a path of the tree: relative inside the repository, absolute beyond it.
