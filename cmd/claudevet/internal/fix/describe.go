@@ -126,15 +126,25 @@ func DescribeScore(before, after *check.Result) string {
 	if after.Score == nil {
 		return "No instruction files are left."
 	}
-	score := transition(*cmp.Or(before.Score, after.Score), *after.Score)
-	if isFloored(before) || isFloored(after) {
-		score += " (" + transition(before.Penalty, after.Penalty) + " points lost)"
-	}
+	score := transition(*cmp.Or(before.Score, after.Score), *after.Score) + pointsLost(before, after)
 	left := display.Count(len(byFault(after.Findings)), "finding") + " left"
 	if after.Base != nil && len(after.Findings) > 0 {
 		left += ", " + display.Number(Count(after.Findings, func(f finding.Finding) bool { return f.Status == finding.New })) + " of them new"
 	}
 	return fmt.Sprintf("Score %s, with %s.", score, left)
+}
+
+// DescribeStanding returns a sentence on the score of a result that has one.
+func DescribeStanding(r *check.Result) string {
+	return fmt.Sprintf("Score %d/100%s, with %s in %s.", *r.Score, pointsLost(r, r), display.Count(len(byFault(r.Findings)), "finding"), display.Count(len(r.Files), "file"))
+}
+
+// pointsLost shows the progress that a score at its floor hides.
+func pointsLost(before, after *check.Result) string {
+	if !isFloored(before) && !isFloored(after) {
+		return ""
+	}
+	return " (" + transition(before.Penalty, after.Penalty) + " points lost)"
 }
 
 func isFloored(r *check.Result) bool { return r.Score != nil && 100-r.Penalty < *r.Score }

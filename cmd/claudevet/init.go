@@ -1,0 +1,141 @@
+package main
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/cmd/claudevet/internal/fix"
+	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/report"
+)
+
+const (
+	workflowFile = ".github/workflows/claudevet.yml"
+	configFile   = ".claudevet.yml"
+)
+
+var (
+	//go:embed starter/workflow.yml
+	starterWorkflow string
+	//go:embed starter/config.yml
+	starterConfig string
+)
+
+func initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Add the GitHub workflow and a short .claudevet.yml to a repository",
+		Long:  "Add the GitHub workflow and a short .claudevet.yml to the repository that holds DIR.\n\nA file that exists is never changed.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			result, err := check.Run(cmd.Context(), check.Options{Dir: dirArgument(args)})
+			if err == nil && result.Dir != "" {
+				result, err = check.Run(cmd.Context(), check.Options{Dir: result.Root})
+			}
+			if err != nil {
+				return err
+			}
+			written, err := writeStarters(cmd, result.Root)
+			if err != nil {
+				return err
+			}
+			return say(cmd, "\n"+describeStart(result)+"\n"+nextStep(written))
+		},
+	}
+}
+
+// writeStarters says what it did with each file, and returns those that it wrote.
+func writeStarters(cmd *cobra.Command, dir string) (written []string, err error) {
+	// A root keeps a committed link from leading the files out of the repository.
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	for _, file := range [][2]string{{workflowIn(root), starterWorkflow}, {configFile, starterConfig}} {
+		name := file[0]
+		outcome := "Wrote " + name
+		switch err := createNew(root, name, file[1]); {
+		case errors.Is(err, fs.ErrExist):
+			outcome = "Kept " + name + ", which was already there"
+		case err != nil:
+			return nil, fmt.Errorf("cannot write %s: %w", name, err)
+		default:
+			written = append(written, name)
+		}
+		if err := say(cmd, display.Line(outcome)+"\n"); err != nil {
+			return nil, err
+		}
+	}
+	return written, nil
+}
+
+// workflowIn names a workflow that runs the action already, since a second would post a second comment, or else ours.
+func workflowIn(root *os.Root) string {
+	usesAction := regexp.MustCompile(`(?m)^[^#\n]*uses:.*/claudevet@`)
+	entries, _ := fs.ReadDir(root.FS(), path.Dir(workflowFile)) // creating ours reports what is wrong with the folder
+	for _, entry := range entries {
+		name := path.Join(path.Dir(workflowFile), entry.Name())
+		if isYAML := path.Ext(name) == ".yml" || path.Ext(name) == ".yaml"; !isYAML || !entry.Type().IsRegular() {
+			continue
+		}
+		if text, err := root.ReadFile(name); err == nil && usesAction.Match(text) {
+			return name
+		}
+	}
+	return workflowFile
+}
+
+// createNew returns fs.ErrExist only for the file itself, and leaves no part of one behind.
+func createNew(root *os.Root, name, content string) error {
+	if err := root.MkdirAll(path.Dir(name), 0o755); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s is not a folder", path.Dir(name))
+	} else if err != nil {
+		return err
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = root.Remove(name)
+	}
+	return err
+}
+
+func describeStart(r *check.Result) string {
+	if r.Score == nil {
+		return "No score yet, since there are no instruction files. `/init` in Claude Code writes a CLAUDE.md.\n"
+	}
+	text := fix.DescribeStanding(r) + "\n"
+	if len(r.Findings) > 0 {
+		text += "`" + display.Line(report.Command(r)) + "` lists them"
+		if fixable := fix.Count(r.Findings, func(f finding.Finding) bool { return len(f.Edits) > 0 }); fixable > 0 {
+			text += ", and `" + display.Line(report.Command(r, "fix")) + "` can repair " + display.Number(fixable)
+		}
+		text += ".\n"
+	}
+	return text
+}
+
+func nextStep(written []string) string {
+	if len(written) == 0 {
+		return "Next: open a pull request; claudevet is already set up.\n"
+	}
+	text := "Next: "
+	if written[0] == workflowFile && strings.Contains(starterWorkflow, "OWNER/") {
+		text += "in the workflow, replace OWNER with the account that publishes claudevet.\nThen "
+	}
+	return text + "commit " + strings.Join(written, " and ") + ", and open a pull request.\n"
+}
