@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -54,36 +55,53 @@ func TestActionMetadataCodeAndManualAgree(t *testing.T) {
 	}
 }
 
-func TestActionManualShowsWorkflowsWithValidInputs(t *testing.T) {
-	blocks := strings.Split(actionManual(t), "```yaml\n")[1:]
-	if len(blocks) == 0 {
-		t.Fatal("the manual shows no workflow")
-	}
-	for _, block := range blocks {
-		block, _, _ = strings.Cut(block, "```")
-		var workflow struct {
-			Jobs map[string]struct {
-				Steps []struct {
-					Uses string
-					With map[string]string
-				}
+func TestTheManualsWorkflowsHaveValidInputs(t *testing.T) {
+	steps := 0
+	var visit func(node any)
+	visit = func(node any) {
+		switch node := node.(type) {
+		case []any:
+			for _, item := range node {
+				visit(item)
 			}
+		case map[string]any:
+			if uses, _ := node["uses"].(string); strings.Contains(uses, "/claudevet@") {
+				with, _ := node["with"].(map[string]any)
+				wantValidInputs(t, with)
+				steps++
+			}
+			visit(slices.Collect(maps.Values(node)))
 		}
-		if err := yaml.Unmarshal([]byte(block), &workflow); err != nil || len(workflow.Jobs) == 0 {
+	}
+	for _, block := range yamlBlocks(actionManual(t) + readPage(t, "docs/recipes.md")) {
+		var example any
+		if err := yaml.Unmarshal([]byte(block), &example); err != nil {
 			t.Errorf("%v in\n%s", err, block)
 		}
-		for _, job := range workflow.Jobs {
-			for _, step := range job.Steps {
-				if strings.Contains(step.Uses, "/claudevet@") {
-					wantValidInputs(t, step.With)
-				}
-			}
-		}
+		visit(example)
+	}
+	if steps == 0 {
+		t.Error("the manual shows no step")
 	}
 }
 
-func wantValidInputs(t *testing.T, with map[string]string) {
-	for name, value := range with {
+func TestInitWritesTheWorkflowOfTheREADME(t *testing.T) {
+	if shown := yamlBlocks(readPage(t, "README.md"))[0]; shown != starterWorkflow {
+		t.Errorf("the README shows\n%s\nand init writes\n%s", shown, starterWorkflow)
+	}
+}
+
+func yamlBlocks(page string) []string {
+	blocks := strings.Split(page, "```yaml\n")[1:]
+	for i := range blocks {
+		blocks[i], _, _ = strings.Cut(blocks[i], "```")
+	}
+	return blocks
+}
+
+func wantValidInputs(t *testing.T, with map[string]any) {
+	for name, typed := range with {
+		value := fmt.Sprint(typed)
 		_, declared := githubmock.ReadMetadata(t).Inputs[name]
 		if _, err := inputsOf(t, map[string]string{name: value}); !declared || err != nil && !strings.HasPrefix(value, "${{") {
 			t.Errorf("the manual has the input %s: %s (%v)", name, value, err)
