@@ -133,7 +133,7 @@ func (p *page) aside(title, body string) {
 func (p *page) compose() {
 	p.heading()
 	p.lead()
-	p.newNotes()
+	p.newNotes(true)
 	if p.r.Base == nil {
 		p.section("finding", p.older)
 	} else if len(p.fresh) > 0 {
@@ -141,6 +141,7 @@ func (p *page) compose() {
 		p.wayOut()
 	}
 	p.failedGates()
+	p.newNotes(false)
 	p.whatWasFixed()
 	p.dismissals(true)
 	p.review()

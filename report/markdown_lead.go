@@ -54,14 +54,17 @@ func (p *page) advice() string {
 	if len(p.fresh) == 0 {
 		return p.ratchetAdvice()
 	}
-	advice := "Claude Code relies on these files as they are written, so correct the lines below"
-	if p.patch.text != "" && p.patchFits() {
-		advice += " or use the patch"
-	}
+	advice := "Claude Code relies on these files as they are written, so correct the lines below and push again."
 	if p.r.Passed {
-		return advice + ". The check passes either way."
+		advice = "Claude Code relies on these files as they are written, so the lines below are worth correcting, though the check passes."
 	}
-	return advice + ", then push again."
+	switch {
+	case p.patch.text == "" || !p.patchFits():
+		return advice
+	case p.patch.fixes < len(p.fresh):
+		return advice + " The patch below fixes " + display.Number(p.patch.fixes) + " of them."
+	}
+	return advice + " The patch below does it for you."
 }
 
 // ratchetAdvice is for the author of a harmless change whom a low score blocks.
@@ -70,24 +73,19 @@ func (p *page) ratchetAdvice() string {
 	if len(failed) != 1 || failed[0].Name != "min-score" || p.r.Base == nil || p.r.Score == nil || len(p.fresh) > 0 || p.hasNewOpinions() {
 		return ""
 	}
-	return "Older problems keep the score below the minimum; repair some, or set `ratchet: true` to let such changes pass."
+	return "Older problems keep the score below the minimum; repair some, or give the action `ratchet: true` to let such changes pass."
 }
 
-// newNotes are never folded away. One says, for example, that a changed configuration applies only after the merge.
-func (p *page) newNotes() {
+// notesOnTop leaves the findings on the first screen. A changed configuration is the first note of all.
+const notesOnTop = 2
+
+// newNotes are never folded away. The first few stand above the findings, and the others below them.
+func (p *page) newNotes(onTop bool) {
 	leading, _ := p.splitNotes()
-	for _, note := range leading {
-		p.block("**Note:** ", prose(note))
-	}
-	var skipped fileLists
-	for _, s := range p.r.Skipped {
-		if s.New && len(skipped.reasons) < p.room.lead {
-			skipped.add(s.Reason, s.File)
+	for i, note := range leading {
+		if (i < notesOnTop) == onTop {
+			p.block("**Note:** ", prose(note))
 		}
-	}
-	const namedFiles = 5
-	for _, sentence := range skipped.sentences("skipped", namedFiles) {
-		p.block("**Note:** ", prose(sentence))
 	}
 }
 

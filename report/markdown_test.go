@@ -56,7 +56,7 @@ func TestUnchangedIsOneLine(t *testing.T) {
 	r.Fixed, r.Base.Score, r.Base.LaunchTokens = nil, testresult.Rescore(r).Score, r.LaunchTokens
 	r.Gates = []check.Gate{{Name: "min-score", Detail: "the score is 96; the minimum is 99"}}
 	const want = "❌ **claudevet:** 96/100, unchanged · nothing new in Claude's instructions · gate failed · `min-score`: the score is 96; the minimum is 99 · " +
-		"Older problems keep the score below the minimum; repair some, or set `ratchet: true` to let such changes pass. · " +
+		"Older problems keep the score below the minimum; repair some, or give the action `ratchet: true` to let such changes pass. · " +
 		"2 older findings · 1 dismissed finding · 1 skipped item · [details](https://github.test/o/r/actions/runs/1)\n"
 	if got := written(t, comment(links), r); got != want {
 		t.Errorf("got %s", got)
@@ -68,7 +68,7 @@ func TestTheCommentOpensWithWhatThePullRequestDid(t *testing.T) {
 		"makes 2 of Claude's instructions untrue.**":                          func(*check.Result) {},
 		"makes 1 of Claude's instructions untrue and adds 1 other problem.**": func(r *check.Result) { r.Findings[2].Kind = finding.Loading },
 		"repairs 1 problem in Claude's instructions and adds none.**":         func(r *check.Result) { r.Findings = r.Findings[3:] },
-		"The check passes either way.":                                        func(r *check.Result) { r.Passed, r.Gates = true, nil },
+		"though the check passes. The patch below fixes 1 of them.":           func(r *check.Result) { r.Passed, r.Gates = true, nil },
 	} {
 		r := testresult.PullRequest()
 		r.Notes = []check.Note{{Message: "applies after the merge", New: true}}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/archive"
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/fix"
 	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/internal/edit"
 	"github.com/claudevet/claudevet/report"
 )
 
@@ -114,6 +116,9 @@ func (f *fixFlags) apply(cmd *cobra.Command, plan *fix.Plan) error {
 		return err
 	}
 	text := "Changed " + display.Count(len(outcome.Changes), "file") + ":\n" + fix.DescribeOutcome(display.For(cmd.OutOrStdout()), outcome)
+	if slices.ContainsFunc(outcome.Changes, isNewInRepository) && plan.Before.History != check.HistoryNone {
+		text += "Remember to `git add` the files that were moved or created.\n"
+	}
 	if outcome.Run != nil {
 		text += "The originals are in " + display.Line(outcome.Run.Dir) + "; `claudevet undo` restores them.\n"
 	}
@@ -129,6 +134,8 @@ func (f *fixFlags) apply(cmd *cobra.Command, plan *fix.Plan) error {
 	}
 	return fmt.Errorf("skipped %s; run this command again", display.Count(len(outcome.Skipped), "file"))
 }
+
+func isNewInRepository(c edit.Change) bool { return c.To != c.From && filepath.IsLocal(c.To) }
 
 // printPatch leaves standard output to the patch alone.
 func (f *fixFlags) printPatch(cmd *cobra.Command, plan *fix.Plan) error {

@@ -80,11 +80,10 @@ func scoreGate(score *int, least int) Gate {
 // ratchetGate lets a change pass below the minimum, unless it adds high or med findings or deletes the last instruction file.
 func ratchetGate(score *int, least int, base *Base, added []finding.Finding) Gate {
 	gate := scoreGate(score, least)
-	_, cost := Score(added)
 	switch {
 	case gate.Passed, score == nil && base.Scored:
-	case cost > 0:
-		gate.Detail += fmt.Sprintf("; below it the ratchet allows no new high or med finding, and this change's cost %d points", cost)
+	case len(added) > 0:
+		gate.Detail += "; below it, the ratchet allows no new high or med finding"
 	default:
 		gate.Passed = true
 		gate.Detail += "; the ratchet lets this change pass, as it adds no high or med finding"
