@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,7 +25,8 @@ type Snapshot struct {
 	// Head is the commit that was checked out, and "" on a branch without one.
 	Head string `json:"head"`
 	// Commit is Head if nothing differed from it, and else a child of it that only the snapshot's folder holds.
-	Commit string `json:"commit"`
+	Commit string    `json:"commit"`
+	Time   time.Time `json:"time"`
 }
 
 // WriteSnapshot notes the work tree in a folder. `git stash create` would write into the repository, and run its filters.
@@ -32,7 +34,7 @@ func (r *Repo) WriteSnapshot(dir string) error {
 	if !r.HasGit {
 		return fmt.Errorf("%s is not in a git repository, or git is not installed", r.Root)
 	}
-	var s Snapshot
+	s := Snapshot{Time: time.Now()}
 	now, err := r.WorkTree()
 	if err != nil {
 		return err
@@ -50,7 +52,7 @@ func (r *Repo) WriteSnapshot(dir string) error {
 			return err
 		}
 	}
-	text, _ := json.Marshal(s) // strings always encode
+	text, _ := json.Marshal(s) // strings and the present time always encode
 	return atomicfile.Write(filepath.Join(dir, snapshotFile), text, 0o600)
 }
 
@@ -128,6 +130,9 @@ func (r *Repo) OpenSnapshot(dir string) (s Snapshot, err error) {
 	if err = cmp.Or(err, json.Unmarshal(text, &s)); err != nil {
 		return s, fmt.Errorf("cannot read the snapshot in %s: %w", dir, err)
 	}
+	if start := r.startOnOtherBranch(s); start != "" {
+		return Snapshot{Head: start, Commit: start, Time: s.Time}, nil
+	}
 	if s.Commit != s.Head {
 		r.env = append(r.env, "GIT_OBJECT_DIRECTORY="+filepath.Join(dir, "objects"))
 	}
@@ -135,4 +140,18 @@ func (r *Repo) OpenSnapshot(dir string) (s Snapshot, err error) {
 		return s, fmt.Errorf("the snapshot in %s: %w", dir, err)
 	}
 	return s, nil
+}
+
+// startOnOtherBranch returns "" while HEAD descends from the snapshot. After a switch or a rebase it returns HEAD's last commit
+// from before the snapshot, since the difference between two branches is nobody's change.
+func (r *Repo) startOnOtherBranch(s Snapshot) string {
+	if s.Head == "" || len(r.head) == 0 || slices.Contains(r.head, s.Head) {
+		return ""
+	}
+	if _, err := r.git("merge-base", "--is-ancestor", "--end-of-options", s.Head, r.head[0]); exitCode(err) != 1 {
+		return ""
+	}
+	// Without such a commit the snapshot serves after all.
+	out, _ := r.git("rev-list", "--max-count=1", "--first-parent", fmt.Sprint("--min-age=", s.Time.Unix()-1), r.head[0], "--")
+	return strings.TrimSpace(out)
 }

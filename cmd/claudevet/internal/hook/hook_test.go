@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -138,6 +139,26 @@ func everything(t *testing.T, dir string) string {
 		t.Fatal(err)
 	}
 	return list.String()
+}
+
+func TestAnotherBranchsOldFaultsAreNotBlamedOnTheSession(t *testing.T) {
+	r := newRig(t, shop)
+	r.Git("checkout", "-q", "-b", "other")
+	r.move("src/auth.ts", "src/login.ts")
+	r.Git("add", "-A")
+	commit := exec.Command("git", "commit", "-qm", "long ago")
+	commit.Dir, commit.Env = r.Dir, append(os.Environ(), "GIT_COMMITTER_DATE=2020-01-01T00:00:00Z")
+	if out, err := commit.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	r.Git("checkout", "-q", "-")
+	r.Write("README.md", "Shop\n")
+	r.Commit()
+	r.wantSilence("SessionStart")
+	r.Git("checkout", "-q", "other")
+	r.wantSilence("Stop")
+	r.move("src/db.ts", "src/store.ts")
+	r.wantTold("src/store.ts")
 }
 
 func TestBeforeTheFirstCommit(t *testing.T) {
