@@ -68,7 +68,7 @@ func describe(f finding.Finding) string {
 	return fmt.Sprintf("%s:%d %s %s %s: %s; %s", f.File, f.Line, f.Rule, f.Status, f.Severity, f.Message, f.Suggestion)
 }
 
-// runArchive checks an archive, against its base and with its home if it has them.
+// runArchive checks an archive, against its base and with its home and the memory of the projects there if it has them.
 func runArchive(t *testing.T, archive string) []finding.Finding {
 	t.Helper()
 	repo := testrepo.New(t, archive)
@@ -79,6 +79,13 @@ func runArchive(t *testing.T, archive string) []finding.Finding {
 		options.Base = "base"
 	}
 	findings := mustRun(t, options).Findings
+	if strings.Contains(archive, "\n-- ~/.claude/projects/") {
+		survey, err := check.SurveyMemory(t.Context(), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		findings = append(findings, survey.Findings()...)
+	}
 	for i := range findings {
 		findings[i].File = strings.Replace(findings[i].File, filepath.ToSlash(repo.Home), "~", 1)
 	}

@@ -97,14 +97,18 @@ func describeFiles(s *session.Session) []File {
 		atLaunch[sent.Document] += textfile.Tokens(sent.Text)
 	}
 	for _, doc := range s.Selected(s.Head) {
-		file := File{
-			Path: doc.Path, Type: string(doc.Type), Loads: string(doc.Loads), Why: doc.Why, Folder: doc.Home,
-			Lines: doc.Text.LineCount(), Tokens: textfile.Tokens(doc.Text.Source), LaunchTokens: atLaunch[doc], CutLine: doc.CutLine, Raw: doc.Raw,
-		}
-		file.ImportChain = doc.ImportedBy.Chain()
+		file := describeFile(doc)
+		file.LaunchTokens = atLaunch[doc]
 		files = append(files, file)
 	}
 	return files
+}
+
+func describeFile(doc *load.Document) File {
+	return File{
+		Path: doc.Path, Type: string(doc.Type), Loads: string(doc.Loads), Why: doc.Why, Folder: doc.Home, ImportChain: doc.ImportedBy.Chain(),
+		Lines: doc.Text.LineCount(), Tokens: textfile.Tokens(doc.Text.Source), CutLine: doc.CutLine, Raw: doc.Raw,
+	}
 }
 
 func historyOf(repo *tree.Repo) History {

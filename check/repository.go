@@ -17,6 +17,16 @@ func Root(ctx context.Context, dir string) (string, error) {
 	return repo.Root, nil
 }
 
+// Origin returns what tells the repository that holds dir from another at the same path, and "" for a plain folder.
+func Origin(ctx context.Context, dir string) (string, error) {
+	repo, err := tree.Open(ctx, dir, tree.Options{})
+	if err != nil {
+		return "", err
+	}
+	defer repo.Close()
+	return repo.Origin(), nil
+}
+
 // Revisions returns the branches and tags of the repository that holds dir: names for Options.Base and Options.Head.
 func Revisions(ctx context.Context, dir string) ([]string, error) {
 	repo, err := tree.Open(ctx, dir, tree.Options{})

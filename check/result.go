@@ -48,6 +48,8 @@ type Result struct {
 
 	// Root is the repository's place on disk.
 	Root string `json:"-"`
+	// Origin, once set from the function of that name, keeps the health view's dismissals from another repository at that place.
+	Origin string `json:"-"`
 	// Rerun has the options, such as Dir, Base and User, with which the command line sees the same findings.
 	Rerun Options `json:"-"`
 }

@@ -6,6 +6,7 @@ missing=
 need() { command -v "$1" >/dev/null || missing="$missing $2"; }
 
 need chromium chromium
+command -v firefox >/dev/null || need firefox-esr firefox-esr
 need tmux tmux
 need npm npm
 need pre-commit pre-commit

@@ -22,7 +22,10 @@ var viewFiles embed.FS
 // The result enters the page as JSON, and its scripts put it into text nodes. A content security policy lets nothing
 // else run or load.
 func HTML(w io.Writer, r *check.Result) error {
-	view := newViewData(r)
+	return writePage(w, newDeck(r, func(words ...string) string { return Command(r, words...) }).view())
+}
+
+func writePage(w io.Writer, view *viewData) error {
 	// Marshal escapes "<", so no string can close the element that holds it.
 	data, err := json.Marshal(view)
 	if err != nil {

@@ -37,9 +37,14 @@ type card struct {
 	TokensSaved int      `json:"tokensSaved,omitempty"`
 
 	Prompt string `json:"prompt"`
-	// Ignore holds the keys of the entry that dismisses the fault, and Reason that of an entry which already does.
+	// FixCommand is empty for a fault without edits. DismissCommand lacks its reason.
+	FixCommand     string `json:"fixCommand,omitempty"`
+	DismissCommand string `json:"dismissCommand"`
+	// Ignore holds the keys of the entry in .claudevet.yml that dismisses the fault; a personal file's has no place there.
 	Ignore string `json:"ignore"`
+	// Reason is that of a dismissal which already covers the fault, and Added is set if the change brought that.
 	Reason string `json:"reason,omitempty"`
+	Added  bool   `json:"added,omitempty"`
 }
 
 // mark is an occurrence in a file's visible text. From and To count UTF-16 units, as JavaScript does.
@@ -51,19 +56,22 @@ type mark struct {
 	Outdated bool `json:"outdated,omitempty"`
 }
 
-// deck makes cards, and notes the rules that they cite.
+// deck makes the cards and the other parts of a page, and notes the rules that they cite.
 type deck struct {
 	result *check.Result
-	memory map[string]bool
-	rules  map[string]bool
+	// command returns a command line that sees the same findings as the result.
+	command func(words ...string) string
+	home    *strings.Replacer
+	memory  map[string]bool
+	rules   map[string]bool
 	// siblings holds the findings by rule and file.
 	siblings map[[2]string][]finding.Finding
 	// texts decodes a file when Claude's finding first cites it.
 	texts map[string]func() *textfile.Text
 }
 
-func newDeck(r *check.Result) *deck {
-	d := &deck{result: r, memory: memoryFiles(r), rules: map[string]bool{}}
+func newDeck(r *check.Result, command func(words ...string) string) *deck {
+	d := &deck{result: r, command: command, home: homeShortener(r), memory: memoryFiles(r), rules: map[string]bool{}}
 	d.siblings, d.texts = map[[2]string][]finding.Finding{}, map[string]func() *textfile.Text{}
 	for _, f := range r.Findings {
 		key := [2]string{f.Rule, f.File}
@@ -75,11 +83,14 @@ func newDeck(r *check.Result) *deck {
 	return d
 }
 
+// line makes a path or a message fit to show.
+func (d *deck) line(text string) string { return display.Line(d.home.Replace(text)) }
+
 func (d *deck) cards(findings []finding.Finding) []card { return mapped(faults(findings), d.card) }
 
 func (d *deck) dismissedCard(dismissed check.Dismissed) card {
 	c := d.card(faults([]finding.Finding{dismissed.Finding})[0])
-	c.Reason, c.IsNew = display.Line(dismissed.Reason), dismissed.Added
+	c.Reason, c.Added = display.Line(dismissed.Reason), dismissed.Added
 	return c
 }
 
@@ -89,16 +100,22 @@ func (d *deck) card(f fault) card {
 	c := card{
 		ID: display.Line(f.Fingerprint), Rule: display.Line(f.Rule), Kind: display.Line(string(f.Kind)), Severity: string(knownSeverity(f.Severity)),
 		Scope: display.Line(string(f.Scope)), ByClaude: f.Source == finding.FromClaude, IsNew: f.Status == finding.New,
-		File: display.Line(f.File), Marks: mapped(f.occurrences, d.mark),
-		Related: mapped(f.Related, func(p finding.Place) finding.Place { return finding.Place{File: display.Line(p.File), Line: p.Line} }),
-		Title:   display.Line(cmp.Or(f.Title, f.Message)), Suggestion: display.Line(f.Suggestion), SureFix: f.SureFix, TokensSaved: f.TokensSaved,
-		Prompt: promptStep(&f, d.memory[f.File]), Ignore: check.IgnoreKeys(*f.Finding, d.siblings[[2]string{f.Rule, f.File}]),
+		File: d.line(f.File), Marks: mapped(f.occurrences, d.mark),
+		Related: mapped(f.Related, func(p finding.Place) finding.Place { return finding.Place{File: d.line(p.File), Line: p.Line} }),
+		Title:   d.line(cmp.Or(f.Title, f.Message)), Suggestion: d.line(f.Suggestion), SureFix: f.SureFix, TokensSaved: f.TokensSaved,
+		Prompt: d.home.Replace(promptStep(&f, d.memory[f.File])), DismissCommand: display.Line(d.command("dismiss", shellWord(f.Fingerprint))),
+	}
+	if !isOutside(f.File) {
+		c.Ignore = check.IgnoreKeys(*f.Finding, d.siblings[[2]string{f.Rule, f.File}])
+	}
+	if d.isFixable(f.Finding) {
+		c.FixCommand = display.Line(d.command("fix", "--finding", shellWord(f.Fingerprint)))
 	}
 	if !d.result.Advisory(f.Finding) {
 		c.Points = f.Severity.Points()
 	}
 	if f.Title != "" && f.Message != f.Title {
-		c.Detail = display.Line(f.Message)
+		c.Detail = d.line(f.Message)
 	}
 	window := func(line string, column, endColumn int) []string {
 		before, span, after := display.Window(line, column, endColumn, evidenceCells)
@@ -113,6 +130,11 @@ func (d *deck) card(f fault) card {
 		c.Repaired = window(f.Excerpt[:e.Column-1]+e.New+f.Excerpt[e.Column-1+len(e.Old):], e.Column, e.Column+len(e.New))
 	}
 	return c
+}
+
+// isFixable leaves out a finding that the base had too, which `fix --base` does not take.
+func (d *deck) isFixable(f *finding.Finding) bool {
+	return len(f.Edits) > 0 && (d.result.Base == nil || f.Status == finding.New)
 }
 
 // editInLine returns a sure fix that changes nothing but a part of the finding's excerpt.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,21 +18,26 @@ import (
 // visible, and its lists are never null.
 type viewData struct {
 	Name string `json:"name"`
-	// Key tells this project's dismissals from another's in the browser's storage.
-	Key    string `json:"key"`
-	Source string `json:"source"`
+	// Key tells this project's dismissals from another's in the browser's storage. PathKey is the key that knows no origin.
+	Key     string `json:"key"`
+	PathKey string `json:"pathKey"`
+	Source  string `json:"source"`
 
-	Score     *int         `json:"score"`
-	BaseScore *int         `json:"baseScore"`
-	HasBase   bool         `json:"hasBase"`
-	Passed    bool         `json:"passed"`
-	Verdict   string       `json:"verdict"`
-	Gates     []check.Gate `json:"gates"`
-	// Caption stands under the verdict, and says what the gates do not.
-	Caption      string `json:"caption"`
-	LaunchTokens int    `json:"launchTokens"`
-	LaunchMove   string `json:"launchMove"`
+	Score   *int `json:"score"`
+	Penalty int  `json:"penalty"`
+	// BasePenalty is nil unless there is a base with a score.
+	BasePenalty *int         `json:"basePenalty"`
+	HasBase     bool         `json:"hasBase"`
+	Passed      bool         `json:"passed"`
+	Verdict     string       `json:"verdict"`
+	Gates       []check.Gate `json:"gates"`
+	// Captions stand under the verdict, and say what the gates do not.
+	Captions     []string `json:"captions"`
+	LaunchTokens int      `json:"launchTokens"`
+	LaunchMove   string   `json:"launchMove"`
 
+	// Projects is empty unless the page covers the memory of all.
+	Projects  []viewProject `json:"projects"`
 	Groups    []string      `json:"groups"`
 	Files     []viewFile    `json:"files"`
 	Cards     []card        `json:"cards"`
@@ -42,13 +48,16 @@ type viewData struct {
 	Review    *viewReview   `json:"review"`
 	Runs      []*viewReview `json:"runs"`
 	// Rules holds the explanation of each rule that has a card.
-	Rules         map[string]string `json:"rules"`
-	PromptOpening string            `json:"promptOpening"`
-	PromptClosing string            `json:"promptClosing"`
+	Rules          map[string]string `json:"rules"`
+	AnalyzeCommand string            `json:"analyzeCommand"`
+	PromptOpening  string            `json:"promptOpening"`
+	PromptClosing  string            `json:"promptClosing"`
 }
 
 type viewFile struct {
-	Path         string   `json:"path"`
+	Path string `json:"path"`
+	// Name is shown in the place of a path that says too little.
+	Name         string   `json:"name,omitempty"`
 	Type         string   `json:"type"`
 	Group        int      `json:"group"`
 	Folder       string   `json:"folder"`
@@ -64,75 +73,67 @@ type viewFile struct {
 }
 
 type viewPoint struct {
-	Commit string `json:"commit"`
-	Date   string `json:"date"`
-	Score  *int   `json:"score"`
-	Error  string `json:"error"`
+	// Commit is empty for the check itself.
+	Commit  string `json:"commit"`
+	Date    string `json:"date"`
+	Score   *int   `json:"score"`
+	Penalty int    `json:"penalty"`
+	Error   string `json:"error"`
 }
 
-// viewReview is Claude's review of this check, or a saved run with its cards.
-type viewReview struct {
-	Started time.Time      `json:"started,omitzero"`
-	Status  string         `json:"status"`
-	Outcome string         `json:"outcome"`
-	Facts   string         `json:"facts"`
-	Summary string         `json:"summary"`
-	Gaps    []string       `json:"gaps"`
-	Files   []reviewedFile `json:"files"`
-	Cards   []card         `json:"cards"`
-}
-
-type reviewedFile struct {
-	Path string `json:"path"`
-	// Changed is set when the file was edited after its review.
-	Changed   bool     `json:"changed"`
-	Summary   string   `json:"summary"`
-	Unchecked []string `json:"unchecked"`
-}
-
-func newViewData(r *check.Result) *viewData {
+func (d *deck) view() *viewData {
 	const namedFiles = 20
-	deck := newDeck(r)
+	r := d.result
 	view := &viewData{
 		Name: display.Line(path.Join(cmp.Or(r.Repository, filepath.Base(cmp.Or(r.Root, "repository"))), r.Dir)),
-		Key:  fmt.Sprintf("%.8x", sha256.Sum256([]byte(cmp.Or(r.Repository, r.Root)))), Source: display.Line(whatWasRead(r)),
-		Score: r.Score, Passed: r.Passed, Verdict: verdict(r), Caption: display.Line(caption(r)),
+		Key:  storageKey(cmp.Or(r.Repository, r.Root+r.Origin)), PathKey: storageKey(cmp.Or(r.Repository, r.Root)), Source: display.Line(whatWasRead(r)),
+		Score: r.Score, Passed: r.Passed, Verdict: verdict(r), Captions: mapped(captions(r), display.Line),
 		Gates: mapped(r.Gates, func(g check.Gate) check.Gate {
 			return check.Gate{Name: display.Line(g.Name), Passed: g.Passed, Detail: display.Line(g.Detail)}
 		}),
 		LaunchTokens: r.LaunchTokens, LaunchMove: launchMove(r),
-		Groups: mapped(fileGroups, func(g fileGroup) string { return g.name }),
-		Files:  mapped(r.Files, newViewFile),
-		Cards:  deck.cards(r.Findings), Fixed: deck.cards(r.Fixed), Dismissed: mapped(r.Dismissed, deck.dismissedCard),
-		Remarks: mapped(remarks(r, namedFiles), display.Line),
-		Trend: mapped(r.Trend, func(p check.TrendPoint) viewPoint {
-			return viewPoint{display.Line(shortCommit(p.Commit)), p.Date.Format(time.DateOnly), p.Score, display.Line(p.Error)}
-		}),
-		Runs: []*viewReview{}, Rules: map[string]string{}, PromptOpening: promptOpening, PromptClosing: promptClosing(scopeOf(r), faults(r.Findings)),
+		Projects: []viewProject{}, Groups: mapped(fileGroups, func(g fileGroup) string { return g.name }), Files: mapped(r.Files, d.file),
+		Cards: d.cards(r.Findings), Fixed: d.cards(r.Fixed), Dismissed: mapped(r.Dismissed, d.dismissedCard),
+		Remarks: mapped(remarks(r, namedFiles), d.line), Trend: viewTrend(r), Runs: []*viewReview{}, Rules: map[string]string{},
+		AnalyzeCommand: display.Line(d.analyzeCommand()), PromptOpening: promptOpening, PromptClosing: promptClosing(scopeOf(r), faults(r.Findings)),
 	}
-	if r.Base != nil {
-		view.HasBase, view.BaseScore = true, r.Base.Score
+	if view.HasBase = r.Base != nil; view.HasBase && r.Base.Score != nil {
+		view.BasePenalty = new(pointsLost(*r.Base.Score, r.Base.Penalty))
+	}
+	if r.Score != nil {
+		view.Penalty = pointsLost(*r.Score, r.Penalty)
 	}
 	if a := r.Analysis; a != nil {
-		view.Review = newViewReview(a)
-		view.Runs = mapped(a.Runs, func(run check.SavedRun) *viewReview {
-			review := newViewReview(&check.Analysis{
-				Status: run.Status, Error: run.Error, Summary: run.Summary, Model: run.Model, Scope: run.Scope,
-				CostUSD: run.CostUSD, DurationMS: run.DurationMS, Files: run.Files,
-			})
-			review.Started, review.Cards = run.Started, deck.cards(run.Findings)
-			for i := range review.Cards {
-				review.Cards[i].Points = 0
-			}
-			return review
-		})
+		view.Review, view.Runs = d.review(a), mapped(a.Runs, d.savedRun)
 	}
 	for _, rule := range check.Rules() {
-		if deck.rules[rule.ID] {
+		if d.rules[rule.ID] {
 			view.Rules[rule.ID] = strings.TrimSpace(rule.Summary + " " + firstParagraph(rule.Explanation))
 		}
 	}
 	return view
+}
+
+func storageKey(name string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(name))) }
+
+func pointsLost(score, penalty int) int { return 100 - standing{score, penalty}.unfloored() }
+
+// viewTrend ends at the score in the ring. It is empty where that counts the user's own files, of which git holds no history.
+func viewTrend(r *check.Result) []viewPoint {
+	if len(r.Trend) == 0 || slices.ContainsFunc(r.Files, func(file check.File) bool { return isOutside(file.Path) }) {
+		return []viewPoint{}
+	}
+	points := mapped(r.Trend, func(p check.TrendPoint) viewPoint {
+		point := viewPoint{Commit: display.Line(shortCommit(p.Commit)), Date: p.Date.Format(time.DateOnly), Score: p.Score, Error: display.Line(p.Error)}
+		if p.Score != nil {
+			point.Penalty = pointsLost(*p.Score, p.Penalty)
+		}
+		return point
+	})
+	if r.Score != nil && points[len(points)-1].Penalty != pointsLost(*r.Score, r.Penalty) {
+		points = append(points, viewPoint{Date: "now", Score: r.Score, Penalty: pointsLost(*r.Score, r.Penalty)})
+	}
+	return points
 }
 
 func whatWasRead(r *check.Result) string {
@@ -146,21 +147,21 @@ func whatWasRead(r *check.Result) string {
 	return source
 }
 
-func caption(r *check.Result) string {
+func captions(r *check.Result) []string {
 	switch {
 	case r.Score == nil:
-		return "There is no score: " + noFiles(r) + "."
+		return []string{"There is no score: " + noFiles(r) + "."}
 	case len(r.Gates) == 0:
-		return "No gate applies; " + gateAdvice + "."
+		return []string{"No gate applies; " + gateAdvice + "."}
 	}
-	return ""
+	return nil
 }
 
-func newViewFile(file check.File) viewFile {
+func (d *deck) file(file check.File) viewFile {
 	shown := viewFile{
-		Path: display.Line(file.Path), Type: display.Line(file.Type), Group: groupOf(&file), Folder: display.Line(file.Folder),
-		Loads: display.Line(file.Loads), Why: display.Line(file.Why), Lines: file.Lines, Tokens: file.Tokens, LaunchTokens: file.LaunchTokens,
-		ImportChain: mapped(file.ImportChain, display.Line), CutLine: file.CutLine,
+		Path: d.line(file.Path), Type: display.Line(file.Type), Group: groupOf(&file), Folder: display.Line(fromHome(file.Folder)),
+		Loads: display.Line(file.Loads), Why: d.line(file.Why), Lines: file.Lines, Tokens: file.Tokens, LaunchTokens: file.LaunchTokens,
+		ImportChain: mapped(file.ImportChain, d.line), CutLine: file.CutLine,
 	}
 	// Personal settings hold environment variables, and masking cannot know every secret among them.
 	personal := file.Type == "settings" && (isOutside(file.Path) || path.Base(file.Path) == "settings.local.json")
@@ -168,14 +169,4 @@ func newViewFile(file check.File) viewFile {
 		shown.Text = new(display.Visible(file.Text()))
 	}
 	return shown
-}
-
-func newViewReview(a *check.Analysis) *viewReview {
-	return &viewReview{
-		Status: display.Line(a.Status), Outcome: display.Line(reviewOutcome(a)), Facts: display.Line(reviewFacts(a)), Summary: display.Visible(a.Summary),
-		Gaps: mapped(reviewGaps(a.Files), display.Line), Cards: []card{},
-		Files: mapped(a.Files, func(file check.AnalysedFile) reviewedFile {
-			return reviewedFile{display.Line(file.Path), file.Changed, display.Line(file.Summary), mapped(file.Unchecked, display.Line)}
-		}),
-	}
 }

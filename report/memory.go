@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
@@ -23,10 +24,10 @@ func MemoryReviewText(w io.Writer, r *check.MemoryReview, fix string) error {
 		s.line(s.Paint(display.Bold, display.Line(fromHome(folder.Dir))))
 		s.line("  ", display.Count(folder.Files, "file"), ", ", byteSize(folder.Bytes), ", ~", display.Count(folder.Tokens, "token"), "; ", s.indexUsage(folder.Index))
 	}
-	count, fixable := 0, 0
+	var found []finding.Finding
 	for _, category := range r.Categories {
-		s.memoryCard(category, r.Folders)
-		count, fixable = count+category.Count, fixable+category.Fixable
+		s.memoryCard(category, func(file string) string { return inMemory(file, r.Folders) })
+		found = append(found, category.Findings...)
 	}
 	if len(r.Folders) > 0 {
 		s.line()
@@ -37,11 +38,15 @@ func MemoryReviewText(w io.Writer, r *check.MemoryReview, fix string) error {
 		s.line("No memory was found.")
 		return s.Flush()
 	}
-	if fixable > 0 {
-		s.line(s.Paint(display.Dim, "note: "), s.Message(fmt.Sprintf("`%s` offers edits for %s", fix, display.Count(fixable, "finding"))))
-	}
-	s.line(s.score(r.Score, fmt.Sprintf("Memory score %d/100", *r.Score)), ", ", display.Count(count, "finding"), ". Tokens are estimates.")
+	s.editsOffered(fix, found)
+	s.line(s.score(r.Score, fmt.Sprintf("Memory score %d/100", *r.Score)), ", ", display.Count(len(faults(found)), "finding"), ". Tokens are estimates.")
 	return s.Flush()
+}
+
+func (s *screen) editsOffered(fix string, found []finding.Finding) {
+	if fixable := faults(slices.DeleteFunc(slices.Clone(found), func(f finding.Finding) bool { return len(f.Edits) == 0 })); len(fixable) > 0 {
+		s.line(s.Paint(display.Dim, "note: "), s.Message(fmt.Sprintf("`%s` offers edits for %s", fix, display.Count(len(fixable), "finding"))))
+	}
 }
 
 func (s *screen) indexUsage(index *check.MemoryIndex) string {
@@ -61,23 +66,24 @@ func (s *screen) indexUsage(index *check.MemoryIndex) string {
 	return text
 }
 
-func (s *screen) memoryCard(c check.MemoryCategory, folders []check.MemoryFolder) {
+func (s *screen) memoryCard(c check.MemoryCategory, shortName func(file string) string) {
 	const mostShown = 5
-	facts := display.Count(c.Count, "finding")
+	all := faults(c.Findings)
+	facts := display.Count(len(all), "finding")
 	if c.TokensSaved > 0 {
 		facts += ", saves ~" + display.Count(c.TokensSaved, "token")
 	}
 	s.line("\n", s.severity(c.Severity), " ", s.Paint(display.Bold, c.Rule), "  ", s.Paint(display.Dim, facts))
 	s.line("  ", s.Message(c.Summary))
 	var advice []string
-	for _, f := range c.Findings[:min(c.Count, mostShown)] {
-		s.line("    ", display.Line(place(inMemory(f.File, folders), f.Line)), ": ", s.Message(f.Message))
+	for _, f := range all[:min(len(all), mostShown)] {
+		s.line("    ", display.Line(place(shortName(f.File), f.Line)), ": ", s.Message(f.Message))
 		if f.Suggestion != "" && !slices.Contains(advice, f.Suggestion) {
 			advice = append(advice, f.Suggestion)
 		}
 	}
-	if c.Count > mostShown {
-		s.line("    ", s.Paint(display.Dim, fmt.Sprintf("and %d more, which --format json lists", c.Count-mostShown)))
+	if len(all) > mostShown {
+		s.line("    ", s.Paint(display.Dim, fmt.Sprintf("and %d more, which --format json lists", len(all)-mostShown)))
 	}
 	for _, text := range advice {
 		s.line("  ", s.Paint(display.Green, "fix: "), s.Message(text))

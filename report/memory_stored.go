@@ -24,9 +24,16 @@ func MemoryListJSON(w io.Writer, ranked []check.RankedMemory) error {
 // MemoryListText writes a row for each project.
 func MemoryListText(w io.Writer, ranked []check.RankedMemory) error {
 	s := newScreen(w)
+	s.projectTable(ranked)
+	return s.Flush()
+}
+
+func projectName(m *check.StoredMemory) string { return fromHome(cmp.Or(m.Path, m.Project)) }
+
+func (s *screen) projectTable(ranked []check.RankedMemory) {
 	if len(ranked) == 0 {
 		s.line("No project has memory.")
-		return s.Flush()
+		return
 	}
 	s.line(s.Paint(display.Dim, "Score  Findings  Files       Size    Index  Project"))
 	for _, m := range ranked {
@@ -43,9 +50,8 @@ func MemoryListText(w io.Writer, ranked []check.RankedMemory) error {
 			remark = s.Paint(display.Dim, "  (its folder was not found)")
 		}
 		s.line(s.score(m.Score, fmt.Sprintf("%5s", score)), fmt.Sprintf("  %8s  %5d  %9s  %7s  ", findings, m.FileCount, byteSize(m.Bytes), index),
-			display.Line(fromHome(cmp.Or(m.Path, m.Project))), remark)
+			display.Line(projectName(&m.StoredMemory)), remark)
 	}
-	return s.Flush()
 }
 
 // MemorySearchJSON writes the lines that a search found as JSON.
@@ -56,14 +62,21 @@ func MemorySearchJSON(w io.Writer, matches []check.MemoryMatch) error {
 	}{memoryVersion, matches})
 }
 
-// MemorySearchText writes the lines that a search found, by project.
+// MemorySearchText writes the lines that a search found, by project, and the exact ones first.
 func MemorySearchText(w io.Writer, matches []check.MemoryMatch) error {
 	const fewestCells = 40
 	s := newScreen(w)
-	projects := 0
+	projects := map[string]bool{}
 	for i, m := range matches {
-		if i == 0 || m.Project != matches[i-1].Project {
-			projects++
+		startsScattered := !m.Exact && (i == 0 || matches[i-1].Exact)
+		if startsScattered && i > 0 {
+			s.line()
+		}
+		if startsScattered {
+			s.line(s.Paint(display.Dim, "Files that hold all the words, but not as a phrase:"))
+		}
+		if i == 0 || startsScattered || m.Project != matches[i-1].Project {
+			projects[m.Project] = true
 			s.line(s.Paint(display.Bold, display.Line(fromHome(cmp.Or(m.Path, m.Project)))))
 		}
 		at := "  " + display.Line(place(m.File, m.Line)) + ": "
@@ -73,7 +86,7 @@ func MemorySearchText(w io.Writer, matches []check.MemoryMatch) error {
 	if len(matches) == 0 {
 		s.line("No memory holds that text.")
 	} else {
-		s.line("\n", display.Count(len(matches), "line"), " in ", display.Count(projects, "project"), ".")
+		s.line("\n", display.Count(len(matches), "line"), " in ", display.Count(len(projects), "project"), ".")
 	}
 	return s.Flush()
 }

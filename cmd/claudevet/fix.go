@@ -17,7 +17,6 @@ import (
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/fix"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/edit"
-	"github.com/claudevet/claudevet/report"
 )
 
 func fixCommands() []*cobra.Command {
@@ -27,18 +26,20 @@ func fixCommands() []*cobra.Command {
 type fixFlags struct {
 	options           check.Options
 	dryRun, yes, sure bool
+	allProjects       bool
 	rules, findings   []string
+	check             fix.Checker
 }
 
 func fixCommand() *cobra.Command {
-	f := &fixFlags{}
+	f := &fixFlags{check: check.Run}
 	cmd := &cobra.Command{
 		Use:   "fix [DIR]",
 		Short: "Repair what can be repaired, keeping the originals",
 		Long: "Repair what can be repaired, keeping the originals.\n\n" +
 			"Each fix is shown as a diff and waits for your answer. One that would make things no better is not offered.\n" +
 			"`claudevet undo` restores the originals.",
-		Example: "  claudevet fix\n  claudevet fix --base origin/main\n  claudevet fix --dry-run > fixes.patch\n  claudevet fix --yes --sure\n  claudevet fix --user",
+		Example: "  claudevet fix\n  claudevet fix --base origin/main\n  claudevet fix --dry-run > fixes.patch\n  claudevet fix --yes --sure\n  claudevet fix --user\n  claudevet fix --all-projects",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    f.run,
 	}
@@ -49,6 +50,7 @@ func fixCommand() *cobra.Command {
 	flags.Var(parsed(func(ids []string) { f.rules = append(f.rules, ids...) }, parseRuleIDs), "rule", "fix only the findings of `RULE` (repeats)")
 	flags.StringArrayVar(&f.findings, "finding", nil, "fix only the finding with this `FINGERPRINT` (repeats)")
 	flags.StringVar(&f.options.Base, "base", "", "fix only the findings that are new since the merge base of `REV`")
+	flags.BoolVar(&f.allProjects, "all-projects", false, "fix the memory of every project in your config directory, and nothing else")
 	addScopeFlags(cmd, &f.options)
 	return cmd
 }
@@ -75,8 +77,15 @@ func (f *fixFlags) covers(found finding.Finding) bool {
 }
 
 func (f *fixFlags) run(cmd *cobra.Command, args []string) error {
+	if f.allProjects {
+		return f.repairAllProjects(cmd, args)
+	}
 	f.options.Dir = dirArgument(args)
-	planner, out := fix.Planner{Check: check.Run, Options: f.options, Wanted: f.wanted, Named: f.findings}, cmd.OutOrStdout()
+	return f.repair(cmd)
+}
+
+func (f *fixFlags) repair(cmd *cobra.Command) error {
+	planner, out := fix.Planner{Check: f.check, Options: f.options, Wanted: f.wanted, Named: f.findings}, cmd.OutOrStdout()
 	asks := !f.yes && !f.dryRun && isTerminal(cmd.InOrStdin()) && isTerminal(out)
 	if asks {
 		planner.Ask = fix.Prompt(cmd.Context(), cmd.InOrStdin(), out)
@@ -125,7 +134,7 @@ func (f *fixFlags) apply(cmd *cobra.Command, plan *fix.Plan) error {
 	if err := say(cmd, text); err != nil {
 		return err
 	}
-	after, err := check.Run(cmd.Context(), f.options)
+	after, err := f.check(cmd.Context(), f.options)
 	if err != nil {
 		return fmt.Errorf("cannot check the fixed files: %w", err)
 	}
@@ -171,7 +180,7 @@ func (f *fixFlags) describeNoFix(plan *fix.Plan) string {
 	case !slices.ContainsFunc(plan.After.Findings, f.covers):
 		return text + "Nothing to fix. " + fix.DescribeScore(plan.Before, plan.After) + "\n"
 	}
-	advice := "`" + display.Line(report.Command(plan.After, "check")) + "` shows what to do by hand."
+	advice := "`" + display.Line(f.reviewCommand(plan.After)) + "` shows what to do by hand."
 	unwanted := fix.Count(plan.After.Findings, func(found finding.Finding) bool { return len(found.Edits) > 0 && f.covers(found) && !f.wanted(found) })
 	if unwanted > 0 {
 		advice = "Without --rule and --sure there are edits for " + display.Count(unwanted, "finding") + "."

@@ -2,10 +2,12 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -40,21 +42,29 @@ func addMemoryFlags(cmd *cobra.Command, options *check.Options) {
 
 func memoryReviewCommand() *cobra.Command {
 	var options check.Options
-	var format string
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "review [DIR]",
-		Short: "Show the size and the faults of a project's memory",
+		Short: "Show the size and the faults of a project's memory, or of every project's",
 		Long: "Show the size and the faults of a project's memory: its auto memory and its subagents'.\n\n" +
-			"The JSON form also lists every line that says NEVER, ALWAYS, MUST or CRITICAL.",
-		Example: "  claudevet memory review\n  claudevet memory review --memory-dir ~/notes/memory --format json",
+			"The JSON form also lists every line that says NEVER, ALWAYS, MUST or CRITICAL.\n" +
+			"With --all it covers the auto memory of every project, each against its own repository, worst first.",
+		Example: "  claudevet memory review\n  claudevet memory review --all --open\n  claudevet memory review --memory-dir ~/notes/memory --format json",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().StringVar(&options.Config, "config", "", "read settings from `FILE` instead of .claudevet.yml")
 	cmd.Flags().BoolVar(&options.User, "user", true, "read your config directory; --user=false leaves only the repository's memory")
 	addMemoryFlags(cmd, &options)
 	addStaleDaysFlag(cmd, &options)
-	addFormatFlag(cmd, &format, "text", "json")
+	cmd.Flags().BoolVar(&all, "all", false, "review every project in your config directory")
+	output := addOutputFlagsFor(cmd, "text", "json", "html")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if all {
+			return reviewAllMemory(cmd, args, options, output)
+		}
+		if output.format == "html" {
+			return errors.New("the page needs --all; `claudevet --user --open` shows this project with its memory")
+		}
 		options.Dir = dirArgument(args)
 		review, err := check.ReviewMemory(cmd.Context(), options)
 		if err != nil {
@@ -63,31 +73,22 @@ func memoryReviewCommand() *cobra.Command {
 		if review.Score == nil {
 			cmd.PrintErrln(whereReviewLooked(options))
 		}
-		if format == "json" {
-			return report.MemoryReviewJSON(cmd.OutOrStdout(), review)
-		}
-		return report.MemoryReviewText(cmd.OutOrStdout(), review, fixCommandLine(options))
+		return writeMemoryReview(cmd, options, review, output)
 	}
 	return cmd
 }
 
-// fixCommandLine is the call of fix that sees what a review saw.
-func fixCommandLine(options check.Options) string {
-	line := "claudevet fix"
-	add := func(wanted bool, flag, value string) {
-		if strings.ContainsAny(value, " \t'\"$&;()<>|*?") {
-			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
-		}
-		if wanted {
-			line += " " + strings.TrimSpace(flag+" "+value)
-		}
+func writeMemoryReview(cmd *cobra.Command, options check.Options, review *check.MemoryReview, output *outputFlags) error {
+	if strings.EqualFold(filepath.Ext(output.file), ".md") {
+		return fmt.Errorf("cannot write the report to %s, which may be a memory file; name a .txt or .json file", output.file)
 	}
-	add(options.Dir != ".", "", options.Dir)
-	add(options.User, "--user", "")
-	add(options.MemoryDir != "", "--memory-dir", options.MemoryDir)
-	add(options.Config != "", "--config", options.Config)
-	add(options.StaleDays > 0, "--stale-days", strconv.Itoa(options.StaleDays))
-	return line
+	run := &check.Result{Rerun: options}
+	return output.deliver(cmd, run, func(w io.Writer, _ *check.Result) error {
+		if output.format == "json" {
+			return report.MemoryReviewJSON(w, review)
+		}
+		return report.MemoryReviewText(w, review, report.Command(run, "fix"))
+	})
 }
 
 func memoryListCommand() *cobra.Command {
@@ -128,9 +129,9 @@ func memorySearchCommand() *cobra.Command {
 	var options check.Options
 	var format string
 	cmd := &cobra.Command{
-		Use:     "search TEXT",
-		Short:   "Find a text, in any case, in every project's memory",
-		Example: "  claudevet memory search 'force push'",
+		Use:     "search WORD...",
+		Short:   "Find the memory files that hold all of some words, exact phrases first",
+		Example: "  claudevet memory search force push",
 		Args:    cobra.ArbitraryArgs,
 	}
 	addMemoryFlags(cmd, &options)
@@ -144,10 +145,11 @@ func memorySearchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		write := report.MemorySearchText
 		if format == "json" {
-			return report.MemorySearchJSON(cmd.OutOrStdout(), check.SearchMemories(stored, text))
+			write = report.MemorySearchJSON
 		}
-		return report.MemorySearchText(cmd.OutOrStdout(), check.SearchMemories(stored, text))
+		return cmp.Or(write(cmd.OutOrStdout(), check.SearchMemories(stored, text)), uncheckedMemory(stored))
 	}
 	return cmd
 }
@@ -187,7 +189,7 @@ func memoryExportCommand() *cobra.Command {
 			return fmt.Errorf("cannot write the export: %w", err)
 		}
 		cmd.PrintErrln("Memory may be private: it can name people, customers and systems. Recognised credentials are masked; read the rest before you share it.")
-		return nil
+		return uncheckedMemory(stored)
 	}
 	return cmd
 }

@@ -60,7 +60,7 @@ func TestMemoryCommands(t *testing.T) {
 		args       []string
 		want, lack string
 	}{
-		{[]string{"review", repo.Dir}, `3 files, .*index 4 of 200 lines.*med memory-dead-link  1 finding, saves ~\d+ tokens.*fix: remove the entry.*low memory-duplicate.*low memory-orphan.* --user. offers edits for 3 findings\nMemory score 95/100`, "deploys"},
+		{[]string{"review", repo.Dir}, `3 files, .*index 4 of 200 lines.*med memory-dead-link  1 finding, saves ~\d+ tokens.*fix: remove the entry.*low memory-duplicate.*low memory-orphan.*fix --user \S+ offers edits for 3 findings\nMemory score 95/100`, "deploys"},
 		{[]string{"review", repo.Dir, "--format", "json"}, `"inventory".*"line": 3,\s+"text": "- NEVER push.*"keyword": "MUST"`, "is a flag"},
 		{[]string{"review", repo.Dir, "--user=false"}, `^No memory was found`, "score"},
 		{[]string{"review", repo.Dir, "--memory-dir", gone, "--format", "json"}, `"score": 90.*"rule": "credential"`, "q7ZwK2|alone"},

@@ -48,8 +48,12 @@ type outputFlags struct {
 }
 
 func addOutputFlags(cmd *cobra.Command) *outputFlags {
+	return addOutputFlagsFor(cmd, slices.Sorted(maps.Keys(reportWriters))...)
+}
+
+func addOutputFlagsFor(cmd *cobra.Command, formats ...string) *outputFlags {
 	o := &outputFlags{}
-	addFormatFlag(cmd, &o.format, slices.Sorted(maps.Keys(reportWriters))...)
+	addFormatFlag(cmd, &o.format, formats...)
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the report to `FILE` instead of standard output")
 	cmd.Flags().BoolVar(&o.open, "open", false, "show the report as a page in your browser")
 	// A review can take minutes and cost money, so what would lose its report is refused first.
@@ -82,13 +86,21 @@ func (o *outputFlags) validate(ctx context.Context) error {
 // showsSavedReviews reports whether the report has a place for earlier runs of Claude's review.
 func (o *outputFlags) showsSavedReviews() bool { return o.format == "html" }
 
-func (o *outputFlags) write(cmd *cobra.Command, options check.Options, result *check.Result) error {
+func (o *outputFlags) write(cmd *cobra.Command, options check.Options, result *check.Result) (err error) {
 	if o.format == "html" {
+		if result.Origin, err = check.Origin(cmd.Context(), result.Root); err != nil {
+			return err
+		}
 		if err := addTrend(cmd.Context(), options, result); err != nil {
 			return err
 		}
 	}
-	if err := o.save(cmd, result); err != nil {
+	return o.deliver(cmd, result, reportWriters[o.format])
+}
+
+// deliver sends what write makes of a result to where the flags say.
+func (o *outputFlags) deliver(cmd *cobra.Command, result *check.Result, write func(io.Writer, *check.Result) error) error {
+	if err := o.save(cmd, result, write); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
 	if o.open {
@@ -100,8 +112,7 @@ func (o *outputFlags) write(cmd *cobra.Command, options check.Options, result *c
 	return nil
 }
 
-func (o *outputFlags) save(cmd *cobra.Command, result *check.Result) error {
-	write := reportWriters[o.format]
+func (o *outputFlags) save(cmd *cobra.Command, result *check.Result, write func(io.Writer, *check.Result) error) error {
 	if o.open && o.file == "" {
 		// The page quotes files that may be private, and a temporary folder is readable by its owner alone.
 		dir, err := os.MkdirTemp("", "claudevet-")

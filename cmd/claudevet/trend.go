@@ -51,7 +51,8 @@ func trendCommands() []*cobra.Command {
 
 // addTrend gives a result the scores of past commits, which the page draws. It fails only when interrupted.
 func addTrend(ctx context.Context, options check.Options, result *check.Result) error {
-	if result.History == check.HistoryNone || len(result.Files) == 0 {
+	// Git holds no history of the user's own files, so with them a trend would give a second score.
+	if result.History == check.HistoryNone || len(result.Files) == 0 || options.User {
 		return nil
 	}
 	trend, err := check.Trend(ctx, options, check.DefaultTrendPoints)

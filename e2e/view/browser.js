@@ -3,12 +3,19 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
 /**
- * Starts the Chromium that CHROMIUM names, or the one on PATH.
- * @returns {Promise<import("playwright-core").Browser>}
+ * @param {string} variable may name the program
+ * @param {string[]} names those that it has on PATH
+ * @returns {string}
  */
+export function findProgram(variable, names) {
+  const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((dir) => names.map((name) => join(dir, name)));
+  const program = process.env[variable] ?? onPath.find(existsSync);
+  if (!program) throw new Error(`${names[0]} is not on PATH; install it, or set ${variable}`);
+  return program;
+}
+
+/** @returns {Promise<import("playwright-core").Browser>} */
 export function launch() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((dir) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(dir, name)));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("Chromium is not on PATH; install it, or set CHROMIUM");
+  const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"] });
 }

@@ -1,56 +1,14 @@
-// Run by view_test.go, which writes the pages.
+// Run by view_test.go. The other files of tests are imported, so that all share one browser.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { test } from "node:test";
 import axe from "axe-core";
-import { launch } from "./browser.js";
-
-const browser = await launch();
-after(() => browser.close());
-
-/** Opens a page from disk. The test fails if the page logs an error, throws, or asks for anything else. */
-async function open(t, name, options = {}, prepare = undefined) {
-  const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], offline: true, ...options });
-  const page = await context.newPage();
-  const url = pathToFileURL(join(process.env.PAGES, `${name}.html`)).href;
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (said) => said.type() === "error" && faults.push(said.text()));
-  page.on("request", (request) => request.url() !== url && faults.push(request.url()));
-  t.after(async () => {
-    await context.close();
-    assert.deepEqual(faults, []);
-  });
-  // On a busy machine a toast would go before the test has seen it.
-  await page.addInitScript(() => {
-    const later = setTimeout;
-    window.setTimeout = (call, delay) => (delay >= 3000 ? 0 : later(call, delay));
-  });
-  if (prepare) await page.addInitScript(prepare);
-  await page.goto(url);
-  return page;
-}
-
-const press = (within, name) => within.getByRole("button", { name }).first().click();
-const tab = (page, name) => page.getByRole("tab", { name }).click();
-const card = (page, text) => page.locator(".card", { hasText: text });
-const rules = (page) => page.locator(".card .rule").allTextContents();
-const tiles = async (page) => (await page.locator(".tile strong").allTextContents()).join(" ");
-const score = (page) => page.locator(".ring strong").textContent();
-const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
-const steps = (prompt) => prompt.match(/^\d+\. .*/gm);
-
-async function copied(page, within, name) {
-  await page.evaluate(() => document.getElementById("toast").replaceChildren());
-  await press(within, name);
-  await page.getByText(/^Copied /).waitFor();
-  return page.evaluate(() => navigator.clipboard.readText());
-}
-
-const everyRule = ["stale-command", "stale-path", "memory-cut", "claude-contradiction", "vague-rule"];
+import { card, copied, everyRule, focused, open, press, rules, score, shell, steps, tab, tiles } from "./page.js";
+import "./filters.test.js";
+import "./dismissals.test.js";
+import "./navigation.test.js";
+import "./commands.test.js";
 
 test("shows the score, the totals, the trend, the launch cost and the folders", async (t) => {
   const page = await open(t, "reviewed");
@@ -111,26 +69,32 @@ test("a dismissal lasts across reloads, and can be restored", async (t) => {
   await tab(page, "Dismissed");
   await press(page, "Restore");
   await page.reload();
+  await tab(page, "Findings");
   assert.deepEqual([await rules(page), await tiles(page)], [everyRule, "1 2 1 2"]);
 });
 
 test("agrees with the command line on the prompt, the dismissal's line and the score", async (t) => {
-  const claudevet = (...args) => spawnSync(process.env.CLAUDEVET, ["--base", "base", ...args], { cwd: process.env.REPO, encoding: "utf8" });
-  assert.equal(claudevet("--format", "html", "--output", join(process.env.PAGES, "lantern.html")).status, 1);
+  const claudevet = (args) => shell(`claudevet --base base ${args}`);
+  const config = join(process.env.REPO, ".claudevet.yml");
+  t.after(() => rmSync(config));
   const page = await open(t, "lantern");
   assert.equal(await page.locator(".point").count(), 2);
-  assert.ok(claudevet("--format", "prompt").stdout.startsWith(await copied(page, page, "Copy all prompts")));
+  await press(page, "New only");
+  assert.ok(claudevet("--format prompt").stdout.startsWith(await copied(page, page, /^Copy (all|\d) prompts/)));
   const before = await score(page);
   await press(card(page, "api/src/auth.ts"), "Dismiss");
   await press(page, "Make it permanent");
   await press(page, "Copy the line");
   await page.getByText("A dismissal needs a reason").waitFor();
   await page.keyboard.type('kept: "for now", #1');
-  writeFileSync(join(process.env.REPO, ".claudevet.yml"), "ignore:\n" + (await copied(page, page, "Copy the line")));
-  const result = JSON.parse(claudevet("--format", "json").stdout);
-  assert.deepEqual(result.dismissed.map((finding) => [finding.ref, finding.reason]), [["api/src/auth.ts", 'kept: "for now", #1']]);
-  assert.notEqual(await score(page), before);
-  assert.equal(await score(page), String(result.score));
+  const existing = "ignore:\n  - {rule: stale-link, file: CLAUDE.md, reason: another}\n";
+  for (const text of [await copied(page, page, "Copy the line"), existing + (await copied(page, page, "copy the entry alone"))]) {
+    writeFileSync(config, text);
+    const result = JSON.parse(claudevet("--format json").stdout);
+    assert.deepEqual(result.dismissed.map((finding) => [finding.ref, finding.reason]), [["api/src/auth.ts", 'kept: "for now", #1']]);
+    assert.notEqual(await score(page), before);
+    assert.equal(await score(page), String(result.score));
+  }
 });
 
 test("works where the browser refuses storage and the clipboard", async (t) => {
@@ -200,7 +164,7 @@ test("needs no mouse", async (t) => {
     await keys("Tab");
   }
   await keys("ArrowRight", "Enter");
-  assert.deepEqual(await rules(page), ["claude-contradiction", "vague-rule"]);
+  assert.deepEqual(await rules(page), ["vague-rule"]);
   assert.match(await focused(page), /^docs\/style\.md: /);
   await keys("Escape", "/", "l", "i", "n", "t");
   assert.deepEqual(await rules(page), ["stale-command"]);

@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package view tests the reports with what reads them: a browser, a type checker and SARIF's schema.
+// Package view tests the reports with what reads them: two browsers, a type checker and SARIF's schema.
 package view
 
 import (
@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -64,18 +63,14 @@ func lantern(t *testing.T) *testrepo.Repo {
 
 func TestPageInChromium(t *testing.T) {
 	installed(t, "playwright-core")
-	long := testresult.Many(2000)
-	testresult.AddFile(long, check.File{Path: "long.md", Type: "import"}, strings.Repeat("A line of a very long file.\n", 99999)+"The last line.\n")
-	pages := t.TempDir()
-	for name, r := range map[string]*check.Result{
-		"reviewed": testresult.Reviewed(), "clean": testresult.Clean(), "empty": {Passed: true}, "long": long, "hostile": testresult.Saturated(testresult.Markup),
-	} {
-		must(t, os.WriteFile(filepath.Join(pages, name+".html"), written(t, report.HTML, r), 0o644))
-	}
-	program, repo := filepath.Join(pages, "claudevet"), lantern(t)
-	run(t, nil, "go", "build", "-o", program, "../../cmd/claudevet")
-	run(t, append(testrepo.Environment(repo.Home), "PAGES="+pages, "CLAUDEVET="+program, "REPO="+repo.Dir),
-		"node", "--test-reporter=spec", "view.test.js")
+	pages, repo := writeMadeUpPages(t), lantern(t)
+	writeCheckedPages(t, pages, repo)
+	run(t, append(testrepo.Environment(repo.Home), "PAGES="+pages, "REPO="+repo.Dir), "node", "--test-reporter=spec", "view.test.js")
+}
+
+func TestPageInFirefox(t *testing.T) {
+	installed(t, "puppeteer-core")
+	run(t, append(testrepo.Environment(t.TempDir()), "PAGES="+writeMadeUpPages(t)), "node", "--test-reporter=spec", "firefox.test.js")
 }
 
 func TestScriptsMatchTheirTypes(t *testing.T) {

@@ -107,6 +107,22 @@ function count(n, noun) {
 }
 
 /**
+ * @param {string} text
+ * @returns {string} the text as one word of a POSIX shell
+ */
+function shellWord(text) {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/**
+ * @param {string} key
+ * @returns {HTMLElement} a reminder of a shortcut; a screen reader learns of it from aria-keyshortcuts
+ */
+function keyHint(key) {
+  return el("kbd", { "aria-hidden": true }, key);
+}
+
+/**
  * @template T, K
  * @param {T[]} items
  * @param {(item: T) => K} keyOf
@@ -138,6 +154,7 @@ function paged(items, draw, paging) {
       paging.shown += paging.step;
       const added = [...el("div", {}, page(start)).children];
       more.replaceWith(...added);
+      keepPlace();
       (added[0].matches("button") ? /** @type {HTMLElement} */ (added[0]) : added[0].querySelector("button"))?.focus({ preventScroll: true });
     }, {}, left > paging.step ? `Show ${paging.step} more of ${number(left)}` : `Show ${left} more`);
     return [items.slice(from, paging.shown).map(draw), left > 0 && more];

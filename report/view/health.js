@@ -1,22 +1,41 @@
-/** Draws the score ring and the verdict. */
+/** Draws the score ring and the verdict. A dismissal in this browser counts for the base as it does for the head. */
 function renderHealth() {
   const counted = countedCards();
   const hidden = data.cards.filter((card) => card.points > 0).length - counted.length;
-  const score = data.score !== null && hidden > 0 ? scoreOf(counted) : data.score;
-  const move = score !== null && data.baseScore !== null ? score - data.baseScore : null;
+  const penalty = withoutDismissed(data.penalty, data.cards);
+  const score = data.score === null ? null : isSurvey ? averageScore() : scoreAfter(penalty);
+  const basePenalty = score === null ? null : data.basePenalty;
   const standing = { green: "Healthy", amber: "Needs attention", red: "In poor health", none: "Nothing to check" }[bandOf(score)];
+  const totals = `${counted.length > 0 ? count(counted.length, "finding") : "No findings"}, ${count(data.files.length, "file")} checked`;
+  const checked = `the check scored ${data.score}${basePenalty === null ? "" : ` (${scoreMove(basePenalty, data.penalty)})`}`;
   fill(byId("health"),
     ring(score),
     el("div.verdict", {},
-      el("h2", { "data-tone": data.passed ? undefined : "red" }, data.gates.length > 0 ? capital(data.verdict) : standing),
-      move !== null && el("p.move", {}, move === 0 ? "Score unchanged" : `${move < 0 ? "Down" : "Up"} ${Math.abs(move)} from ${data.baseScore}`),
-      move === null && score !== null && el("p.move", {}, `${counted.length > 0 ? count(counted.length, "finding") : "No findings"}, ${count(data.files.length, "file")} checked`),
+      isSurvey ? surveyVerdict() : el("h2", { "data-tone": data.passed ? undefined : "red" }, data.gates.length > 0 ? capital(data.verdict) : standing),
+      !isSurvey && isBelowFloor(penalty) && el("p.move", {}, `${count(penalty, "point")} lost; the score stops at ${lowestScore}`),
+      score !== null && el("p.move", {}, basePenalty === null ? totals : capital(scoreMove(withoutDismissed(basePenalty, cardsAtBase()), penalty))),
       data.gates.map((gate) => el("p.gate", {},
         el("span.sign", { "data-tone": gate.passed ? "green" : "red", role: "img", "aria-label": gate.passed ? "Passed" : "Failed" }, gate.passed ? "✓" : "✕"),
         el("span", {}, el("code", {}, gate.name), " ", message(gate.detail)))),
-      data.caption && el("p.muted", {}, message(data.caption)),
-      data.remarks.length > 0 && el("p.muted", {}, button(".link", () => { filter({}, "notes"); revealList(); }, { "data-key": "notes" }, `${count(data.remarks.length, "note")} on this check`)),
-      hidden > 0 && el("p.muted", {}, `${count(hidden, "finding")} dismissed in this browser only; the check scored ${data.score}.`)));
+      data.captions.map((caption) => el("p.muted", {}, message(caption))),
+      data.remarks.length > 0 && el("p.muted", {}, button(".link", showNotes, { "data-key": "notes" }, `${count(data.remarks.length, "note")} on this check`)),
+      hidden > 0 && el("p.muted", {}, `${count(hidden, "finding")} dismissed in this browser only; ${checked}.`)));
+}
+
+/** @returns {Child[]} a heading that counts projects, since a good average can hide a bad one */
+function surveyVerdict() {
+  const faulty = folderScores().filter(({ penalty }) => penalty > 0).length;
+  const failed = data.projects.filter((project) => project.error).length;
+  const checked = count(data.projects.length - failed, "project");
+  return [
+    el("h2", {}, faulty > 0 ? `Findings in ${number(faulty)} of ${checked}` : `${checked} without findings`),
+    failed > 0 && el("p.alert", { "data-tone": "red" }, `${count(failed, "more project")} could not be checked.`),
+  ];
+}
+
+function showNotes() {
+  filter({}, "notes");
+  revealList();
 }
 
 /**
@@ -30,13 +49,13 @@ function ring(score) {
       svg("circle", { ...circle, class: "track" }),
       score !== null && svg("circle", { ...circle, class: "arc", "stroke-dasharray": `${score} 100` })),
     el("strong", {}, String(score ?? "–")),
-    score !== null && el("small", {}, "of 100"));
+    score !== null && el("small", {}, isSurvey ? "average" : "of 100"));
 }
 
 /** Draws the totals, which also filter. */
 function renderTiles() {
   const counted = countedCards();
-  const faulty = new Set(counted.map((card) => card.file));
+  const { onlyClean } = state.filters;
   const names = { high: "High", med: "Medium", low: "Low" };
   fill(byId("tiles"),
     severities.map((severity) => {
@@ -47,39 +66,8 @@ function renderTiles() {
         el("span.label", {}, names[severity]),
         el("span.amount", {}, el("strong", {}, number(cards.length)), fresh > 0 && el("span.badge", { "data-tone": "accent" }, `${number(fresh)} new`)));
     }),
-    button(".tile", () => { filter(noFilters, "files"); revealList(); }, { "data-key": "tile clean", "data-tone": data.files.length > 0 ? "green" : "none" },
+    button(".tile", () => { filter({ ...noFilters, onlyClean: !onlyClean }, "files"); revealList(); },
+      { "data-key": "tile clean", "data-tone": data.files.length > 0 ? "green" : "none", "aria-pressed": onlyClean },
       el("span.label", {}, "Clean files"),
-      el("span.amount", {}, el("strong", {}, number(data.files.filter((file) => !faulty.has(file.path)).length)), el("small", {}, ` of ${number(data.files.length)}`))));
-}
-
-/** Draws the scores of past commits. */
-function renderTrend() {
-  const points = data.trend;
-  const scores = points.flatMap((point) => point.score ?? []);
-  if (points.length < 2) return;
-  // The axis starts below the lowest score, at a round figure, and always ends at 100.
-  const floor = Math.max(0, Math.floor((Math.min(90, ...scores) - 1) / 10) * 10);
-  /** @param {number} i */
-  const x = (i) => (100 * i) / (points.length - 1);
-  /** @param {number | null} score */
-  const y = (score) => (100 * (100 - (score ?? floor))) / (100 - floor);
-  const line = points.map((point, i) => (point.score === null ? "" : `${(points[i - 1]?.score ?? null) === null ? "M" : "L"}${x(i)} ${y(point.score)}`)).join("");
-  const readout = el("span.muted", {}, count(points.length, "commit"));
-  fill(byId("trend"),
-    el("div.heading", {}, el("h2", {}, "Trend"), readout),
-    el("div.chart", { "data-tone": "accent" },
-      el("div.axis", { "aria-hidden": true }, el("span", {}, "100"), el("span", {}, String(floor))),
-      el("div.plot", { role: "group", "aria-label": "Score by commit", keydown: rove },
-        svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true },
-          scores.length === points.length && svg("path", { class: "area", d: `${line}V100H0Z` }),
-          svg("path", { class: "line", d: line })),
-        points.map((point, i) => {
-          const said = `${point.date}, ${point.commit}: ${point.score ?? (point.error ? `not checked: ${point.error}` : "no instruction files")}`;
-          const show = () => void fill(readout, said);
-          return button(".point", show, {
-            "--x": `${x(i)}%`, "--y": `${y(point.score)}%`, "data-tone": bandOf(point.score), tabindex: i === points.length - 1 ? 0 : -1,
-            "aria-label": said, title: said, focus: show, mouseenter: show,
-          });
-        }))),
-    el("div.dates.muted", {}, el("span", {}, points[0].date), el("span", {}, points[points.length - 1].date)));
+      el("span.amount", {}, el("strong", {}, number(cleanFiles().length)), el("small", {}, ` of ${number(data.files.length)}`))));
 }

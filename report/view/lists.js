@@ -1,12 +1,10 @@
 /** @returns {{id: string, name: string, size: number, draw: () => Child}[]} the lists that have something to show */
 function tabs() {
   const dismissed = allCards().filter((card) => !isOpen(card));
-  /** @param {Card} card */
-  const settledCard = (card) => cardFrame(card, [card.marks[0].line], el("p.fix", {}, el("strong", {}, "Reason"), el("span", {}, message(card.reason ?? ""))));
   return [
     { id: "findings", name: "Findings", size: openCards().length, draw: findingList },
     { id: "files", name: "Files", size: data.files.length, draw: fileList },
-    { id: "fixed", name: "Fixed", size: data.fixed.length, draw: () => paged(data.fixed, (card) => cardFrame(card, []), state.paging) },
+    { id: "fixed", name: "Fixed", size: data.fixed.length, draw: () => paged(data.fixed, fixedCard, state.paging) },
     {
       id: "dismissed", name: "Dismissed", size: dismissed.length + data.dismissed.length,
       draw: () => paged([...dismissed, ...data.dismissed], (card) => (card.reason ? settledCard(card) : dismissedCard(card)), state.paging),
@@ -26,9 +24,10 @@ function renderLists() {
   byId("tab-panel").setAttribute("aria-labelledby", `tab-${chosen.id}`);
   byId("toolbar").hidden = chosen.size === 0 || !["findings", "files"].includes(chosen.id);
   const search = /** @type {HTMLInputElement} */ (byId("search"));
+  search.placeholder = chosen.id === "files" ? "Search names and text" : "Filter by text";
   if (search.value !== state.filters.text) search.value = state.filters.text;
   fill(byId("filters"), chosen.id === "findings" && filterControls());
-  fill(byId("narrowed"), chosen.id === "findings" && narrowing());
+  fill(byId("narrowed"), !byId("toolbar").hidden && narrowing());
   fill(byId("list"), el("h2.unseen", {}, chosen.name), chosen.draw());
 }
 
@@ -54,13 +53,15 @@ function filterControls() {
 
 /** @returns {Child} what the filters leave, and a way out of them */
 function narrowing() {
-  const { file, folder } = state.filters;
-  if (!Object.values(state.filters).some(Boolean)) return null;
+  const { file, folder, text, onlyClean } = state.filters;
+  const ofFiles = state.tab === "files";
+  if (ofFiles ? !(folder || text || onlyClean) : !isFiltered()) return null;
+  const left = ofFiles ? `${number(listedFiles().length)} of ${count(data.files.length, "file")}` : `${number(listedCards().length)} of ${count(openCards().length, "finding")}`;
   return [
-    el("span", { role: "status" }, `${number(listedCards().length)} of ${count(openCards().length, "finding")}`),
-    file && el("span", {}, "in ", fileLink(file)),
-    folder && el("span", {}, "in ", el("code", {}, folder === "." ? "(root)" : folder)),
-    button(".link", () => filter(noFilters), {}, "Clear filters"),
+    el("span", { role: "status" }, left, onlyClean && ", clean only"),
+    file && !ofFiles && el("span", {}, "in ", fileLink(file)),
+    folder && (ofFiles || !file) && el("span", {}, "in ", el("code", {}, folder === "." ? "(root)" : folder)),
+    button(".link", clearFilters, {}, "Clear filters"),
   ];
 }
 
@@ -69,13 +70,21 @@ function findingList() {
   const listed = newFirst(listedCards());
   const { file } = state.filters;
   if (listed.length > 0) return paged(listed, findingCard, state.paging);
+  if (data.files.length === 0 && isSurvey) return emptyList("No memory could be read", "The notes say why.");
   if (data.files.length === 0) return emptyList("No instruction files", "There is no `CLAUDE.md`, `AGENTS.md`, rule, skill or subagent to check.");
   if (file && !openCards().some((card) => card.file === file)) {
     return emptyList("No findings in this file", "", button("", () => openFile(file), { "data-key": "read" }, "Read it"));
   }
-  if (openCards().length > 0) return emptyList("No finding passes these filters", "");
+  if (openCards().length > 0) return emptyList("No finding passes these filters", "", filesInstead());
   if (allCards().length > 0) return emptyList("Every finding is dismissed", "The dismissals hold in this browser only.");
   return emptyList("No findings", `${count(data.files.length, "file")} checked.${data.remarks.length > 0 ? " The notes say what was left out." : ""}`);
+}
+
+/** @returns {Child} a way to the files that the folder and the words select */
+function filesInstead() {
+  const { folder, text } = state.filters;
+  const files = folder || text ? listedFiles().length : 0;
+  return files > 0 && button("", () => filter({}, "files"), {}, `Show ${count(files, "matching file")}`);
 }
 
 /**
@@ -86,18 +95,4 @@ function findingList() {
  */
 function emptyList(title, detail, action) {
   return el("div.panel.empty", {}, el("h3", {}, title), detail && el("p.muted", {}, message(detail)), action);
-}
-
-/** @returns {HTMLElement} */
-function fileList() {
-  const cardsOf = groupBy(countedCards(), (card) => card.file);
-  const files = data.files.filter((file) => hasWords(`${file.path} ${file.type} ${loadTime(file)}`))
-    .sort((a, b) => rank(cardsOf.get(a.path)?.[0]) - rank(cardsOf.get(b.path)?.[0]));
-  if (files.length === 0) return emptyList("No file passes this filter", "");
-  return el("div.panel.files", {}, paged(files, (file) => {
-    const cards = cardsOf.get(file.path) ?? [];
-    return el("div.file", {},
-      el("div", {}, fileLink(file.path), el("p.muted", {}, fileFacts(file))),
-      el("span.badge", { "data-tone": cards[0]?.severity ?? "green" }, cards.length > 0 ? count(cards.length, "finding") : "clean"));
-  }, state.paging));
 }

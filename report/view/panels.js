@@ -2,6 +2,7 @@
 function renderMap() {
   if (data.files.length === 0) return;
   const cardsOf = groupBy(countedCards(), (card) => card.file);
+  const adviceOf = groupBy(openCards().filter((card) => card.points === 0), (card) => card.file);
   const groups = [...groupBy(data.files, (file) => file.group)].sort(([a], [b]) => a - b);
   const tabStop = filesByPath.get(state.filters.file) ?? groups[0][1][0];
   const legend = el("p.legend.muted", {}, [...severities, "clean"].map((tone) => el("span.swatch", { "data-tone": tone }, tone)));
@@ -9,19 +10,24 @@ function renderMap() {
   /** @param {InstructionFile} file */
   const cell = (file) => {
     const cards = cardsOf.get(file.path) ?? [];
-    const said = `${file.path}: ${cards.length > 0 ? `${count(cards.length, "finding")}, worst ${cards[0].severity}` : "clean"}`;
+    const advice = adviceOf.get(file.path);
+    const standing = cards.length > 0 ? `${count(cards.length, "finding")}, worst ${cards[0].severity}` : "clean";
+    const said = `${nameOf(file.path)}: ${standing}${advice ? `; ${count(advice.length, "advisory finding")} from Claude` : ""}`;
     const show = () => void fill(readout, said);
-    return button(".cell", () => toggleFilter("file", file.path), {
+    return button(".cell", () => toggleFile(file), {
       "data-key": `cell ${file.path}`, "data-tone": cards[0]?.severity ?? "clean", "data-count": cards.length > 9 ? "9+" : cards.length || undefined,
-      "aria-label": said, "aria-pressed": state.filters.file === file.path, tabindex: file === tabStop ? 0 : -1, focus: show, mouseenter: show,
+      "aria-label": said, title: said, "aria-pressed": state.filters.file === file.path, tabindex: file === tabStop ? 0 : -1, focus: show, mouseenter: show,
     });
   };
+  const isDense = data.files.length > 150;
+  // Two such groups share a row.
+  const fewInGroup = isDense ? 16 : 5;
   const hide = () => void fill(readout);
   fill(byId("map"),
     el("div.heading", {}, el("h2", {}, "File map"), el("span.muted", {}, count(data.files.length, "file"))),
-    el(data.files.length > 150 ? "div.groups.dense" : "div.groups", { keydown: rove, mouseleave: hide, focusout: hide },
-      groups.map(([group, files]) => el(files.length <= 5 ? "div.few" : "div", {},
-        el("h3", {}, capital(data.groups[group]), el("span.muted", {}, ` ${number(files.length)}`)),
+    el(isDense ? "div.groups.dense" : "div.groups", { keydown: rove, mouseleave: hide, focusout: hide },
+      groups.map(([group, files]) => el(files.length <= fewInGroup ? "div.few" : "div", {},
+        el("h3", {}, el("span.clipped", {}, el("bdi", {}, isSurvey ? data.groups[group] : capital(data.groups[group]))), el("span.muted", {}, ` ${number(files.length)}`)),
         el("div.cells", {}, files.map(cell))))),
     el("div.foot", {}, readout, legend));
 }
@@ -29,7 +35,7 @@ function renderMap() {
 /** Draws what loads at launch, the largest part first. */
 function renderLaunch() {
   const shades = 5;
-  if (data.files.length === 0) return;
+  if (data.files.length === 0 || isSurvey) return;
   const listed = data.files.filter((file) => file.launchTokens > 0 && file.loads !== "launch");
   /** @param {InstructionFile[]} files */
   const sum = (files) => files.reduce((total, file) => total + file.launchTokens, 0);
@@ -50,18 +56,30 @@ function renderLaunch() {
 
 const folderPaging = { shown: 8, step: 50 };
 
-/** Draws each folder's own score, the lowest first. A project with one folder has no such panel. */
+/** Draws each folder's or project's own score, the lowest first. A project with one folder has no such panel. */
 function renderFolders() {
-  const cardsOf = groupBy(countedCards(), (card) => folderOf(card.file));
-  const folders = [...groupBy(data.files, (file) => folderOf(file.path))]
-    .map(([folder, files]) => ({ folder, files: files.length, score: scoreOf(cardsOf.get(folder) ?? []) }))
-    .sort((a, b) => a.score - b.score || b.files - a.files);
-  if (folders.length < 2) return;
+  const folders = folderScores();
+  if (folders.length < 2 && !isSurvey) return;
+  const noun = isSurvey ? "project" : "folder";
   fill(byId("folders"),
-    el("div.heading", {}, el("h2", {}, "Score by folder"), el("span.muted", {}, count(folders.length, "folder"))),
-    paged(folders, ({ folder, files, score }) => button(".folder", () => toggleFilter("folder", folder),
-      { "data-key": `folder ${folder}`, "data-tone": bandOf(score), "aria-pressed": state.filters.folder === folder, title: `${folder}: ${count(files, "file")}` },
-      el("span.path", {}, el("bdi", {}, folder === "." ? "(root)" : folder)),
-      el("span.meter", { "--size": `${score}%` }),
-      el("span.figure", {}, String(score))), folderPaging));
+    el("div.heading", {}, el("h2", {}, `Score by ${noun}`), el("span.muted", {}, count(folders.length, noun))),
+    data.projects.filter((project) => project.error).map(({ name, error }) => button(".folder", showNotes, { "data-tone": "red", title: `${name}: ${error}` },
+      el("span.path", {}, el("bdi", {}, name)), el("span.badge", {}, "not checked"))),
+    paged(folders, folderRow, folderPaging));
+}
+
+/**
+ * @param {FolderScore} scored
+ * @returns {HTMLElement}
+ */
+function folderRow({ folder, files, penalty }) {
+  const score = scoreAfter(penalty);
+  const choose = () => toggleFilter("folder", folder, { file: "" }, state.tab === "files" ? "files" : "findings");
+  return button(".folder", choose, {
+    "data-key": `folder ${folder}`, "data-tone": bandOf(score), "aria-pressed": state.filters.folder === folder,
+    title: `${folder}: ${count(files, "file")}, ${count(penalty, "point")} lost`,
+  },
+  el("span.path", {}, el("bdi", {}, folder === "." ? "(root)" : folder)),
+  isBelowFloor(penalty) ? el("span.figure", {}, `${number(penalty)} lost`) : el("span.meter", { "--size": `${score}%` }),
+  el("span.figure", {}, String(score)));
 }

@@ -18,7 +18,7 @@ function renderPlan() {
     el("strong", {}, `${number(cards.length)} in the plan`),
     button(".quiet", () => { state.ticked.clear(); render(); }, {}, "Clear"),
     button(".quiet", () => showText("Fix plan", planText(cards)), {}, "Preview"),
-    button(".primary", () => copyPlan(cards), {}, "Copy fix plan"),
+    button(".primary", () => copyPlan(cards), { id: "copy-plan", "aria-keyshortcuts": "p" }, "Copy fix plan", keyHint("P")),
   ]);
 }
 
@@ -43,7 +43,7 @@ async function copy(text, what) {
  */
 function showText(title, text) {
   const block = el("pre", {}, text);
-  openSheet("note", title, null, block);
+  openSheet({}, title, null, block);
   return block;
 }
 

@@ -11,6 +11,7 @@ function renderReview() {
         el("span.badge", { "data-tone": tone }, review.status),
         state.run && button(".link", () => selectRun(null), { "data-key": "newest" }, "Show the newest")),
       review.status !== "complete" && el("p.alert", { "data-tone": tone }, message(review.outcome)),
+      retryCommand(review),
       review.summary && el("p.summary", {}, message(review.summary)),
       review.facts && el("p.muted", {}, message(capital(review.facts))),
       gaps.length > 3 ? el("details", {}, el("summary", {}, "Files without a current review"), el("ul", {}, gaps))

@@ -1,19 +1,27 @@
 /**
  * Shows something over the page.
- * @param {"file" | "note"} shape
+ * @param {Sheet} shown
  * @param {string} title
  * @param {Child} about stays in view under the title
  * @param {...Child} body
  */
-function openSheet(shape, title, about, ...body) {
+function openSheet(shown, title, about, ...body) {
   const sheet = /** @type {HTMLDialogElement} */ (byId("sheet"));
   const scrolled = el("div.body", { tabindex: 0, role: "region", "aria-labelledby": "sheet-title" }, body);
-  sheet.className = `${shape}-sheet`;
+  sheet.className = shown.path ? "file-sheet" : "note-sheet";
   fill(sheet,
-    el("div.head", {}, el("div", {}, el("h2", { id: "sheet-title" }, title), about), button("", () => sheet.close(), {}, "Close")),
+    el("div.head", {}, el("div", {}, el("h2", { id: "sheet-title" }, title), about), button("", closeSheet, {}, "Close")),
     scrolled);
   if (!sheet.open) sheet.showModal();
   scrolled.focus();
+  state.sheet = shown;
+  keepPlace();
+}
+
+function closeSheet() {
+  /** @type {HTMLDialogElement} */ (byId("sheet")).close();
+  state.sheet = null;
+  keepPlace();
 }
 
 /**
@@ -22,7 +30,7 @@ function openSheet(shape, title, about, ...body) {
  * @param {string} label
  * @returns {HTMLElement} a button that opens the file, or its name where the page does not hold it
  */
-function fileLink(path, line = 0, label = line > 0 ? `${path}:${line}` : path) {
+function fileLink(path, line = 0, label = line > 0 ? `${nameOf(path)}:${line}` : nameOf(path)) {
   if (!filesByPath.has(path)) return el("span.path", {}, el("bdi", {}, label));
   return button(".link.path", () => openFile(path, line), { title: `Open ${path}` }, el("bdi", {}, label));
 }
@@ -60,11 +68,12 @@ function openFile(path, line = 0) {
   /** @param {number} at */
   const row = (at) => [
     at === file.cutLine && el("p.cut", {}, "Claude Code cuts the index here: what follows never loads"),
-    el(file.cutLine > 0 && at >= file.cutLine ? "div.row.unread" : "div.row", { "data-line": at, "data-tone": marksOn.get(at)?.[0].card.severity },
+    el(file.cutLine > 0 && at >= file.cutLine ? "div.row.unread" : "div.row",
+      { "data-line": at, "data-tone": marksOn.get(at)?.[0].card.severity, "aria-current": at === line ? "location" : undefined },
       el("span", {}, highlight(lines[at - 1], marksOn.get(at)?.map(({ mark }) => mark) ?? []))),
     notes(at),
   ];
-  openSheet("file", path,
+  openSheet({ path, line }, path,
     [
       el("p.muted", {}, fileFacts(file)),
       file.importChain.length > 0 && el("p.places.chain", {}, el("span.muted", {}, "Imported by"), file.importChain.map((importer) => [fileLink(importer), el("span.muted", {}, "→")]), el("span.muted", {}, "this file")),

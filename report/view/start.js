@@ -9,6 +9,7 @@ function render(focusKey) {
   const heir = key ? document.querySelector(`[data-key="${CSS.escape(key)}"]`) : null;
   if (heir instanceof HTMLElement) heir.focus({ preventScroll: !focusKey });
   else if (focused && !focused.isConnected) byId("work").focus({ preventScroll: true });
+  keepPlace();
 }
 
 /** Follows the system's theme until the reader picks one. */
@@ -30,23 +31,36 @@ function startTheme() {
   apply();
 }
 
+/** @param {KeyboardEvent} event */
+function obeyShortcut(event) {
+  if (state.sheet || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Escape") return clearFilters();
+  /** @type {Record<string, () => void>} */
+  const shortcuts = {
+    "/": () => byId("search").focus(),
+    u: undoDismissal,
+    p: () => document.getElementById("copy-plan")?.focus(),
+  };
+  const shortcut = shortcuts[event.key.toLowerCase()];
+  const isTyping = event.target instanceof HTMLElement && event.target.matches("select, input:not([type=checkbox])");
+  if (!shortcut || isTyping) return;
+  event.preventDefault();
+  shortcut();
+}
+
 /** Runs once all scripts are read. */
 function start() {
   const sheet = /** @type {HTMLDialogElement} */ (byId("sheet"));
   startTheme();
+  if (isSurvey) byId("map").before(byId("folders"));
   fill(byId("source"), message(data.source));
   equip(byId("search"), { input: (event) => filter({ text: event.target.value }, state.tab) });
   equip(byId("tabs"), { keydown: rove });
   // Only the backdrop lies outside the sheet's children.
-  equip(sheet, { mousedown: (event) => event.target === sheet && sheet.close() });
-  addEventListener("keydown", (event) => {
-    if (sheet.open || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Escape") filter(noFilters, state.tab);
-    if (event.key === "/" && !(event.target instanceof HTMLInputElement)) {
-      event.preventDefault();
-      byId("search").focus();
-    }
-  });
+  equip(sheet, { mousedown: (event) => event.target === sheet && closeSheet() });
+  equip(sheet, { cancel: closeSheet });
+  ignoreRepeatedPresses();
+  addEventListener("keydown", obeyShortcut);
   // Another tab of the same project would otherwise undo this one's dismissals.
   addEventListener("storage", (event) => {
     if (event.key !== dismissedKey) return;
@@ -55,5 +69,6 @@ function start() {
   });
   renderTrend();
   renderLaunch();
-  render();
+  renderAnalyze();
+  startHistory();
 }

@@ -29,12 +29,16 @@ interface Card {
   sureFix?: boolean;
   tokensSaved?: number;
   prompt: string;
+  fixCommand?: string;
+  dismissCommand: string;
   ignore: string;
   reason?: string;
+  added?: boolean;
 }
 
 interface InstructionFile {
   path: string;
+  name?: string;
   type: string;
   group: number;
   folder: string;
@@ -52,6 +56,7 @@ interface TrendPoint {
   commit: string;
   date: string;
   score: number | null;
+  penalty: number;
   error: string;
 }
 
@@ -66,6 +71,7 @@ interface Review {
   started?: string;
   status: string;
   outcome: string;
+  retry: string;
   facts: string;
   summary: string;
   gaps: string[];
@@ -76,16 +82,19 @@ interface Review {
 interface ViewData {
   name: string;
   key: string;
+  pathKey: string;
   source: string;
   score: number | null;
-  baseScore: number | null;
+  penalty: number;
+  basePenalty: number | null;
   hasBase: boolean;
   passed: boolean;
   verdict: string;
   gates: { name: string; passed: boolean; detail: string }[];
-  caption: string;
+  captions: string[];
   launchTokens: number;
   launchMove: string;
+  projects: { name: string; error: string }[];
   groups: string[];
   files: InstructionFile[];
   cards: Card[];
@@ -96,6 +105,7 @@ interface ViewData {
   review: Review | null;
   runs: Review[];
   rules: Record<string, string>;
+  analyzeCommand: string;
   promptOpening: string;
   promptClosing: string;
 }
@@ -114,4 +124,27 @@ interface Filters {
   folder: string;
   text: string;
   onlyNew: boolean;
+  onlyClean: boolean;
+}
+
+/** A file at a line, or without a path a note. */
+interface Sheet {
+  path?: string;
+  line?: number;
+}
+
+/** What an entry in the browser's history holds. */
+interface Place {
+  key: string;
+  tab: string;
+  filters: Filters;
+  shown: number;
+  ticked: string[];
+  sheet: Sheet | null;
+}
+
+interface FolderScore {
+  folder: string;
+  files: number;
+  penalty: number;
 }

@@ -1,4 +1,4 @@
-// Package memory reads a memory folder as an index and the topics that it leads to.
+// Package memory reads a memory folder as an index and the topics that it leads to. It touches neither the disk nor git.
 package memory
 
 import (
@@ -41,10 +41,20 @@ type File struct {
 	MarkLine int
 }
 
-// Read reads the memory folders of a project.
-func Read(p *load.Project) []*Folder {
-	var folders []*Folder
+// Paths lists the memory files of a project, for whoever dates them.
+func Paths(p *load.Project) []string {
 	var paths []string
+	for _, doc := range p.Documents {
+		if doc.IsMemory() {
+			paths = append(paths, doc.Path)
+		}
+	}
+	return paths
+}
+
+// Read reads the memory folders of a project, given when their files last changed.
+func Read(p *load.Project, changed map[string]time.Time) []*Folder {
+	var folders []*Folder
 	for _, m := range p.Memories {
 		f := &Folder{Memory: m, byPath: map[string]*File{}, byName: map[string][]*File{}}
 		if m.Index != nil && m.Index.Flaw == load.NoFlaw {
@@ -56,19 +66,13 @@ func Read(p *load.Project) []*Folder {
 			}
 		}
 		for _, file := range f.Files() {
-			paths = append(paths, file.Path)
-		}
-		folders = append(folders, f)
-	}
-	changed := p.Tree.LastChanged(paths)
-	for _, f := range folders {
-		for _, file := range f.Files() {
 			file.Changed = changed[file.Path]
 			file.readPassages()
 			file.readRefs()
 			file.readMark()
 		}
 		f.reach()
+		folders = append(folders, f)
 	}
 	return folders
 }
@@ -108,6 +112,9 @@ func (f *Folder) Files() []*File {
 	}
 	return append([]*File{f.Index}, f.Topics...)
 }
+
+// At returns the file with a path, or nil.
+func (f *Folder) At(path string) *File { return f.byPath[path] }
 
 // HasName reports whether some topic answers to a file name, in any case or subfolder.
 func (f *Folder) HasName(name string) bool {

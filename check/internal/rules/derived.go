@@ -30,7 +30,7 @@ func (in *Input) standing() []prose.Statement {
 }
 
 func (in *Input) memoryFolders() []*memory.Folder {
-	return in.derived.folders.get(func() []*memory.Folder { return memory.Read(in.Project) })
+	return in.derived.folders.get(func() []*memory.Folder { return memory.Read(in.Project, in.MemoryChanged) })
 }
 
 func (in *Input) memoryFiles() iter.Seq[*memory.File] {

@@ -3,8 +3,9 @@ package rules
 var memoryRules = []*Rule{
 	memoryTruncated, memoryNearLimit, memoryUnloaded, memoryDeadLink, memoryOrphan,
 	memoryResolved, memoryAged, memoryPastDate, memoryRelativeDate,
-	memoryDuplicate, memoryMerge, memoryInlineContent, memoryTaskList, memoryDerivable,
+	memoryDuplicate, memoryContradiction, memoryMerge, memoryInlineContent, memoryTaskList, memoryDerivable,
 	memoryLongTopic, memoryFrontmatter, memoryFileName,
+	memoryPromote, memoryProjectGone,
 }
 
 // Examples of memory rules start with the subagent that loads their folder.

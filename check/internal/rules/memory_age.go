@@ -91,7 +91,7 @@ func (p *Pass) reportAgedEntries(file *memory.File) {
 	for i := range file.Passages {
 		passage := &file.Passages[i]
 		date, stamped := passage.Stamp()
-		if !stamped || passage.Start < done || !p.isOlder(date.Last, limit) || passage.Mark() != "" || leadsToTopic(file, passage.Block) {
+		if !stamped || passage.Start < done || !p.isOlder(date.Last, limit) || passage.Mark() != "" || file.LeadsToTopic(passage.Block) {
 			continue
 		}
 		start, end := prose.Lines(file.Document, passage.Start, passage.End)
@@ -113,9 +113,4 @@ func (p *Pass) reportAgedEntries(file *memory.File) {
 		f.Message += fmt.Sprintf(", like %d more in this file", len(f.Related))
 	}
 	p.Report(file.Document, f)
-}
-
-func leadsToTopic(file *memory.File, b *markdown.Block) bool {
-	refs := file.RefsIn(b.Start, b.End)
-	return len(refs) > 0 && refs[0].Leads() && (refs[0].To != nil || refs[0].Form == memory.Link)
 }

@@ -89,7 +89,7 @@ func memoryRepeats(index *prose.Index, files []*memory.File) []repeat {
 			s := &statements[i]
 			rule := isRule(s)
 			absolute := rule && s.IsAbsolute()
-			if !rule && s.Words() < fewestWordsOfFact || s.IsLeadIn() || leadsToTopic(file, s.Block) {
+			if !rule && s.Words() < fewestWordsOfFact || s.IsLeadIn() || file.LeadsToTopic(s.Block) {
 				continue
 			}
 			launched, earlier := index.Any("", s.Meaning()), index.Any(reach, s.Meaning())

@@ -20,7 +20,7 @@ var memoryOrphan = &Rule{
 	Summary: "The memory index does not lead to a topic file.",
 	Explanation: "Only MEMORY.md is sent, so Claude is not told of a file that it does not name. A link, a bare name, `[[name]]` or a link to the file's folder reaches it, " +
 		"also by way of another topic or from the subagent's own prompt. Files in an `archive` folder, and ignored files beside a committed index, stay quiet.\n\n" +
-		"`claudevet fix` adds an entry from the file's `name` and `description`, if the index has room.",
+		"`claudevet fix` adds an entry from the file's `name` and `description` among the other links, if the index has room.",
 	Example: memoryExampleTopic + "Filter orders by tenant first.\n-- .claude/agent-memory/reviewer/parcels.md --\nPage parcels by id.\n",
 	Check: func(p *Pass) {
 		for _, folder := range p.claudeMemory() {
@@ -52,10 +52,12 @@ var memoryOrphan = &Rule{
 func (p *Pass) indexingEdits(folder *memory.Folder, orphans []*memory.File) map[*memory.File]finding.Edit {
 	edits := map[*memory.File]finding.Edit{}
 	var usage memory.Usage
+	var slotFor func(*memory.File) memory.Slot
 	if index := folder.Index; index != nil {
 		if usage = memory.Measure(index.Document); index.CutLine > 0 || endsOpen(index.Text.Source) {
 			return nil
 		}
+		slotFor = index.Slots()
 		usage.Lines += len(index.Text.Source) - len(strings.TrimRight(index.Text.Source, "\n")) - 1
 	}
 	wasNear := usage.Near()
@@ -69,7 +71,7 @@ func (p *Pass) indexingEdits(folder *memory.Folder, orphans []*memory.File) map[
 			break
 		}
 		if all.WriteString(entry); folder.Index != nil {
-			edits[topic] = finding.Edit{Op: finding.Append, File: folder.Index.Path, New: entry}
+			edits[topic] = insertEntry(folder.Index, slotFor(topic), entry)
 		} else {
 			edits[topic] = finding.Edit{}
 		}
@@ -80,6 +82,16 @@ func (p *Pass) indexingEdits(folder *memory.Folder, orphans []*memory.File) map[
 		}
 	}
 	return edits
+}
+
+func insertEntry(index *memory.File, slot memory.Slot, entry string) finding.Edit {
+	switch {
+	case slot.Offset >= len(index.Text.Source):
+		return finding.Edit{Op: finding.Append, File: index.Path, New: entry}
+	case slot.BeforeHeading:
+		entry += "\n"
+	}
+	return replace(index.Document, slot.Offset, slot.Offset, entry)
 }
 
 // isLeftover is true of a file that is empty, or whose title says that its content went elsewhere.

@@ -49,7 +49,7 @@ func isTask(file *memory.File, item *markdown.Block) bool {
 	}
 	switch heading {
 	case "todo", "todos", "to do", "to-do", "next steps", "open tasks", "remaining tasks", "current tasks", "action items":
-		return item.Parent == nil && !leadsToTopic(file, item)
+		return item.Parent == nil && !file.LeadsToTopic(item)
 	}
 	return false
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
@@ -34,6 +35,10 @@ type Input struct {
 	Claims func() []claim.Verdict
 	// Now is the same on both sides of a comparison.
 	Now time.Time
+	// MemoryChanged holds when each memory file last changed, where that is known.
+	MemoryChanged map[string]time.Time
+	// Survey is nil unless the memory of all projects is checked.
+	Survey *memory.Survey
 	// StaleDays is the age at which memory is stale, and 0 for the default.
 	StaleDays int
 	// TokenBudget is what may load at launch, and 0 for the default.

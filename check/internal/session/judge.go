@@ -15,6 +15,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/rules"
 	"github.com/claudevet/claudevet/internal/secret"
 )
@@ -49,6 +50,7 @@ func (s *Session) Judge(ctx context.Context) (err error) {
 
 func (s *Session) applyRules(to *Side, input *rules.Input) error {
 	input.Project, input.Now, input.StaleDays, input.TokenBudget = to.Project, s.Options.Now, s.Policy.StaleDays, s.Policy.TokenBudget
+	input.MemoryChanged, input.Survey = to.Tree.LastChanged(memory.Paths(to.Project)), s.Options.Survey
 	if s.Options.User {
 		input.HasTool = func(name string) bool {
 			_, err := exec.LookPath(name)

@@ -15,6 +15,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/remark"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
@@ -33,6 +34,10 @@ type Options struct {
 	Now                time.Time
 	Overlay            map[string][]byte
 	Checkout           *checkout.Event
+
+	// Survey is set when the memory of all projects is checked. Their sessions share the Cache.
+	Survey *memory.Survey
+	Cache  *load.Cache
 }
 
 // Session is an open repository with the trees to check and the policy that applies.
@@ -154,7 +159,7 @@ func (s *Session) baseCommit() (string, error) {
 }
 
 func (s *Session) planDiscovery() (err error) {
-	s.Discovery = load.Options{Include: s.Policy.Include, Exclude: s.Policy.Exclude, Cache: new(load.Cache)}
+	s.Discovery = load.Options{Include: s.Policy.Include, Exclude: s.Policy.Exclude, Cache: cmp.Or(s.Options.Cache, new(load.Cache))}
 	if s.Options.User {
 		if s.Discovery.HomeDir, s.Discovery.ConfigDir, err = UserFolder("CLAUDE_CONFIG_DIR", ".claude"); err != nil {
 			return err
