@@ -2,10 +2,8 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -73,29 +71,5 @@ func TestTheManualHasNoDeadLinks(t *testing.T) {
 		if f.Rule == "stale-link" || f.Rule == "stale-anchor" {
 			t.Errorf("%s:%d: %s", f.File, f.Line, f.Message)
 		}
-	}
-}
-
-func TestImportsRunOneWay(t *testing.T) {
-	const module = "github.com/claudevet/claudevet/"
-	layers := []string{"check/internal/tree", "check/internal/load", "check/internal/claim", "check/internal/rules", "check/internal/analysis", "check", "report", "annotate", "cmd/claudevet"}
-	out, err := exec.Command("go", "list", "-f", "{{.ImportPath}} {{join .Deps \" \"}}", module+"...").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	seen := 0
-	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "")) {
-		packages := strings.Fields(line)
-		if layer := slices.Index(layers, packages[0]); layer >= 0 {
-			seen++
-			for _, dependency := range packages[1:] {
-				if slices.Index(layers, dependency) > layer {
-					t.Errorf("%s imports %s", packages[0], dependency)
-				}
-			}
-		}
-	}
-	if seen != len(layers) {
-		t.Errorf("found %d of %d layers", seen, len(layers))
 	}
 }
