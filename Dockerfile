@@ -1,13 +1,13 @@
-FROM golang:1.26-bookworm AS build
+FROM golang:1.26-trixie AS build
 WORKDIR /src
 COPY . .
 ARG VERSION
 RUN CGO_ENABLED=0 go build -trimpath -buildvcs=false \
     -ldflags="-s -w -X github.com/claudevet/claudevet/internal/version.release=${VERSION}" -o /claudevet ./cmd/claudevet
 
-FROM node:24-bookworm-slim AS node
+FROM node:24-trixie-slim AS node
 
-FROM debian:bookworm-slim
+FROM debian:trixie-slim
 # Git's plumbing needs no Perl, which is half of what the package brings.
 RUN apt-get update -qq \
     && apt-get install -y -qq --no-install-recommends ca-certificates git \

@@ -98,3 +98,14 @@ func TestAWrongInputEndsWithStatus2(t *testing.T) {
 		t.Fatalf("status %d:\n%s", got.Status, got.Log)
 	}
 }
+
+// TestAReftableCheckout uses the image's git to convert the checkout, since this machine's may be too old.
+func TestAReftableCheckout(t *testing.T) {
+	job := githubmock.New(t, renamed).PullRequest()
+	// Git cannot convert a repository that has reflogs.
+	format := container.Shell(t, job, `rm -rf .git/logs; git -c safe.directory='*' refs migrate --ref-format=reftable; cat .git/config`)
+	mustHold(t, "the checkout's configuration", format, "refstorage = reftable")
+	if got := job.Run(container.Launcher(t)); got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 `src/auth.ts`", "error max-drop") {
+		t.Fatalf("status %d:\n%s", got.Status, got.Log)
+	}
+}

@@ -43,7 +43,7 @@ func (b buildah) build(context string) (string, error) {
 	return strings.TrimPrefix(string(id), "sha256:"), err
 }
 
-func (b buildah) run(image string, mounts, env []string) (string, int, error) {
+func (b buildah) run(image string, mounts, env []string, program ...string) (string, int, error) {
 	// Unlike Docker, buildah does not start the entry point by itself.
 	about, err := output(b.command("buildah", "inspect", "--type=image", image))
 	var inspected struct {
@@ -60,6 +60,9 @@ func (b buildah) run(image string, mounts, env []string) (string, int, error) {
 		return "", 0, err
 	}
 	defer b.command("buildah", "rm", container).Run() //nolint:errcheck // a leftover only takes room
-	args := slices.Concat([]string{"run", "--workingdir=/github/workspace"}, runFlags(mounts, env), []string{container, "--"}, inspected.Docker.Config.Entrypoint)
+	if len(program) == 0 {
+		program = inspected.Docker.Config.Entrypoint
+	}
+	args := slices.Concat([]string{"run", "--workingdir=/github/workspace"}, runFlags(mounts, env), []string{container, "--"}, program)
 	return logAndStatus(b.command("buildah", args...))
 }

@@ -32,8 +32,8 @@ var (
 // engine builds and runs images.
 type engine interface {
 	build(context string) (image string, err error)
-	// run starts the entry point in /github/workspace, on the host's network.
-	run(image string, mounts, env []string) (log string, status int, err error)
+	// run starts a program, or else the entry point, in /github/workspace, on the host's network.
+	run(image string, mounts, env []string, program ...string) (log string, status int, err error)
 }
 
 var built struct {
@@ -47,11 +47,7 @@ var built struct {
 // The container shares the host's loopback, and its trust in certificates so that npm works behind a proxy.
 func Launcher(t testing.TB) githubmock.Launcher {
 	t.Helper()
-	project := githubmock.ProjectDir(t)
-	built.Do(func() { built.engine, built.image, built.err = build(project) })
-	if built.err != nil {
-		t.Fatal(built.err)
-	}
+	mustBuild(t)
 	return func(root string, env []string) (string, int) {
 		t.Helper()
 		mounts := []string{root + ":/github"}
@@ -68,6 +64,26 @@ func Launcher(t testing.TB) githubmock.Launcher {
 			t.Fatal(err)
 		}
 		return log, status
+	}
+}
+
+// Shell runs a script in the image on a job's workspace, for what needs the image's own git. It returns the output.
+func Shell(t testing.TB, job *githubmock.Job, script string) string {
+	t.Helper()
+	mustBuild(t)
+	log, status, err := built.engine.run(built.image, []string{job.Root + ":/github"}, nil, "sh", "-ec", script)
+	if err != nil || status != 0 {
+		t.Fatalf("status %d, %v:\n%s", status, err, log)
+	}
+	return log
+}
+
+func mustBuild(t testing.TB) {
+	t.Helper()
+	project := githubmock.ProjectDir(t)
+	built.Do(func() { built.engine, built.image, built.err = build(project) })
+	if built.err != nil {
+		t.Fatal(built.err)
 	}
 }
 
