@@ -1,6 +1,6 @@
 #!/bin/sh
-# Tags a commit on top of HEAD whose action.yml runs a published image, and pushes the tags: tag.sh VERSION IMAGE@DIGEST
-# No branch moves. The major tag, such as v1, follows the highest release that is not a pre-release.
+# Tags a commit on top of HEAD whose action.yml runs a published image, and pushes the tag: tag.sh VERSION IMAGE@DIGEST
+# No branch moves.
 set -eu
 
 if [ $# -ne 2 ] || ! printf '%s\n' "$2" | grep -Eqx '[a-z0-9./_:-]+@sha256:[0-9a-f]{64}'; then
@@ -32,8 +32,4 @@ if printf '%s\n' "$released" | grep -qxF "$version"; then
 fi
 
 commit=$(git commit-tree -p HEAD -m "Release $version" -m "The action runs the published image, so that users skip the build." "$tree")
-major=${version%%.*}
-highest=$(printf '%s\n' "$released" "$version" | grep -Ex "$major\.[0-9]+\.[0-9]+" | sort -t. -k2,2n -k3,3n | tail -n 1)
-set -- "$commit:refs/tags/$version"
-[ "$highest" != "$version" ] || set -- "$@" "+$commit:refs/tags/$major"
-git push -q --atomic origin "$@"
+git push -q origin "$commit:refs/tags/$version"

@@ -94,6 +94,8 @@ jobs:
       GH_TOKEN: ${{ github.token }}
     steps:
       - uses: actions/checkout@v7
+        with:
+          token: ${{ secrets.RELEASE_TOKEN || github.token }}
       - uses: actions/download-artifact@v8
         with:
           name: archives
@@ -118,3 +120,19 @@ jobs:
           flags=(--verify-tag --generate-notes --title "$VERSION")
           if [[ $VERSION == *-* ]]; then flags+=(--prerelease); fi
           gh release create "$VERSION" "${flags[@]}" dist/*
+
+  # GitHub may refuse this push, which must not cost the version its tag or its archives.
+  major:
+    needs: [archives, publish]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          token: ${{ secrets.RELEASE_TOKEN || github.token }}
+      - name: Move the major tag
+        run: sh .github/release/major.sh "$VERSION"
+        env:
+          VERSION: ${{ needs.archives.outputs.version }}

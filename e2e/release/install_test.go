@@ -84,6 +84,11 @@ func TestPreCommitHooks(t *testing.T) {
 	wantText(t, user.exits(1, `git commit -m move`), "files were modified by this hook")
 	user.run(`git commit -am move; git grep -q src/auth/index.ts HEAD -- CLAUDE.md`)
 
+	t.Log("the hooks stay out of the other stages that a project has installed")
+	if out := user.run(`touch ~/message; pre-commit run --config ~/hooks.yaml --hook-stage commit-msg --commit-msg-filename ~/message`); strings.Contains(out, "claudevet") {
+		t.Errorf("a hook ran on the commit's message:\n%s", out)
+	}
+
 	t.Log("a first commit has no base, and must still go through")
 	user.run(`git checkout -q --orphan first; git commit -m first`)
 }

@@ -49,7 +49,7 @@ func (s *shell) script(version string) string {
 	expand := strings.NewReplacer("${{ github.token }}", "token", "${{ matrix.arch }}", "arm64",
 		"${{ needs.archives.outputs.version }}", "$(sed -n s/^version=//p ~/outputs)", "${{ needs.archives.outputs.image }}", "$(sed -n s/^image=//p ~/outputs)")
 	script := ": >~/outputs; : >~/log; export GITHUB_REF_NAME=release/" + version + "\n"
-	for _, job := range []string{"archives", "image", "publish"} {
+	for _, job := range []string{"archives", "image", "publish", "major"} {
 		for _, step := range workflow.Jobs[job].Steps {
 			if step.Name == "" {
 				continue
@@ -82,9 +82,22 @@ func TestTheWorkflowTagsAnActionThatRunsTheImage(t *testing.T) {
 	wantText(t, s.run(s.script("v1.3.0-rc.1")), "--prerelease")
 }
 
+// TestAReleaseSurvivesARefusedMajorTag has the remote refuse what GitHub is reported to: a move of a tag across a change of workflows.
+func TestAReleaseSurvivesARefusedMajorTag(t *testing.T) {
+	s := newPublisher(t)
+	s.run(s.script("v1.0.0"))
+	s.Write("~/remote/hooks/update", `#!/bin/sh
+case $2 in *[!0]*) git diff --quiet "$2" "$3" -- .github/workflows ;; esac`)
+	s.run(`echo >>.github/workflows/ci.yml; git commit -qam change; git push -q origin main; chmod +x ~/remote/hooks/update`)
+
+	wantText(t, s.exits(1, s.script("v1.1.0")), "v1.1.0 is released, but v1 could not be moved", "major.sh v1.1.0")
+	wantText(t, s.run(`cat ~/log; git -C ~/remote log -1 --format=%s v1.1.0`), "gh release create v1.1.0", "Release v1.1.0")
+	wantText(t, s.run(`rm ~/remote/hooks/update; sh .github/release/major.sh v1.1.0; git -C ~/remote log -1 --format=%s v1`), "Release v1.1.0")
+}
+
 func TestTheMajorTagFollowsTheHighestRelease(t *testing.T) {
 	s := newPublisher(t)
-	const tag = `sh .github/release/tag.sh "$1" "registry.example/claudevet@$2"`
+	const tag = `sh .github/release/tag.sh "$1" "registry.example/claudevet@$2"; sh .github/release/major.sh "$1"`
 	for _, c := range []struct{ version, major, at string }{
 		{"v1.9.0", "v1", "v1.9.0"}, {"v1.10.0", "v1", "v1.10.0"}, {"v1.9.1", "v1", "v1.10.0"}, {"v1.11.0-rc.1", "v1", "v1.10.0"},
 		{"v2.0.0", "v2", "v2.0.0"}, {"v1.10.1", "v1", "v1.10.1"}, {"v1.9.0", "v1", "v1.10.1"},
