@@ -1,0 +1,118 @@
+// Package risk ranks instruction lines by what they share with a diff, to find those that a change may have made untrue.
+//
+// Both are read as terms: words, word pairs and names. A term weighs by what the change did to it, where, and how rare it is in the
+// instructions. A line scores the sum of its best terms.
+package risk
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/internal/secret"
+	"github.com/claudevet/claudevet/internal/textfile"
+)
+
+const maxLines = 20
+
+// Line is an instruction line that a change may have made untrue. It is no finding, and gates nothing.
+type Line struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Text is the line, with credentials masked.
+	Text string `json:"text"`
+	// ChangedFiles and Terms are what put the line here, the most telling first. Terms are spelled as in the line.
+	ChangedFiles []string `json:"changed_files"`
+	Terms        []string `json:"terms"`
+	// Strong is set where the evidence is rare enough to interrupt someone: under one ordinary commit in ten has such a line.
+	Strong bool `json:"strong"`
+
+	causes []Cause
+}
+
+// Cause is a hunk that puts a line at risk.
+type Cause struct {
+	File *tree.FileDiff
+	// Hunk is an index into the file's hunks, or -1 where the line has the file's name.
+	Hunk int
+}
+
+// Causes returns the hunks that put a line at risk, the most telling first.
+func Causes(line *Line) []Cause { return line.causes }
+
+// Ranking is the lines that share enough with a diff, best first.
+type Ranking struct{ ranked []candidate }
+
+// Rank ranks the lines of a repository's own instructions. The documents are those after the change, sorted by path.
+func Rank(diff []tree.FileDiff, docs []*load.Document) Ranking {
+	docs = slices.DeleteFunc(slices.Clone(docs), func(doc *load.Document) bool { return doc.User || len(doc.Markdown.Blocks) == 0 })
+	if len(diff) == 0 || len(docs) == 0 {
+		return Ranking{}
+	}
+	x := indexDiff(diff, func(p string) bool { return load.Find(docs, p) != nil })
+	all, lines := x.candidates(docs)
+	x.countSurvivors()
+	gain := math.Pow(max(1, fewLines/float64(lines)), fewLinesGain)
+	for i := range all {
+		all[i].rate()
+		all[i].score *= gain
+	}
+	shareWithinSections(all)
+	all = slices.DeleteFunc(all, func(c candidate) bool { return c.score < listedScore })
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	return Ranking{all}
+}
+
+// Lines lists the best lines but those that are reported otherwise. It is empty when nothing stands out.
+func (r Ranking) Lines(reported func(file string, line int) bool) []Line {
+	lines := []Line{}
+	// A reported line counts here: a change that breaks one statement often breaks its neighbours.
+	if len(r.ranked) == 0 || r.ranked[0].score < standsOut {
+		return lines
+	}
+	masked := map[*load.Document]*textfile.Text{}
+	for _, c := range r.ranked {
+		if len(lines) == maxLines {
+			break
+		}
+		if reported(c.doc.Path, c.line) {
+			continue
+		}
+		if masked[c.doc] == nil {
+			masked[c.doc] = textfile.New(secret.Mask(c.doc.Text.Source))
+		}
+		if line := c.describe(masked[c.doc].Line(c.line)); len(line.Terms) > 0 {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// describe leaves out a term that is part of a credential.
+func (c *candidate) describe(masked string) Line {
+	line := Line{File: c.doc.Path, Line: c.line, Text: display.Clip(textfile.Valid(strings.TrimSpace(masked)), maxLine), Strong: c.score >= strongScore}
+	text := c.doc.Text.Line(c.line)
+	for _, m := range c.matches {
+		spelled := text[m.start:m.end]
+		if !strings.Contains(masked, spelled) {
+			continue
+		}
+		if !slices.ContainsFunc(line.Terms, func(earlier string) bool { return strings.Contains(earlier, spelled) }) {
+			line.Terms = append(line.Terms, spelled)
+		}
+		line.ChangedFiles = appendNew(line.ChangedFiles, m.source.Path())
+		line.causes = appendNew(line.causes, Cause{m.source.FileDiff, m.hunk})
+	}
+	return line
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}

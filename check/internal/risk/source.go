@@ -1,0 +1,74 @@
+package risk
+
+import (
+	"math"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/tree"
+)
+
+// role is what a changed file is for.
+type role uint8
+
+const (
+	manifest role = iota
+	code
+	guide
+	test
+	// generated also covers records, such as changelogs and plans, and translations.
+	generated
+	// instructions are what is ranked, so their text is no evidence.
+	instructions
+)
+
+var (
+	manifestName = regexp.MustCompile(`(?i)^(package\.json|composer\.json|go\.mod|pom\.xml|mix\.exs|pubspec\.yaml|requirements.*\.txt|` +
+		`(gem|make|just|rake|docker)file|taskfile.*|.*compose.*\.ya?ml|.*\.(toml|gradle|gradle\.kts|gemspec|csproj))$`)
+	testPath      = regexp.MustCompile(`(?i:(^|[/_.-])(tests?|specs?|e2e|testdata|fixtures?|snapshots?|snap|mocks?|stories)([/_.-]|$))|[a-z]Tests?\.`)
+	generatedPath = regexp.MustCompile(`(?i)(^|/)(gen|dist|vendor|node_modules|locales?|i18n)/|` +
+		`(^|[/_.-])generated([/_.-]|$)|\.(min|pb|gen|g)\.|\.(svg|map|jsonl|csv|po)$`)
+	recordPath = regexp.MustCompile(`(?i)(^|/)(plans?/|archive/|\.changeset/|changelog|changes\.|history\.)`)
+	guideName  = regexp.MustCompile(`(?i)\.(mdx?|rst|txt|adoc)$`)
+)
+
+func roleOf(p string) role {
+	switch name := path.Base(p); {
+	case generatedPath.MatchString(p), guideName.MatchString(name) && recordPath.MatchString(p):
+		return generated
+	case testPath.MatchString(p):
+		return test
+	case manifestName.MatchString(name):
+		return manifest
+	case guideName.MatchString(name):
+		return guide
+	}
+	return code
+}
+
+// source is a changed file as evidence.
+type source struct {
+	*tree.FileDiff
+	role   role
+	weight float64
+	// shares is set once an instruction line has one of its terms.
+	shares bool
+}
+
+func newSource(f *tree.FileDiff, role role) *source {
+	lines := 0
+	for _, h := range f.Hunks {
+		lines += len(h.Removed) + len(h.Added)
+	}
+	return &source{FileDiff: f, role: role, weight: roleWeights[role] * math.Pow(1+float64(lines)/smallEdit, -sizeDamping)}
+}
+
+func isImport(line string) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	switch first {
+	case "import", "from", "use", "using", "require", "package", "#include":
+		return true
+	}
+	return false
+}
