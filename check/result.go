@@ -5,6 +5,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/gate"
 	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/internal/secret"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -39,6 +40,8 @@ type Result struct {
 	Fixed     []finding.Finding `json:"fixed"`
 	Dismissed []Dismissed       `json:"dismissed"`
 	Skipped   []Skipped         `json:"skipped"`
+	// AtRisk are up to 20 lines that the change may have made untrue, best first. They are no findings, and there are none without a base.
+	AtRisk []LineAtRisk `json:"at_risk"`
 	// Notes are remarks that cost nothing, such as an unused dismissal.
 	Notes []Note `json:"notes"`
 	// Analysis is nil unless Claude's review was asked for.
@@ -53,6 +56,9 @@ type Result struct {
 	// Rerun has the options, such as Dir, Base and User, with which the command line sees the same findings.
 	Rerun Options `json:"-"`
 }
+
+// LineAtRisk is an instruction line that shares telling words or names with a change.
+type LineAtRisk = risk.Line
 
 // Base describes the commit that a change is compared with.
 type Base struct {

@@ -99,7 +99,7 @@ func (p *page) patchFits() bool { return p.MaxBytes <= 0 || len(p.patch.text) <=
 
 func (p *page) fit() string {
 	if p.isComment && Unchanged(p.r) {
-		return p.oneLine("nothing new in Claude's instructions")
+		return p.withAtRisk(p.oneLine("nothing new in Claude's instructions"))
 	}
 	for _, p.room = range rooms {
 		p.out.Reset()
@@ -150,6 +150,7 @@ func (p *page) compose() {
 	}
 	p.patchFold()
 	p.promptFold()
+	p.atRisk()
 	if p.r.Base != nil && len(p.older) > 0 {
 		p.aside(display.Count(len(p.older), "older finding")+" ("+tally(p.older)+")", list(p.older, p.room.rest, p.faultRow))
 	}

@@ -41,6 +41,7 @@ func (s *screen) result(r *check.Result) {
 	}
 	s.briefly("Fixed by this change", r.Fixed)
 	s.dismissals(r.Dismissed)
+	s.atRisk(r)
 	s.review(r.Analysis, reviewed)
 	if len(fresh) > 0 {
 		s.line(s.Paint(display.Bold, "New in this change"), "\n")

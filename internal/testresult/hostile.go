@@ -18,6 +18,7 @@ func Saturated(text string) *check.Result {
 	r.Repository, r.Dir, r.Head = "owner/name", "dir", Commit(1)
 	r.Notes = append(r.Notes, check.Note{File: "CLAUDE.md", Line: 1, New: true})
 	r.Dismissed = append(r.Dismissed, check.Dismissed{Finding: r.Dismissed[0].Finding, Added: true})
+	r.AtRisk = []check.LineAtRisk{{File: "CLAUDE.md", Line: 2, Text: "a line", ChangedFiles: []string{"a.go"}, Terms: []string{"line"}}}
 	saturate(reflect.ValueOf(r), text, map[any]bool{})
 	return r
 }

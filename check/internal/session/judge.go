@@ -16,6 +16,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
+	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/rules"
 	"github.com/claudevet/claudevet/internal/secret"
 )
@@ -32,8 +33,10 @@ func (s *Session) Judge(ctx context.Context) (err error) {
 	}
 	claims := s.claims()
 	var baseErr error
+	var ranking risk.Ranking
 	var sides sync.WaitGroup
 	if s.Base != nil {
+		sides.Go(func() { ranking = risk.Rank(s.Change.Diff(), s.Selected(s.Head)) })
 		sides.Go(func() { baseErr = s.applyRules(s.Base, &rules.Input{Claims: sync.OnceValue(claims.AtBase)}) })
 	}
 	err = s.applyRules(s.Head, &rules.Input{Claims: sync.OnceValue(claims.AtHead)})
@@ -45,6 +48,7 @@ func (s *Session) Judge(ctx context.Context) (err error) {
 	if s.Base != nil {
 		s.compare()
 	}
+	s.AtRisk = s.linesAtRisk(ranking)
 	return nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -55,6 +56,8 @@ type Session struct {
 	Notes     []remark.Note
 	// Fixed are the base's findings that are gone, once judged.
 	Fixed []finding.Finding
+	// AtRisk are the lines that the change may have made untrue, once judged.
+	AtRisk []risk.Line
 }
 
 // Side is one tree and, once judged, what was found in it.

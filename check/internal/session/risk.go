@@ -1,0 +1,17 @@
+package session
+
+import (
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/risk"
+)
+
+// linesAtRisk leaves out the lines on which the change brought a finding, dismissed or not.
+func (s *Session) linesAtRisk(ranking risk.Ranking) []risk.Line {
+	reported := map[finding.Place]bool{}
+	for _, f := range s.Head.Findings {
+		if f.Status == finding.New {
+			reported[finding.Place{File: f.File, Line: f.Line}] = true
+		}
+	}
+	return ranking.Lines(func(file string, line int) bool { return reported[finding.Place{File: file, Line: line}] })
+}

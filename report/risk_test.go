@@ -1,0 +1,34 @@
+package report_test
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/internal/testresult"
+	"github.com/claudevet/claudevet/report"
+)
+
+func TestLinesAtRiskAreShownButAreNoNews(t *testing.T) {
+	r := testresult.Many(0)
+	for line := 1; line <= 7; line++ {
+		r.AtRisk = append(r.AtRisk, check.LineAtRisk{
+			File: "CLAUDE.md", Line: line, Text: strings.Repeat("filler ", 60) + fmt.Sprint("port ", 4300+line),
+			ChangedFiles: []string{"serve.js"}, Terms: []string{fmt.Sprint(4300 + line)},
+		})
+	}
+	if !report.Unchanged(r) {
+		t.Error("lines at risk alone would start a comment")
+	}
+	comment := written(t, func(w io.Writer, r *check.Result) error { return report.Comment(w, r, report.MarkdownOptions{}) }, r)
+	if first, rest, _ := strings.Cut(comment, "\n\n"); !strings.Contains(first, "nothing new") || !strings.HasPrefix(rest, "<details><summary>7 lines at risk") {
+		t.Errorf("the comment does not fold them below its one line:\n%s", comment)
+	}
+	for _, text := range []string{comment, written(t, report.Text, r)} {
+		if !strings.Contains(text, "shares `4305` with `serve.js`") || !strings.Contains(text, "port 4305") || strings.Contains(text, "4306") || !strings.Contains(text, "2 more") {
+			t.Errorf("want the first five, each around its term:\n%s", text)
+		}
+	}
+}
