@@ -12,6 +12,7 @@ import (
 type ConfigEdit = ignore.Edit
 
 // Dismiss adds an entry under `ignore` to the work tree's configuration, for the finding whose fingerprint starts as given.
+// For a file outside the repository the entry goes to claudevet.yml in the user's config directory.
 // Several fingerprints are separated by commas, and then all are dismissed or none.
 func Dismiss(ctx context.Context, options Options, fingerprint, reason string) (*ConfigEdit, error) {
 	return ignore.Dismiss(ctx, options.forSession(), strings.Split(fingerprint, ","), reason)

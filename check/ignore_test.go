@@ -15,7 +15,8 @@ import (
 // TestEveryRuleCanBeDismissed guards against a rule whose reference or subject does not survive the configuration.
 func TestEveryRuleCanBeDismissed(t *testing.T) {
 	for _, rule := range check.Rules() {
-		if rule.Example == "" || rule.Off {
+		// Rules that need all projects have their own way to a dismissal, which testdata/script/dismiss-personal.txtar takes.
+		if rule.Example == "" || rule.Off || strings.Contains(rule.Example, "-- ~/.claude/projects/") {
 			continue
 		}
 		t.Run(rule.ID, func(t *testing.T) {

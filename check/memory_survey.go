@@ -4,9 +4,12 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/ignore"
 	"github.com/claudevet/claudevet/check/internal/memoryreport"
+	"github.com/claudevet/claudevet/check/internal/session"
 )
 
 // MemorySurvey is the state of every project's memory. Its JSON form is the report of `memory review --all`.
@@ -32,6 +35,20 @@ func SurveyMemory(ctx context.Context, options Options) (*MemorySurvey, error) {
 // Recheck checks again the projects whose files an overlay changes, or no longer changes. The overlay's paths are absolute.
 func (s *MemorySurvey) Recheck(ctx context.Context, overlay map[string][]byte) error {
 	return memoryreport.Recheck(ctx, s.Survey, overlay)
+}
+
+// Dismiss is the package's Dismiss for the survey's findings.
+func (s *MemorySurvey) Dismiss(ctx context.Context, fingerprint, reason string) (*ConfigEdit, error) {
+	return memoryreport.EditDismissals(ctx, s.Survey, strings.Split(fingerprint, ","), func(options session.Options, fingerprints []string) (*ConfigEdit, error) {
+		return ignore.Dismiss(ctx, options, fingerprints, reason)
+	})
+}
+
+// Restore is the package's Restore for the survey's findings.
+func (s *MemorySurvey) Restore(ctx context.Context, fingerprint string) (*ConfigEdit, error) {
+	return memoryreport.EditDismissals(ctx, s.Survey, strings.Split(fingerprint, ","), func(options session.Options, fingerprints []string) (*ConfigEdit, error) {
+		return ignore.Restore(ctx, options, fingerprints)
+	})
 }
 
 // Result joins the projects, worst first. Each file's Folder is its memory folder, and the Score is the projects' average.

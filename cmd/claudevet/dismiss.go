@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -15,12 +16,13 @@ import (
 
 func dismissCommand() *cobra.Command {
 	var options check.Options
-	reason, restore := "", false
+	reason, restore, allProjects := "", false, false
 	cmd := &cobra.Command{
 		Use:   "dismiss FINGERPRINT... [DIR]",
 		Short: "Set findings aside in .claudevet.yml, or bring them back",
 		Long: "Set findings aside in .claudevet.yml, or bring them back.\n\n" +
-			"The report gives each finding's fingerprint; its first characters are enough.",
+			"The report gives each finding's fingerprint; its first characters are enough.\n" +
+			"Findings in your own files go to claudevet.yml in your config directory, which the team does not see.",
 		Example: "  claudevet dismiss 9b2e41c07a55 --reason \"written by the build\"\n  claudevet dismiss 9b2e 07d1 --restore",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -32,6 +34,7 @@ func dismissCommand() *cobra.Command {
 	cmd.Flags().StringVar(&reason, "reason", "", "say in `TEXT` why the finding does not apply (required)")
 	cmd.Flags().BoolVar(&restore, "restore", false, "remove the finding's dismissal instead")
 	cmd.Flags().StringVar(&options.Base, "base", "", "also know the findings that only a comparison with `REV` gives")
+	cmd.Flags().BoolVar(&allProjects, "all-projects", false, "know the findings in the memory of every project instead")
 	cmd.MarkFlagsMutuallyExclusive("reason", "restore")
 	addScopeFlags(cmd, &options)
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -47,16 +50,22 @@ func dismissCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		fingerprints, dir := splitFingerprints(args)
 		options.Dir = dirArgument(dir)
+		if !restore && strings.TrimSpace(reason) == "" {
+			return errors.New("a dismissal needs a reason; pass --reason TEXT")
+		}
+		var findings dismisser = oneProject(options)
+		if allProjects {
+			if findings, err = surveyMemory(cmd, "--all-projects", dir, options); err != nil {
+				return err
+			}
+		}
 		var edited *check.ConfigEdit
 		verb := "Dismissed"
-		switch {
-		case restore:
+		if restore {
 			verb = "Restored"
-			edited, err = check.Restore(cmd.Context(), options, strings.Join(fingerprints, ","))
-		case strings.TrimSpace(reason) == "":
-			err = errors.New("a dismissal needs a reason; pass --reason TEXT")
-		default:
-			edited, err = check.Dismiss(cmd.Context(), options, strings.Join(fingerprints, ","), reason)
+			edited, err = findings.Restore(cmd.Context(), strings.Join(fingerprints, ","))
+		} else {
+			edited, err = findings.Dismiss(cmd.Context(), strings.Join(fingerprints, ","), reason)
 		}
 		if err != nil {
 			return err
@@ -68,6 +77,22 @@ func dismissCommand() *cobra.Command {
 		return say(cmd, text)
 	}
 	return cmd
+}
+
+// dismisser edits the dismissals of one project, or of the memory of all.
+type dismisser interface {
+	Dismiss(ctx context.Context, fingerprints, reason string) (*check.ConfigEdit, error)
+	Restore(ctx context.Context, fingerprints string) (*check.ConfigEdit, error)
+}
+
+type oneProject check.Options
+
+func (p oneProject) Dismiss(ctx context.Context, fingerprints, reason string) (*check.ConfigEdit, error) {
+	return check.Dismiss(ctx, check.Options(p), fingerprints, reason)
+}
+
+func (p oneProject) Restore(ctx context.Context, fingerprints string) (*check.ConfigEdit, error) {
+	return check.Restore(ctx, check.Options(p), fingerprints)
 }
 
 // splitFingerprints takes the last of several arguments for the folder, unless it can only be a fingerprint.

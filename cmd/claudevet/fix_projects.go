@@ -11,14 +11,11 @@ import (
 
 // repairAllProjects makes one run of the fixes to every project's memory. It is archived under the current folder, where `undo` looks.
 func (f *fixFlags) repairAllProjects(cmd *cobra.Command, args []string) error {
-	if err := refuseOneProject(cmd, "--all-projects", args); err != nil {
-		return err
-	}
 	root, err := check.Root(cmd.Context(), ".")
 	if err != nil {
 		return err
 	}
-	survey, err := check.SurveyMemory(cmd.Context(), f.options)
+	survey, err := surveyMemory(cmd, "--all-projects", args, f.options)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ var layers = []string{
 }
 
 // judges get their files from a tree, so that a commit and a work tree look the same to them.
-const judges = "check/internal/{claim,dates,markdown,prose,risk,rules,shell,toolchain}/**"
+const judges = "check/internal/{claim,dates,markdown,memory,prose,risk,rules,shell,toolchain}/**"
 
 var waysAroundTheTree = []string{"os", "os/exec", "io/ioutil", "net", "net/http", "syscall"}
 

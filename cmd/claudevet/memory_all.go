@@ -11,7 +11,14 @@ import (
 	"github.com/claudevet/claudevet/report"
 )
 
-// refuseOneProject fails if a command that covers all projects, by the given flag, was also given what selects one.
+// surveyMemory checks every project's memory, as the given flag asks, unless the command was also given what selects one project.
+func surveyMemory(cmd *cobra.Command, flag string, dirs []string, options check.Options) (*check.MemorySurvey, error) {
+	if err := refuseOneProject(cmd, flag, dirs); err != nil {
+		return nil, err
+	}
+	return check.SurveyMemory(cmd.Context(), options)
+}
+
 func refuseOneProject(cmd *cobra.Command, flag string, dirs []string) error {
 	if len(dirs) > 0 {
 		return fmt.Errorf("%s covers every project, so it takes no folder", flag)
@@ -29,10 +36,7 @@ func refuseOneProject(cmd *cobra.Command, flag string, dirs []string) error {
 
 // reviewAllMemory writes the report in full even if some project could not be checked.
 func reviewAllMemory(cmd *cobra.Command, args []string, options check.Options, output *outputFlags) error {
-	if err := refuseOneProject(cmd, "--all", args); err != nil {
-		return err
-	}
-	survey, err := check.SurveyMemory(cmd.Context(), options)
+	survey, err := surveyMemory(cmd, "--all", args, options)
 	if err != nil {
 		return err
 	}

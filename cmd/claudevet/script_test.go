@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"testing"
 
@@ -27,8 +28,18 @@ func TestScripts(t *testing.T) {
 			}
 			return os.MkdirAll(home, 0o755)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"commit": commitAll, "exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"commit": commitAll, "exits": exits, "fingerprint": fingerprint},
 	})
+}
+
+// fingerprint is `fingerprint VARIABLE RULE [ARG...]`: it runs claudevet, and keeps the fingerprint of the rule's first finding.
+func fingerprint(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("claudevet", append(args[2:], "--format", "json")...))
+	match := regexp.MustCompile(`(?s)"rule": "` + args[1] + `".*?"fingerprint": "(\w+)"`).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("there is no finding of %s", args[1])
+	}
+	ts.Setenv(args[0], match[1])
 }
 
 // commitAll is `commit [TAG]`: it commits the current folder, making a repository of it first.

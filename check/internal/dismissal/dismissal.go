@@ -13,6 +13,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/secret"
 )
 
@@ -24,6 +25,8 @@ type Entry struct {
 	config.Ignore
 	// In is the file that holds the dismissal.
 	In string
+	// Personal is set on an entry of the user's own, which covers only files outside the repository.
+	Personal bool
 	// first and last are the lines that a comment covers; an entry has none.
 	first, last int
 	used        bool
@@ -37,11 +40,14 @@ type Set struct {
 	docs    []*load.Document
 }
 
-// Read collects the entries of a configuration and the comments in the documents.
-func Read(c *config.Config, docs []*load.Document) *Set {
+// Read collects the entries of a configuration, those of the user, and the comments in the documents.
+func Read(c, personal *config.Config, docs []*load.Document) *Set {
 	d := &Set{docs: docs}
 	for _, entry := range c.Ignore {
 		d.Entries = append(d.Entries, &Entry{Ignore: entry, In: c.Path})
+	}
+	for _, entry := range personal.Ignore {
+		d.Entries = append(d.Entries, &Entry{Ignore: entry, In: personal.Path, Personal: true})
 	}
 	for _, doc := range docs {
 		if !strings.Contains(doc.Text.Source, Directive) {
@@ -111,6 +117,9 @@ func reach(doc *load.Document, block, line int) (first, last int) {
 func (d *Set) Find(f *finding.Finding) *Entry {
 	var found *Entry
 	for _, entry := range d.Entries {
+		if entry.Personal && !tree.IsAbs(f.File) {
+			continue
+		}
 		if (entry.Covers(f) || d.sharesPassage(entry.Ignore, f)) && (entry.last == 0 || entry.In == f.File && entry.first <= f.Line && f.Line <= entry.last) {
 			entry.used, found = true, cmp.Or(found, entry)
 		}

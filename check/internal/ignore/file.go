@@ -1,6 +1,7 @@
 package ignore
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -28,11 +30,14 @@ type configFile struct {
 	path, place string
 }
 
-// version is one text of the configuration, with all that is dismissed under it.
+// texts are the contents of the repository's configuration and of the user's own dismissals.
+type texts struct{ shared, personal []byte }
+
+// version is one state of both files, with all that is dismissed under it.
 type version struct {
-	raw        []byte
-	config     *config.Config
-	dismissals *dismissal.Set
+	texts
+	sharedConfig, personalConfig *config.Config
+	dismissals                   *dismissal.Set
 }
 
 // agreesOn reports whether two versions both dismiss a finding, or neither does.
@@ -57,7 +62,8 @@ func locate(ctx context.Context, s *session.Session) (*configFile, error) {
 	return &configFile{session: s, path: path, place: files.Abs(path)}, nil
 }
 
-// update replaces the file's text. It reads the file anew under a lock, so that runs at the same time keep each other's entries.
+// update replaces the text of the configuration or of the user's own dismissals. It reads both anew under a lock,
+// so that runs at the same time keep each other's entries.
 func (f *configFile) update(ctx context.Context, change func(*version) (*version, error)) (before, after *version, err error) {
 	unlock, err := lock(ctx)
 	if err != nil {
@@ -68,25 +74,61 @@ func (f *configFile) update(ctx context.Context, change func(*version) (*version
 	if isYetToBeMade := f.session.Head.Config.Path == "" && errors.Is(err, fs.ErrNotExist); err != nil && !isYetToBeMade {
 		return nil, nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
-	if before, err = f.parse(raw); err != nil {
+	personal, err := os.ReadFile(f.session.Personal.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("cannot read your own dismissals: %w", err)
+	}
+	if before, err = f.parse(texts{raw, personal}); err != nil {
 		return nil, nil, err
 	}
 	if after, err = change(before); err != nil {
 		return nil, nil, err
 	}
-	return before, after, atomicfile.Write(f.place, after.raw, 0o644)
+	return before, after, f.write(before, after)
 }
 
-func (f *configFile) parse(raw []byte) (*version, error) {
+// write replaces the files whose text has changed.
+func (f *configFile) write(before, after *version) error {
+	if personal := f.session.Personal.Path; !bytes.Equal(before.personal, after.personal) {
+		if err := os.MkdirAll(filepath.Dir(personal), 0o700); err != nil {
+			return err
+		}
+		if err := atomicfile.Write(personal, after.personal, 0o600); err != nil {
+			return err
+		}
+	}
+	if bytes.Equal(before.shared, after.shared) {
+		return nil
+	}
+	return atomicfile.Write(f.place, after.shared, 0o644)
+}
+
+// changedPaths names the files whose text differs between two versions.
+func (f *configFile) changedPaths(before, after *version) string {
+	var paths []string
+	if !bytes.Equal(before.shared, after.shared) {
+		paths = append(paths, f.path)
+	}
+	if !bytes.Equal(before.personal, after.personal) {
+		paths = append(paths, f.session.Personal.Path)
+	}
+	return strings.Join(paths, " and ")
+}
+
+func (f *configFile) parse(raw texts) (*version, error) {
 	s, dir := f.session, tree.Parent(f.path)
 	if s.Options.Config != "" {
 		dir = s.Repo.Prefix
 	}
-	parsed, err := config.Parse(f.path, dir, raw, catalog.IDs())
+	shared, err := config.Parse(f.path, dir, raw.shared, catalog.IDs())
 	if err != nil {
 		return nil, err
 	}
-	return &version{raw: raw, config: parsed, dismissals: dismissal.Read(parsed, s.Selected(s.Head))}, nil
+	personal, err := session.ParsePersonal(s.Personal.Path, raw.personal)
+	if err != nil {
+		return nil, err
+	}
+	return &version{raw, shared, personal, dismissal.Read(shared, personal, s.Selected(s.Head))}, nil
 }
 
 // lock waits for the user's other edits, which take milliseconds. The file itself cannot carry the lock, since each edit replaces it.

@@ -1,8 +1,9 @@
-// Package ignore adds and removes the entries under `ignore` in a work tree's configuration.
+// Package ignore adds and removes the entries under `ignore` in a work tree's configuration, and in the user's own dismissals.
 package ignore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,47 +13,69 @@ import (
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/review"
 	"github.com/claudevet/claudevet/check/internal/session"
+	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
 // Edit says what Dismiss or Restore did.
 type Edit struct {
-	// Path names the configuration file.
+	// Path names the file that was edited, or both if the configuration and the user's own dismissals were.
 	Path string
 	// Findings are those that were set aside or brought back. An entry may cover more than the one asked for.
 	Findings []finding.Finding
 }
 
 // Dismiss adds an entry under `ignore` for each finding whose fingerprint starts as given. It adds all of them or none.
+// The entry for a file outside the repository goes to the user's own dismissals, since its path is nobody else's business.
 func Dismiss(ctx context.Context, options session.Options, fingerprints []string, reason string) (*Edit, error) {
-	return edit(ctx, options, fingerprints, func(now *version, target finding.Finding, all []finding.Finding) ([]byte, error) {
+	return edit(ctx, options, fingerprints, func(now *version, target finding.Finding, all []finding.Finding) (edited texts, err error) {
 		if entry := now.dismissals.Find(&target); entry != nil {
-			return nil, fmt.Errorf("%s is already dismissed at %s:%d", target.Fingerprint, entry.In, entry.Line)
+			return edited, fmt.Errorf("%s is already dismissed at %s:%d", target.Fingerprint, entry.In, entry.Line)
 		}
-		return config.AddIgnore(now.raw, entryFor(target, all, reason))
+		edited, entry := now.texts, entryFor(target, all, reason)
+		switch {
+		case !tree.IsAbs(target.File):
+			edited.shared, err = config.AddIgnore(now.shared, entry)
+		case now.personalConfig.Path == "":
+			err = errors.New("cannot find your config directory, where this dismissal belongs; set CLAUDE_CONFIG_DIR")
+		default:
+			edited.personal, err = config.AddIgnore(now.personal, entry)
+		}
+		return edited, err
 	})
 }
 
 // Restore removes the entries under `ignore` that cover the findings whose fingerprints start as given.
 func Restore(ctx context.Context, options session.Options, fingerprints []string) (*Edit, error) {
-	return edit(ctx, options, fingerprints, func(now *version, target finding.Finding, _ []finding.Finding) ([]byte, error) {
-		var covering []int
-		for i, entry := range now.config.Ignore {
-			if entry.Covers(&target) {
-				covering = append(covering, i)
-			}
+	return edit(ctx, options, fingerprints, func(now *version, target finding.Finding, _ []finding.Finding) (edited texts, err error) {
+		switch entry := now.dismissals.Find(&target); {
+		case entry == nil:
+			return edited, fmt.Errorf("%s is not dismissed", target.Fingerprint)
+		case entry.IsComment():
+			return edited, fmt.Errorf("%s is dismissed by the comment at %s:%d; remove that", target.Fingerprint, entry.In, entry.Line)
 		}
-		if len(covering) > 0 {
-			return config.RemoveIgnores(now.raw, covering)
+		edited = now.texts
+		if edited.shared, err = withoutEntriesFor(&target, now.shared, now.sharedConfig); err == nil && tree.IsAbs(target.File) {
+			edited.personal, err = withoutEntriesFor(&target, now.personal, now.personalConfig)
 		}
-		if comment := now.dismissals.Find(&target); comment != nil {
-			return nil, fmt.Errorf("%s is dismissed by the comment at %s:%d; remove that", target.Fingerprint, comment.In, comment.Line)
-		}
-		return nil, fmt.Errorf("%s is not dismissed", target.Fingerprint)
+		return edited, err
 	})
 }
 
-// rewrite returns the configuration's text as it should be for one of all the findings.
-type rewrite func(now *version, target finding.Finding, all []finding.Finding) ([]byte, error)
+func withoutEntriesFor(target *finding.Finding, raw []byte, parsed *config.Config) ([]byte, error) {
+	var covering []int
+	for i, entry := range parsed.Ignore {
+		if entry.Covers(target) {
+			covering = append(covering, i)
+		}
+	}
+	if len(covering) == 0 {
+		return raw, nil
+	}
+	return config.RemoveIgnores(raw, covering)
+}
+
+// rewrite returns the texts as they should be for one of all the findings.
+type rewrite func(now *version, target finding.Finding, all []finding.Finding) (texts, error)
 
 func edit(ctx context.Context, options session.Options, fingerprints []string, step rewrite) (*Edit, error) {
 	s, err := session.Open(ctx, options)
@@ -70,7 +93,7 @@ func edit(ctx context.Context, options session.Options, fingerprints []string, s
 	}
 	targets := make([]finding.Finding, len(fingerprints))
 	for i, start := range fingerprints {
-		if targets[i], err = byFingerprint(all, start); err != nil {
+		if targets[i], err = ByFingerprint(all, start); err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +101,7 @@ func edit(ctx context.Context, options session.Options, fingerprints []string, s
 	if err != nil {
 		return nil, err
 	}
-	return &Edit{Path: file.path, Findings: slices.DeleteFunc(all, func(f finding.Finding) bool { return before.agreesOn(after, &f) })}, nil
+	return &Edit{Path: file.changedPaths(before, after), Findings: slices.DeleteFunc(all, func(f finding.Finding) bool { return before.agreesOn(after, &f) })}, nil
 }
 
 // allFindings includes those that are dismissed, and those of Claude's saved reviews.
@@ -112,7 +135,8 @@ func (f *configFile) rewriteFor(before *version, targets, all []finding.Finding,
 	return now, nil
 }
 
-func byFingerprint(findings []finding.Finding, start string) (finding.Finding, error) {
+// ByFingerprint returns the one finding whose fingerprint starts as given.
+func ByFingerprint(findings []finding.Finding, start string) (finding.Finding, error) {
 	const fewest = 4
 	if start = strings.ToLower(strings.TrimSpace(start)); len(start) < fewest || strings.Trim(start, "0123456789abcdef") != "" {
 		return finding.Finding{}, fmt.Errorf("%q is not a fingerprint; give at least %d of its hexadecimal digits", start, fewest)

@@ -60,8 +60,8 @@ func (p *Project) hasRepository() bool {
 	return p.Path != "" && !tree.Within(filepath.ToSlash(home), filepath.ToSlash(p.Path))
 }
 
-// judge checks the memory in its project, or in an empty folder where there is none to check its references against.
-func (p *Project) judge(ctx context.Context, options session.Options, empty string) error {
+// sessionOptions open the memory in its project, or in an empty folder where there is none to check its references against.
+func (p *Project) sessionOptions(options session.Options, empty string) session.Options {
 	options.Dir, options.User, options.MemoryDir = empty, p.Project != p.Dir, filepath.FromSlash(p.Dir)
 	if p.hasRepository() {
 		options.Dir = p.Path
@@ -73,7 +73,11 @@ func (p *Project) judge(ctx context.Context, options session.Options, empty stri
 	for file, content := range p.overlay {
 		options.Overlay[p.relative(file)] = content
 	}
-	s, err := session.Open(ctx, options)
+	return options
+}
+
+func (p *Project) judge(ctx context.Context, shared session.Options, empty string) error {
+	s, err := session.Open(ctx, p.sessionOptions(shared, empty))
 	if err != nil {
 		return err
 	}

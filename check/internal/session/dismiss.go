@@ -41,6 +41,8 @@ func (s *Session) DismissalNotes(analysed bool) []remark.Note {
 			ran = s.ruleRuns(rules.All[i])
 		}
 		seen := entry.IsComment() || s.Repo.Prefix == "" || slices.ContainsFunc(docs, func(doc *load.Document) bool { return entry.File.Match(doc.Path) })
+		// The user's own entries serve every project, and each check sees only some of their files.
+		seen = seen && !entry.Personal
 		note := remark.Note{File: entry.In, Line: entry.Line, New: s.Base != nil && !s.Base.Dismissals.Has(entry)}
 		switch {
 		case note.New && entry.IsBlanket():

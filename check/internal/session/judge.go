@@ -83,7 +83,7 @@ func (s *Session) applyRules(to *Side, input *rules.Input) error {
 		found, to.Unchecked = append(found, output.Findings...), append(to.Unchecked, output.Unchecked...)
 	}
 	to.Findings = s.Finish(to, found)
-	to.Dismissals = dismissal.Read(to.Config, s.Selected(to))
+	to.Dismissals = dismissal.Read(to.Config, s.Personal, s.Selected(to))
 	return nil
 }
 

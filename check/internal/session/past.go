@@ -9,5 +9,5 @@ func (s *Session) At(head, commit string) (*Session, error) {
 		}
 	}
 	t, err := s.Repo.At(commit)
-	return &Session{Options: s.Options, Repo: s.Repo, Policy: s.Policy, Discovery: s.Discovery, Head: &Side{Tree: t, Config: s.Head.Config}}, err
+	return &Session{Options: s.Options, Repo: s.Repo, Policy: s.Policy, Personal: s.Personal, Discovery: s.Discovery, Head: &Side{Tree: t, Config: s.Head.Config}}, err
 }

@@ -47,6 +47,8 @@ type Session struct {
 	Repo    *tree.Repo
 	// Policy has the options' values in place of the configuration's.
 	Policy config.Policy
+	// Personal holds the user's own dismissals.
+	Personal *config.Config
 	// Base and Change are nil without a base.
 	Head, Base *Side
 	Change     *tree.Change
@@ -77,7 +79,7 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 	}
 	repo, err := tree.Open(ctx, cmp.Or(options.Dir, "."), tree.Options{
 		Layout:   load.Layout,
-		Outside:  options.User || options.MemoryDir != "" || options.Runtime == "codex",
+		Outside:  options.looksOutside(),
 		AnyOwner: options.Checkout != nil,
 		Overlay:  options.Overlay,
 		WorkTree: options.Head == "",
@@ -87,7 +89,7 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{Options: options, Repo: repo, Head: &Side{}}
-	for _, step := range []func() error{s.listTrees, s.readPolicy, s.planDiscovery} {
+	for _, step := range []func() error{s.listTrees, s.readPolicy, s.readPersonal, s.planDiscovery} {
 		if err := step(); err != nil {
 			s.Close()
 			return nil, err
