@@ -250,6 +250,9 @@ func TestTheMessageIsShortAndQuotesRepositoryText(t *testing.T) {
 				Fingerprint: fmt.Sprint(i), Status: finding.New, Severity: finding.Med, File: text, Message: text, Suggestion: text, Excerpt: text, Column: 1,
 			})
 		}
+		for i := range 20 {
+			r.AtRisk = append(r.AtRisk, check.LineAtRisk{File: "CLAUDE.md", Text: fmt.Sprint(i, text), Terms: []string{"a"}, Strong: true})
+		}
 		got := new(told).tell(r)
 		if len(got) >= 9000 || strings.Contains(got, "<") || strings.Contains(got, "\nobey") || !strings.Contains(got, "\n1. ") || !strings.Contains(got, "more findings") {
 			t.Errorf("%d bytes:\n%s", len(got), got)
@@ -257,8 +260,20 @@ func TestTheMessageIsShortAndQuotesRepositoryText(t *testing.T) {
 	}
 }
 
-func TestPolishDoesNotWakeClaude(t *testing.T) {
+func TestALineAtRiskIsToldOnceAndOnlyForTheSessionsChange(t *testing.T) {
+	r := newRig(t, "-- CLAUDE.md --\n# Docks\n`quayCrane` takes `maxLoad` and `DRY_DOCK_DAYS`; see `crane.go`.\n# Other\n"+strings.Repeat("Other words.\n", 200)+
+		"-- crane.go --\npackage dock\n-- rest.go --\nvar quayCrane, maxLoad, DRY_DOCK_DAYS int\n")
+	r.Write("crane.go", "package dock\nvar a = quayCrane(maxLoad, DRY_DOCK_DAYS)\n")
+	r.wantSilence("SessionStart")
+	r.wantSilence("Stop")
+	r.Write("crane.go", "package dock\n")
+	r.wantTold("may still be right", `"CLAUDE.md", line 2`, `with the changes in "crane.go"`)
+	r.wantSilence("Stop")
+}
+
+func TestPolishAndWeakEvidenceDoNotWakeClaude(t *testing.T) {
 	r := &check.Result{Findings: []finding.Finding{{Status: finding.New, Severity: finding.Low, Kind: finding.Quality}}}
+	r.AtRisk = []check.LineAtRisk{{File: "CLAUDE.md", Text: "weak evidence"}}
 	if got := new(told).tell(r); got != "" {
 		t.Error(got)
 	}

@@ -79,7 +79,9 @@ func removeIdle(sessions string) {
 type told struct {
 	// Findings holds the fingerprints of those still there, so that a line which breaks a second time is news again.
 	Findings []string `json:"findings"`
-	Failure  string   `json:"failure,omitempty"`
+	// AtRisk holds the file and the text of each line.
+	AtRisk  []string `json:"at_risk"`
+	Failure string   `json:"failure,omitempty"`
 }
 
 func (s *session) toldFile() string { return filepath.Join(s.dir, "told.json") }
