@@ -23,18 +23,20 @@ func (c *Event) ReadAtPullHead(repo *tree.Repo, paths []string) (map[string][]by
 		return nil, err
 	}
 	contents := map[string][]byte{}
-	for _, path := range paths {
-		if t.Stat(path) != tree.File {
-			continue
+	return contents, repo.InRounds(func() (failure error) {
+		for _, path := range paths {
+			if t.Stat(path) != tree.File {
+				continue
+			}
+			switch raw, err := t.Read(path); {
+			case err == nil:
+				contents[path] = raw
+			case !errors.Is(err, tree.ErrTooLarge) && !errors.Is(err, fs.ErrNotExist):
+				failure = fmt.Errorf("cannot read %s at the pull request's head: %w", path, err)
+			}
 		}
-		switch raw, err := t.Read(path); {
-		case err == nil:
-			contents[path] = raw
-		case !errors.Is(err, tree.ErrTooLarge) && !errors.Is(err, fs.ErrNotExist):
-			return nil, fmt.Errorf("cannot read %s at the pull request's head: %w", path, err)
-		}
-	}
-	return contents, nil
+		return failure
+	})
 }
 
 // Prepare fetches what the clone lacks and returns the commit to compare with, or "" for none.

@@ -21,8 +21,7 @@ import (
 	"github.com/claudevet/claudevet/internal/secret"
 )
 
-// Judge discovers each side's files, runs the rules on them, and marks the findings that are new.
-func (s *Session) Judge(ctx context.Context) (err error) {
+func (s *Session) judgeOnce(ctx context.Context) (err error) {
 	if s.Head.Project, err = load.Discover(s.Head.Tree, s.Discovery); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type changeSide struct {
 	byID, byName map[string]*group
 	shapes       map[*entry]*shape
 	partners     map[*entry]*entry
+	// round is the repository's when the partners were worked out.
+	round int
 }
 
 // Compare returns the change from base to head.
@@ -40,7 +43,17 @@ func Compare(base, head *Tree) *Change {
 		return entries
 	}
 	c := newChange(head.repo, only(base, head), only(head, base))
-	c.diff = sync.OnceValue(func() []FileDiff { return c.diffFiles(base, head) })
+	var mu sync.Mutex
+	var files []FileDiff
+	round := -1
+	c.diff = func() []FileDiff {
+		mu.Lock()
+		defer mu.Unlock()
+		if round != head.repo.rounds {
+			files, round = c.diffFiles(base, head), head.repo.rounds
+		}
+		return files
+	}
 	return c
 }
 
@@ -129,20 +142,39 @@ func (s *changeSide) bestMatch(e *entry, other *changeSide) *entry {
 		best = closest(e.path, twins)
 	}
 	if best == nil {
-		// Sharing a name is evidence too, so less of the content need be left.
-		best = s.mostSimilar(e, other, other.byName[name].nearest(e.path), 0.3)
-	}
-	if best == nil {
-		best = s.mostSimilar(e, other, other.around(e.path), 0.5)
+		best = s.bestByContent(e, other)
 	}
 	s.partners[e] = best
 	return best
 }
 
+// bestByContent saves a round of fetching by asking early for e's own rivals, with which its match will be compared in turn.
+func (s *changeSide) bestByContent(e *entry, other *changeSide) *entry {
+	name := path.Base(e.path)
+	// Sharing a name is evidence too, so less of the content need be left.
+	best, pending := s.mostSimilar(e, other, other.byName[name].nearest(e.path), 0.3)
+	if pending {
+		s.askFor(s.byName[name].nearest(e.path))
+	}
+	if pending || best != nil {
+		return best
+	}
+	if best, pending = s.mostSimilar(e, other, other.around(e.path), 0.5); pending {
+		s.askFor(s.around(e.path))
+	}
+	return best
+}
+
 func (s *changeSide) index() {
 	if s.byID != nil {
+		if s.round != s.repo.rounds {
+			clear(s.partners)
+			maps.DeleteFunc(s.shapes, func(_ *entry, known *shape) bool { return known.pending })
+			s.round = s.repo.rounds
+		}
 		return
 	}
+	s.round = s.repo.rounds
 	s.byID, s.byName, s.shapes, s.partners = map[string]*group{}, map[string]*group{}, map[*entry]*shape{}, map[*entry]*entry{}
 	for i := range s.entries {
 		e := &s.entries[i]

@@ -9,13 +9,6 @@ import (
 	"strings"
 )
 
-const (
-	// singleFetches is how many files are fetched one by one before the rest of the compared commits comes in one batch.
-	singleFetches = 16
-	// maxFetches bounds the round trips for blobs, which history could otherwise ask for without end.
-	maxFetches = 200
-)
-
 // fetcher fills a clone's gaps in scratch space, which the clone's git calls see as further objects. The clone is never written.
 type fetcher struct {
 	remote Remote
@@ -24,10 +17,12 @@ type fetcher struct {
 	store, history *scratch
 	// absent are the blobs of the compared commits that were left on the server.
 	absent map[string]bool
-	// expected are blobs that are about to be read together.
-	expected []string
-	fetches  int
-	err      error
+	// pending are the blobs that the pass under way has missed. It is nil while none may be put off.
+	pending map[string]bool
+	// singles counts the blobs that were fetched one by one, which a pass never does.
+	singles int
+	inPass  bool
+	err     error
 }
 
 // FetchFrom lets the repository get what it lacks from a remote, until Close. Call it before any tree is listed.
@@ -68,7 +63,7 @@ func (r *Repo) Parents(commit string) ([]string, error) {
 }
 
 // FetchCommits makes commits listable, and fetches in one batch the files that a check is likely to read: those in which
-// the base differs from the head, and every commit's documents and manifests. Any other file is fetched when it is read.
+// the base differs from the head, and every commit's documents and manifests. Any other file is fetched once it is missed.
 // The head is in the clone; the base may be empty.
 func (r *Repo) FetchCommits(head, base string, others ...string) error {
 	commits := slices.DeleteFunc(append([]string{head, base}, others...), func(id string) bool { return id == "" })
@@ -76,7 +71,7 @@ func (r *Repo) FetchCommits(head, base string, others ...string) error {
 		return err
 	}
 	f, wanted := r.fetcher, map[string]bool{}
-	f.absent = map[string]bool{}
+	f.absent, r.listed = map[string]bool{}, map[string][]entry{}
 	// A blob that is missing on one side only is one in which the sides differ.
 	sides := map[string]map[string]bool{}
 	for _, commit := range commits {
@@ -141,45 +136,13 @@ func (r *Repo) missingBlobs(commit string) ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(t.entries, func(e entry) bool { return !missing[e.id] }), nil
+	r.listed[commit] = t.entries
+	return slices.DeleteFunc(slices.Clone(t.entries), func(e entry) bool { return !missing[e.id] }), nil
 }
 
 func (r *Repo) likelyRead(e entry) bool {
 	guess := r.options.Layout.LikelyRead
 	return e.kind == Symlink || guess != nil && guess(e.path)
-}
-
-// expect says that files are about to be read, so that if one of them has to be fetched, all come in the same round trip.
-func (r *Repo) expect(first *entry, others []*entry) {
-	if r.fetcher == nil {
-		return
-	}
-	var ids []string
-	for _, e := range append([]*entry{first}, others...) {
-		if e.kind == File && !e.onDisk {
-			ids = append(ids, e.id)
-		}
-	}
-	r.objects.mu.Lock()
-	defer r.objects.mu.Unlock()
-	r.fetcher.expected = ids
-}
-
-// fetchOnDemand gets a blob that a read found missing, and reports whether to read again.
-func (f *fetcher) fetchOnDemand(id string) bool {
-	if f == nil || f.err != nil || f.fetches >= maxFetches && !f.absent[id] {
-		return false
-	}
-	wanted := []string{id}
-	if f.fetches++; f.fetches > singleFetches && f.absent[id] {
-		wanted = slices.Collect(maps.Keys(f.absent))
-	} else if slices.Contains(f.expected, id) {
-		wanted, f.expected = f.expected, nil
-	}
-	if err := f.fetchBlobs(wanted); err != nil {
-		f.err = fmt.Errorf("cannot fetch a file that the clone lacks: %w", err)
-	}
-	return f.err == nil
 }
 
 func (f *fetcher) fetchBlobs(ids []string) error {

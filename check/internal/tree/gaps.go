@@ -22,8 +22,15 @@ func (r *Repo) noteGap(what string, cause error) {
 	if r.gaps.causes == nil {
 		r.gaps.causes = map[string]error{}
 	}
-	if cause != nil && r.gaps.causes[what] == nil {
+	if cause != nil && !errors.Is(cause, errPending) && r.gaps.causes[what] == nil {
 		r.gaps.causes[what] = cause
+	}
+}
+
+// noteOldBlob is for a read whose failure only weakens the evidence.
+func (r *Repo) noteOldBlob(err error) {
+	if errors.Is(err, ErrMissingBlob) {
+		r.noteGap("an older version of a file could not be read, so some moves and removed references may be missed", err)
 	}
 }
 
@@ -50,7 +57,7 @@ func (l *listing) noteUnread(p string, content []byte, err error) {
 	switch {
 	case IsLFSPointer(content):
 		l.unread.Store(p, ErrLFSPointer)
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	case err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errPending):
 		l.unread.Store(p, err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // How far back history is read.
@@ -34,6 +35,11 @@ type Step struct {
 
 // History reads back from a tree to shortly before the given instruction files came.
 func (t *Tree) History(instructions []string) *History {
+	read, _ := t.histories.LoadOrStore(strings.Join(instructions, "\x00"), sync.OnceValue(func() *History { return t.readHistory(instructions) }))
+	return read.(func() *History)()
+}
+
+func (t *Tree) readHistory(instructions []string) *History {
 	reader := historyReader{
 		repo: t.repo, awaited: map[string]bool{},
 		History: History{removals: map[string]*Step{}, births: map[string]*Step{}},
@@ -67,15 +73,11 @@ func (h *History) Removal(p string) *Step {
 // Birth returns the newest step that added an instruction file, and nil if that lies before what was read.
 func (h *History) Birth(p string) *Step { return h.births[p] }
 
-// Before returns a file as it was before the step.
+// Before returns a file as it was before the step, and fs.ErrNotExist if there was none.
 func (s *Step) Before(p string) ([]byte, error) {
-	r := s.removed.repo
-	if strings.ContainsAny(p, "\n\r") {
-		return nil, ErrMissingBlob
-	}
-	r.objects.mu.Lock()
-	defer r.objects.mu.Unlock()
-	return r.localObject(s.Parent + ":" + p)
+	content, err := s.removed.repo.fileAt(s.Parent, p)
+	s.removed.repo.noteOldBlob(err)
+	return content, err
 }
 
 type historyReader struct {

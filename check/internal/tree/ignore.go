@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"errors"
 	"strings"
 	"sync"
 
@@ -101,7 +102,11 @@ func (c *ignoreCache) in(dir string, read func(string) ([]byte, error)) Patterns
 	defer c.mu.Unlock()
 	patterns, known := c.byDir[dir]
 	if !known {
-		if content, err := read(Join(dir, ".gitignore")); err == nil {
+		content, err := read(Join(dir, ".gitignore"))
+		if errors.Is(err, errPending) {
+			return nil
+		}
+		if err == nil {
 			patterns = ParsePatterns(strings.Split(textfile.Decode(content).Source, "\n"))
 		}
 		if c.byDir == nil {

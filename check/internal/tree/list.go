@@ -37,6 +37,9 @@ func (r *Repo) WorkTree() (*Tree, error) {
 
 // At lists a commit.
 func (r *Repo) At(commit string) (*Tree, error) {
+	if entries, known := r.listed[commit]; known {
+		return &Tree{listing: &listing{repo: r, commit: commit, entries: slices.Clip(entries)}}, nil
+	}
 	out, err := r.git("ls-tree", "-r", "-z", "--full-tree", commit)
 	if err != nil {
 		return nil, err

@@ -2,13 +2,19 @@ package tree
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,6 +29,8 @@ type objectReader struct {
 	cmd *exec.Cmd
 	in  io.WriteCloser
 	out *bufio.Reader
+	// standIn is an empty repository through which a partial clone's objects are read, or "".
+	standIn string
 }
 
 // object returns the content of a git object.
@@ -30,16 +38,83 @@ func (r *Repo) object(id string) ([]byte, error) {
 	r.objects.mu.Lock()
 	defer r.objects.mu.Unlock()
 	content, err := r.localObject(id)
-	if errors.Is(err, ErrMissingBlob) && r.fetcher.fetchOnDemand(id) {
-		return r.localObject(id)
+	if !errors.Is(err, ErrMissingBlob) {
+		return content, err
 	}
-	return content, err
+	if err := r.fetcher.obtain(id); err != nil {
+		return nil, err
+	}
+	return r.localObject(id)
+}
+
+// fileAt returns a file of a commit that is not listed.
+func (r *Repo) fileAt(commit, p string) ([]byte, error) {
+	if strings.ContainsAny(p, "\n\r") {
+		return nil, fs.ErrNotExist
+	}
+	// Only the folder can tell a file that was never there from one that this clone lacks.
+	r.objects.mu.Lock()
+	folder, err := r.localObject(commit + ":" + Parent(p))
+	r.objects.mu.Unlock()
+	if err != nil && !errors.Is(err, ErrMissingBlob) {
+		return nil, err
+	}
+	if id := fileIn(folder, path.Base(p), len(commit)/2); id != "" {
+		return r.object(id)
+	}
+	return nil, fs.ErrNotExist
+}
+
+// fileIn returns the id of a file or link in a tree object, whose entries are "MODE NAME\0" and a binary id. Without one it returns "".
+func fileIn(folder []byte, name string, idSize int) string {
+	for {
+		about, rest, ok := bytes.Cut(folder, []byte{0})
+		if !ok || len(rest) < idSize {
+			return ""
+		}
+		const modeSize = len("100644")
+		if mode, found, _ := bytes.Cut(about, []byte(" ")); string(found) == name && len(mode) == modeSize && kindOfGitMode(string(mode)) != Submodule {
+			return hex.EncodeToString(rest[:idSize])
+		}
+		folder = rest[idSize:]
+	}
+}
+
+// catFile reads a partial clone through a repository that has no remote. In the clone itself, git answers each missing object
+// by reading all of its trees, and then dies.
+func (r *Repo) catFile() (*exec.Cmd, error) {
+	cmd, o := r.command("cat-file", "--batch"), &r.objects
+	if o.standIn == "" && r.isPartial() {
+		dir, err := os.MkdirTemp("", "claudevet-git-")
+		if err != nil {
+			return nil, err
+		}
+		o.standIn = dir
+		if err := initBare(dir, r.objectFormat); err != nil {
+			return nil, err
+		}
+	}
+	if o.standIn != "" {
+		// A later value wins, such as a snapshot's folder of objects.
+		cmd.Env = slices.Concat([]string{"GIT_OBJECT_DIRECTORY=" + r.objectDir}, cmd.Env, []string{"GIT_DIR=" + o.standIn})
+	}
+	return cmd, nil
+}
+
+// isPartial reports whether the clone was fetched with a filter, which git marks beside each such pack.
+func (r *Repo) isPartial() bool {
+	packs, _ := os.ReadDir(filepath.Join(r.objectDir, "pack"))
+	return slices.ContainsFunc(packs, func(pack fs.DirEntry) bool { return strings.HasSuffix(pack.Name(), ".promisor") })
 }
 
 func (r *Repo) localObject(id string) ([]byte, error) {
 	o := &r.objects
 	if o.cmd == nil {
-		if err := o.start(r.command("cat-file", "--batch")); err != nil {
+		cmd, err := r.catFile()
+		if err == nil {
+			err = o.start(cmd)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("git cat-file: %w", err)
 		}
 	}
@@ -54,7 +129,7 @@ func (r *Repo) localObject(id string) ([]byte, error) {
 	case r.ctx.Err() != nil:
 		return nil, r.ctx.Err()
 	}
-	// Some versions of git die, instead of answering "missing", when they may not fetch a promised object.
+	// Git dies on an object that is promised or damaged.
 	return nil, ErrMissingBlob
 }
 
@@ -83,7 +158,7 @@ func (o *objectReader) read(id string) ([]byte, error) {
 		return nil, err
 	}
 	fields := strings.Fields(header)
-	if len(fields) != 3 {
+	if len(fields) != 3 || fields[2] == "missing" {
 		return nil, ErrMissingBlob
 	}
 	size, err := strconv.Atoi(fields[2])
@@ -98,10 +173,13 @@ func (o *objectReader) read(id string) ([]byte, error) {
 	return content[:size], err
 }
 
-func (o *objectReader) stop() {
+func (o *objectReader) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.kill()
+	if o.kill(); o.standIn != "" {
+		_ = os.RemoveAll(o.standIn)
+		o.standIn = ""
+	}
 }
 
 func (o *objectReader) kill() {

@@ -55,14 +55,20 @@ type Repo struct {
 	ctx     context.Context
 	options Options
 	env     []string
-	objects objectReader
-	gaps    gaps
+	// objectFormat names the hash of the objects, and objectDir is where they lie.
+	objectFormat, objectDir string
+	objects                 objectReader
+	gaps                    gaps
 	// checkout waits for the listing of the work tree, and is nil unless that was started early.
 	checkout func() ([]entry, error)
 	// head is HEAD's commit followed by its parents, and empty on a branch without one.
 	head []string
 	// online is set where git fetches. It starts helpers for that, which must end with it.
 	online bool
+	// listed keeps the entries of the commits that were last fetched, which are about to be listed again.
+	listed map[string][]entry
+	// rounds counts the batches fetched between passes. What was worked out in an earlier round may rest on missing files.
+	rounds int
 	// fetcher is nil unless FetchFrom was called.
 	fetcher *fetcher
 }
@@ -78,19 +84,27 @@ func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
 	if options.WorkTree && diskKind(filepath.Join(root, ".git")) != Missing {
 		checkout = Start((&Repo{Root: root, ctx: ctx, options: options, env: r.env}).listCheckout)
 	}
-	out, err := r.git("rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-prefix", "--revs-only", "HEAD", "HEAD^@")
+	out, err := r.git("rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-prefix", "--show-object-format",
+		"--revs-only", "HEAD", "HEAD^@", "--git-path", "objects")
 	if isNoRepository(err) {
 		return r, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	answers := strings.SplitN(strings.TrimSuffix(out, "\n")+"\n\n", "\n", 4)
+	answers := strings.Split(strings.TrimSuffix(out, "\n"), "\n")
 	r.HasGit, r.Bare, r.Shallow, r.Prefix = true, answers[0] != "true", answers[1] == "true", strings.TrimSuffix(answers[2], "/")
 	for range strings.Count(answers[2], "/") {
 		r.Root = filepath.Dir(r.Root)
 	}
-	if r.head = strings.Fields(answers[3]); r.Root == root {
+	rest := answers[4:]
+	for len(rest) > 1 && strings.Trim(rest[0], "0123456789abcdef") == "" {
+		r.head, rest = append(r.head, rest[0]), rest[1:]
+	}
+	if r.objectFormat, r.objectDir = answers[3], strings.Join(rest, "\n"); !filepath.IsAbs(r.objectDir) {
+		r.objectDir = filepath.Join(root, r.objectDir)
+	}
+	if r.Root == root {
 		r.checkout = checkout
 	}
 	return r, nil
@@ -126,7 +140,7 @@ func realFolder(dir string) (string, error) {
 
 // Close ends the repository's git processes and removes what was fetched.
 func (r *Repo) Close() {
-	r.objects.stop()
+	r.objects.close()
 	r.fetcher.remove()
 }
 

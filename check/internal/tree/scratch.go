@@ -3,6 +3,7 @@ package tree
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,10 +27,6 @@ type scratch struct {
 }
 
 func (r *Repo) newScratch(name, filter string) (*scratch, error) {
-	format, err := r.git("rev-parse", "--show-object-format")
-	if err != nil {
-		return nil, err
-	}
 	// Tracing would print the token, and another configuration could send it elsewhere.
 	env := slices.DeleteFunc(gitEnvironment(), func(entry string) bool {
 		return slices.ContainsFunc([]string{"GIT_TRACE", "GIT_CURL_VERBOSE", "GIT_CONFIG", "GIT_ASKPASS", "SSH_ASKPASS", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE"},
@@ -37,11 +34,18 @@ func (r *Repo) newScratch(name, filter string) (*scratch, error) {
 	})
 	env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	s := &scratch{Repo: &Repo{Root: filepath.Join(r.fetcher.dir, name), ctx: r.ctx, env: env}, remote: r.fetcher.remote, filter: filter}
-	if err := os.Mkdir(s.Root, 0o700); err != nil {
-		return nil, err
-	}
-	_, err = s.git("init", "--quiet", "--bare", "--template=", "--object-format="+strings.TrimSpace(format))
-	return s, err
+	return s, initBare(s.Root, r.objectFormat)
+}
+
+// initBare makes the least that git takes for a repository, at a fraction of the cost of `git init`.
+func initBare(dir, objectFormat string) error {
+	config := "[core]\nrepositoryformatversion = 1\nbare = true\n[extensions]\nobjectformat = " + objectFormat + "\n"
+	return errors.Join(
+		os.MkdirAll(filepath.Join(dir, "objects", "pack"), 0o700),
+		os.Mkdir(filepath.Join(dir, "refs"), 0o700),
+		os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
+		os.WriteFile(filepath.Join(dir, "config"), []byte(config), 0o600),
+	)
 }
 
 // fetchPauses are the waits before each further try.

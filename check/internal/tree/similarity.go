@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"errors"
 	"hash/maphash"
 )
 
@@ -9,6 +10,8 @@ import (
 type shape struct {
 	lines map[uint64]int
 	size  int
+	// pending is set where the file is still to be fetched.
+	pending bool
 }
 
 var lineSeed = maphash.MakeSeed()
@@ -25,6 +28,8 @@ func (s *changeSide) shapeOf(e *entry) *shape {
 	}
 	content, err := s.read(e)
 	if err != nil {
+		result.pending = errors.Is(err, errPending)
+		s.repo.noteOldBlob(err)
 		return result
 	}
 	for line := range bytes.Lines(content) {
@@ -36,18 +41,21 @@ func (s *changeSide) shapeOf(e *entry) *shape {
 }
 
 // mostSimilar returns the candidate that shares the most with e, if that is at least the given part of the larger.
-func (s *changeSide) mostSimilar(e *entry, other *changeSide, candidates []*entry, least float64) *entry {
+// It has no answer while one of the files is pending.
+func (s *changeSide) mostSimilar(e *entry, other *changeSide, candidates []*entry, least float64) (best *entry, pending bool) {
 	if len(candidates) == 0 {
-		return nil
+		return nil, false
 	}
-	s.repo.expect(e, candidates)
 	own := s.shapeOf(e)
-	if own.size == 0 {
-		return nil
+	if own.size == 0 && !own.pending {
+		return nil, false
 	}
-	var best *entry
+	pending = own.pending
 	for _, candidate := range candidates {
 		theirs, shared := other.shapeOf(candidate), 0
+		if pending = pending || theirs.pending; pending {
+			continue
+		}
 		for line, size := range own.lines {
 			shared += min(size, theirs.lines[line])
 		}
@@ -56,5 +64,15 @@ func (s *changeSide) mostSimilar(e *entry, other *changeSide, candidates []*entr
 			best, least = candidate, part
 		}
 	}
-	return best
+	if pending {
+		return nil, true
+	}
+	return best, false
+}
+
+// askFor reads files only so that any which the clone lacks come with the next round.
+func (s *changeSide) askFor(entries []*entry) {
+	for _, e := range entries {
+		s.shapeOf(e)
+	}
 }

@@ -58,15 +58,9 @@ func (r *Repo) WriteSnapshot(dir string) error {
 
 // commitApart commits some paths of a work tree to a new repository that borrows this one's objects.
 func (r *Repo) commitApart(dir, parent string, now *Tree, paths []string) (string, error) {
-	out, err := r.git("rev-parse", "--show-object-format", "--git-path", "objects")
+	format, objects := r.objectFormat, r.objectDir
+	dir, err := filepath.Abs(dir)
 	if err != nil {
-		return "", err
-	}
-	format, objects, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
-	if !filepath.IsAbs(objects) {
-		objects = filepath.Join(r.Root, objects)
-	}
-	if dir, err = filepath.Abs(dir); err != nil {
 		return "", err
 	}
 	apart := &Repo{Root: dir, ctx: r.ctx, env: append(gitEnvironment(), "GIT_DIR="+dir, "GIT_OBJECT_DIRECTORY="+filepath.Join(dir, "objects"))}
@@ -77,7 +71,7 @@ func (r *Repo) commitApart(dir, parent string, now *Tree, paths []string) (strin
 		return "", err
 	}
 	// Unpacking would touch the dates of borrowed objects, and the user's hooks have no business here.
-	out, err = apart.gitWithInput(now.importStream(parent, paths, format),
+	out, err := apart.gitWithInput(now.importStream(parent, paths, format),
 		"-c", "fastimport.unpackLimit=0", "-c", "core.hooksPath="+os.DevNull, "fast-import", "--quiet", "--force")
 	return strings.TrimSpace(out), err
 }

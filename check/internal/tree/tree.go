@@ -62,6 +62,8 @@ type listing struct {
 	ignores  ignoreCache
 	// unread holds, by path, why Read could not give a file's text.
 	unread sync.Map
+	// histories spares a repeated pass the walk through history.
+	histories sync.Map
 }
 
 type entry struct {

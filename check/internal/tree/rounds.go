@@ -1,0 +1,73 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+const (
+	// maxRounds bounds the fetches for one piece of work. A round is needed for each read that waits on another, as in a file moved twice.
+	maxRounds = 5
+	// maxSingles is how many files are fetched one by one, outside a pass, before the rest of the compared commits comes in one batch.
+	maxSingles = 8
+)
+
+// errPending is the answer to a read that the next pass will get. Nothing that rests on it may be kept or reported.
+var errPending = fmt.Errorf("%w yet", ErrMissingBlob)
+
+// InRounds runs a pass of work until it has found every file that it reads. In a pass, a file that the clone lacks is just missing;
+// between passes, all of those are fetched at once. So the work may read whatever it likes, at the cost of a few round trips.
+// The pass must start afresh each time, and leave nothing running. After the last round, missing files stay so and show in Gaps.
+func (r *Repo) InRounds(pass func() error) error {
+	f := r.fetcher
+	if f == nil {
+		return pass()
+	}
+	f.inPass = true
+	defer func() { f.inPass, f.pending = false, nil }()
+	for range maxRounds {
+		f.pending = map[string]bool{}
+		if err := pass(); len(f.pending) == 0 {
+			return err
+		}
+		if err := f.fetchMissed(slices.Collect(maps.Keys(f.pending))); err != nil {
+			return err
+		}
+		r.rounds++
+	}
+	f.pending = nil
+	return pass()
+}
+
+// obtain deals with a blob that a read found missing. It returns nil if the read is worth repeating now.
+func (f *fetcher) obtain(id string) error {
+	switch {
+	case f == nil || f.err != nil:
+		return ErrMissingBlob
+	case f.pending != nil:
+		f.pending[id] = true
+		return errPending
+	case f.inPass:
+		return fmt.Errorf("%w, and the limit of %d rounds of fetching is reached", ErrMissingBlob, maxRounds)
+	}
+	wanted := []string{id}
+	if f.singles++; f.singles > maxSingles {
+		if !f.absent[id] {
+			return ErrMissingBlob
+		}
+		wanted = slices.Collect(maps.Keys(f.absent))
+	}
+	if err := f.fetchMissed(wanted); err != nil {
+		return errors.Join(ErrMissingBlob, err)
+	}
+	return nil
+}
+
+func (f *fetcher) fetchMissed(ids []string) error {
+	if err := f.fetchBlobs(ids); err != nil {
+		f.err = fmt.Errorf("cannot fetch a file that the clone lacks: %w", err)
+	}
+	return f.err
+}
