@@ -1,17 +1,25 @@
 // Run by view_test.go. Firefox has rules of its own for the storage and the clipboard of a page that is opened from disk.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { findProgram } from "./browser.js";
 
+// The browser's own requests, such as for updates, end here.
+const deadEnd = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1").unref();
+await once(deadEnd, "listening");
+
 const browser = await puppeteer.launch({
   browser: "firefox",
   executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
   timeout: 120000,
-  // The browser's own requests, such as for updates, end at a closed port of this machine.
-  extraPrefsFirefox: { "network.proxy.type": 1, "network.proxy.socks": "127.0.0.1", "network.proxy.socks_port": 9, "network.proxy.socks_remote_dns": true },
+  extraPrefsFirefox: {
+    "network.proxy.type": 1, "network.proxy.socks": "127.0.0.1", "network.proxy.socks_port": deadEnd.address().port,
+    "network.proxy.socks5_remote_dns": true, "network.proxy.failover_direct": false,
+  },
 });
 after(() => browser.close());
 
@@ -51,6 +59,7 @@ test("a dismissal, the theme, the filters and the plan last across a reload", as
   await shown(page, "Light theme");
   await page.click("#tab-dismissed");
   await press(page, "Restore");
+  await page.click("#tab-findings");
   await page.keyboard.press("Escape");
   await page.reload();
   assert.equal(await cards(page), 5);

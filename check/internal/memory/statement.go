@@ -2,6 +2,7 @@ package memory
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
@@ -12,9 +13,25 @@ func (f *File) InForce() []prose.Statement {
 	if f.Mark != "" {
 		return nil
 	}
-	return slices.DeleteFunc(prose.Statements(f.Document), func(s prose.Statement) bool {
+	statements := slices.DeleteFunc(prose.Statements(f.Document), func(s prose.Statement) bool {
 		return f.LeadsToTopic(s.Block) || f.isMarked(s.Block)
 	})
+	for i := range statements {
+		dropLabel(&statements[i])
+	}
+	return statements
+}
+
+// dropLabel leaves out the "How to apply:" with which Claude Code leads the rule in a feedback memory.
+func dropLabel(s *prose.Statement) {
+	rest, labelled := strings.CutPrefix(s.Key, "how to apply ")
+	if _, after, found := strings.Cut(s.Doc.Text.Source[s.Start:s.End], ":"); labelled && found {
+		s.Key, s.Start = rest, s.End-len(strings.TrimLeft(after, "*_ \n"))
+		// The reason that often stands just above it is no condition.
+		if reason := strings.Index("/"+s.Setting, "/why "); reason >= 0 {
+			s.Setting = s.Setting[:reason]
+		}
+	}
 }
 
 // LeadsToTopic reports whether a block is an entry that opens with a link.
