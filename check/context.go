@@ -16,6 +16,10 @@ type (
 	ContextRead = launch.Read
 	// ContextItem is a file, its line in a listing, or an import that fails.
 	ContextItem = launch.Item
+	// ContextHook is a hook that takes effect.
+	ContextHook = launch.Hook
+	// ContextServer is an MCP server that takes effect.
+	ContextServer = launch.Server
 )
 
 // LoadContext works out what Claude Code loads in a work tree. The configuration's `include` and `exclude` have no say in that.

@@ -60,7 +60,7 @@ func ContextTree(w io.Writer, c *check.Context) error {
 			s.largest = max(s.largest, item.Tokens)
 		}
 	}
-	if len(all) == 0 {
+	if len(all)+len(c.Hooks)+len(c.Servers) == 0 {
 		s.line("Claude Code finds no instruction files when it is launched here.")
 		return s.Flush()
 	}
@@ -76,6 +76,8 @@ func ContextTree(w io.Writer, c *check.Context) error {
 	if len(c.OnDemand) > 0 {
 		s.section("On demand", c.OnDemand, display.Cyan)
 	}
+	s.active("Hooks", mapped(c.Hooks, hookEntry))
+	s.active("MCP servers", mapped(c.Servers, serverEntry))
 	if len(c.Never) > 0 {
 		s.section("Never", c.Never, display.Red)
 	}

@@ -20,21 +20,32 @@ func Find(text string) []Match {
 	return slices.DeleteFunc(scan(text), func(m Match) bool { return !m.live })
 }
 
-// Mask hides what Find returns, and whatever else has a credential's shape. Length in bytes and line ends stay, so positions still hold.
+// Mask hides what Find returns, whatever else has a credential's shape, and the values under `env` and `headers` in JSON and frontmatter.
+// Length in bytes and line ends stay, so positions still hold.
 func Mask(text string) string {
 	// Hiding one match can change how its neighbours read, so repeat until nothing is left.
-	for matches := scan(text); len(matches) > 0; matches = scan(text) {
-		masked := []byte(text)
-		for _, m := range matches {
-			for i := m.Start; i < m.End; i++ {
-				if masked[i] != '\n' && masked[i] != '\r' {
-					masked[i] = '*'
-				}
+	for {
+		masked := hide(text, append(scan(text), environmentValues(text)...))
+		if masked == text {
+			return text
+		}
+		text = masked
+	}
+}
+
+func hide(text string, matches []Match) string {
+	if len(matches) == 0 {
+		return text
+	}
+	masked := []byte(text)
+	for _, m := range matches {
+		for i := m.Start; i < m.End; i++ {
+			if masked[i] != '\n' && masked[i] != '\r' {
+				masked[i] = '*'
 			}
 		}
-		text = string(masked)
 	}
-	return text
+	return string(masked)
 }
 
 // scan passes over text once. Every match holds a letter or digit, so masking always makes progress.

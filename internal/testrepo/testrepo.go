@@ -33,6 +33,7 @@ type Repo struct {
 //
 // A name "link -> target" is a symlink, and one that starts with "~/" lies in the home. Files under "base/" form
 // an earlier commit tagged "base", on which the others are laid; a name "gone (deleted)" removes a file or folder.
+// A name "run.sh (executable)" gets the execute bit.
 func New(t testing.TB, archive string) *Repo {
 	t.Helper()
 	top, err := filepath.EvalSymlinks(t.TempDir())
@@ -67,6 +68,10 @@ func (r *Repo) Write(name, content string) {
 		return
 	}
 	name, deleted := strings.CutSuffix(name, " (deleted)")
+	mode := os.FileMode(0o644)
+	if script, ok := strings.CutSuffix(name, " (executable)"); ok {
+		name, mode = script, 0o755
+	}
 	name, target, isLink := strings.Cut(name, " -> ")
 	place := filepath.Join(r.Dir, name)
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
@@ -80,7 +85,7 @@ func (r *Repo) Write(name, content string) {
 	if isLink {
 		r.check(os.Symlink(target, place))
 	} else {
-		r.check(os.WriteFile(place, []byte(content), 0o644))
+		r.check(os.WriteFile(place, []byte(content), mode))
 	}
 }
 

@@ -42,6 +42,9 @@ type Context struct {
 	Reads    []Read `json:"reads"`
 	OnDemand []Item `json:"on_demand"`
 	Never    []Item `json:"never"`
+	// Hooks and Servers are those that take effect.
+	Hooks   []Hook   `json:"hooks"`
+	Servers []Server `json:"servers"`
 }
 
 // Read is what reading one file adds to the session.
@@ -107,6 +110,7 @@ func Load(ctx context.Context, options Options) (*Context, error) {
 		return nil, err
 	}
 	c.follow(project, options.Text)
+	c.Hooks, c.Servers = active(project)
 	return c, context.Cause(ctx)
 }
 
@@ -172,7 +176,11 @@ func (c *Context) follow(project *load.Project, withText bool) {
 	}
 	for _, doc := range project.Documents {
 		c.Never = append(c.Never, failedImports(project, doc)...)
-		if sent[doc] || doc.Type == load.Settings {
+		if doc.Type == load.Settings {
+			c.Never = append(c.Never, ignoredSettings(doc)...)
+			continue
+		}
+		if sent[doc] {
 			continue
 		}
 		item := newItem(doc, doc.ImportedBy, doc.Sent())

@@ -68,6 +68,7 @@ func (d *Document) takeRole() {
 		}
 		d.User, d.Shipped = d.User || e.user, d.Shipped || e.plugin
 	}
+	d.InPlugin = first.plugin
 }
 
 func (p *Project) flawOfLink(e *entry) Flaw {
@@ -112,10 +113,13 @@ func (p *Project) settle(doc *Document) bool {
 		doc.Flaw = Flattened
 	}
 	keep := !doc.entries[0].onlyAsLink || doc.Flaw == Flattened || doc.Flaw.Unread() && doc.Flaw != TooLarge
+	if doc.isArchived() {
+		doc.Flaw = Archived
+	}
+	doc.FrontHooks = doc.frontHooks()
 	switch doc.Type {
 	case Settings:
-		doc.Settings = parseSettings(doc.Text.Source)
-		keep = doc.Flaw.Unread() || doc.Settings.Invalid+doc.Settings.Limit != "" || len(doc.Settings.Hooks)+len(doc.Settings.Excludes) > 0
+		doc.Settings = parseSettings(doc.entries[0].role, doc.Text.Source)
 	case Rule, Skill:
 		doc.Scope = scopeOf(doc.Front)
 		// A skill that lies too deep may have the folders above it in its name.

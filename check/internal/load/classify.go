@@ -5,15 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
 const (
-	claudeName = "CLAUDE.md"
-	localName  = "CLAUDE.local.md"
-	agentsName = "AGENTS.md"
-	skillName  = "SKILL.md"
-	indexName  = "MEMORY.md"
+	claudeName  = "CLAUDE.md"
+	localName   = "CLAUDE.local.md"
+	agentsName  = "AGENTS.md"
+	skillName   = "SKILL.md"
+	indexName   = "MEMORY.md"
+	serversName = ".mcp.json"
 )
 
 var folderFiles = map[string]Type{claudeName: ClaudeMD, localName: LocalMD, agentsName: AgentsMD}
@@ -34,6 +36,9 @@ func (s *scanner) classify(found string) *entry {
 		}
 		return e
 	}
+	if e := s.configuresPlugin(found); e != nil {
+		return e
+	}
 	if plugin := s.inPlugin(found); plugin != nil {
 		if e := s.inPluginFolder(plugin, found); e != nil {
 			return e
@@ -52,6 +57,8 @@ func (s *scanner) classify(found string) *entry {
 		return &entry{typ: folderFiles[name], home: dir}
 	case name == skillName:
 		return &entry{typ: Skill, home: homeOfForeign(dir), bundle: s.realFolder(dir), name: path.Base(dir), flaw: Foreign}
+	case name == serversName:
+		return &entry{typ: Settings, role: setup.Servers, home: dir}
 	case name == ".claude":
 		return &entry{typ: ClaudeMD, home: dir, onlyAsLink: true}
 	}
@@ -100,6 +107,8 @@ func (s *scanner) inClaudeFolder(dot, rest string) *entry {
 			return s.misnamed(dot, right)
 		case rest == "settings.json" || rest == "settings.local.json":
 			return &entry{typ: Settings}
+		case (rest == serversName || rest == "mcp.json") && dot != s.config:
+			return &entry{typ: Settings, role: setup.Servers, flaw: WrongPlace, belongs: tree.Join(tree.Parent(dot), serversName)}
 		case claudeFolders[rest] != "":
 			return &entry{typ: claudeFolders[rest], onlyAsLink: true}
 		}

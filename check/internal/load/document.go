@@ -4,6 +4,7 @@ package load
 import (
 	"slices"
 
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -24,7 +25,8 @@ const (
 	Subagent    Type = "subagent"
 	MemoryIndex Type = "memory-index"
 	MemoryTopic Type = "memory-topic"
-	Settings    Type = "settings"
+	// Settings is any JSON file that configures Claude Code: settings, MCP servers, hooks, a plugin or a marketplace.
+	Settings Type = "settings"
 	// Included is a Markdown file that only the configuration's `include` names.
 	Included Type = "included"
 )
@@ -60,6 +62,8 @@ const (
 	WrongPlace
 	// Foreign is a skill in a folder that Claude Code does not search, such as another tool's.
 	Foreign
+	// Archived is a skill that was moved to where it does not load, on purpose.
+	Archived
 	// Dropped is a subagent without a usable name and description.
 	Dropped
 	Hidden
@@ -104,8 +108,12 @@ type Document struct {
 	HiddenBy *Document
 	// Scope is the `paths` of a rule, a skill or a rule's import, and nil where they restrict nothing.
 	Scope *Scope
-	// Settings is set on a settings file.
+	// Settings is set on a file of that type.
 	Settings *SettingsFile
+	// FrontHooks is set on a skill, command or subagent whose frontmatter has hooks.
+	FrontHooks *setup.File
+	// InPlugin is set on the parts of a plugin, whose root is Home.
+	InPlugin bool
 
 	*Content
 

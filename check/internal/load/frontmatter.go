@@ -3,6 +3,8 @@ package load
 import (
 	"fmt"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 const fence = "---"
@@ -42,10 +44,13 @@ type Field struct {
 	// ListLines holds the line of each item of List.
 	ListLines []int
 	// IsText is set where Value is a string, rather than a number, a boolean or nothing.
-	IsText bool
-	IsMap  bool
+	IsText        bool
+	IsMap, IsList bool
 	// Comment is what followed ` #` on the line of an unquoted value, and so is no part of it.
 	Comment string
+
+	// hooks is the value of the key of that name.
+	hooks *yaml.Node
 }
 
 // Get returns the field with a key, or the zero Field.

@@ -1,12 +1,12 @@
 package load
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/testrepo"
 )
@@ -86,18 +86,16 @@ func FuzzGlobIndex(f *testing.F) {
 	})
 }
 
-func FuzzSettings(f *testing.F) {
-	for _, seed := range []string{`{"claudeMdExcludes": ["a",]}`, "// a\n{}", `{"hooks": {"a": [{"command": "b"}]}}`, `{"a" 1}`, `{} // a`} {
+func FuzzSkillCommands(f *testing.F) {
+	for _, seed := range []string{"!`git status`", "a!`b` !`c", "```!\nls\n```", "```! ```", "---\nhooks:\n  Stop:\n    - hooks:\n        - {type: command, command: \"a\\tb\"}\n---\n", "---\nhooks: &a [*a]\n---"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		settings := parseSettings(source)
-		if settings.Invalid+settings.Limit == "" && strings.TrimSpace(source) != "" && !json.Valid([]byte(source)) {
-			t.Error("it passes for JSON")
-		}
-		for _, s := range slices.Concat(settings.Excludes, settings.Hooks) {
-			if source[s.Start-1] != '"' || source[s.End] != '"' {
-				t.Errorf("%q is placed at %q", s.Value, source[s.Start:s.End])
+		doc := &Document{Type: Skill, Content: parseContent([]byte(source), true)}
+		doc.FrontHooks, source = doc.frontHooks(), doc.Text.Source
+		for _, c := range doc.Commands() {
+			if c.Start > c.End || c.End > len(source) || c.Role == setup.SkillCommand && source[c.Start:c.End] != c.Value {
+				t.Errorf("%q is placed from %d to %d", c.Value, c.Start, c.End)
 			}
 		}
 	})

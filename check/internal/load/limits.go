@@ -14,12 +14,8 @@ const (
 	maxMarks       = 200_000
 	maxFrontmatter = 64 << 10
 	maxFrontLines  = 1_000
-	// maxSettings bounds the hooks and exclusions of one settings file, and maxBrackets keeps its parser within its stack.
-	maxSettings, maxBrackets = 1_000, 20_000
-	maxGlobs                 = 200
-	maxMentions              = 5_000
-	// The shell parser recurses into a hook, and the matcher tries every combination of an exclusion's braces.
-	maxHook, maxBraces = 32 << 10, 8
+	maxGlobs       = 200
+	maxMentions    = 5_000
 	// maxInlineWork bounds the sum, over paragraphs, of marks times bytes.
 	maxInlineWork = 2_000_000_000
 )

@@ -12,9 +12,9 @@ import (
 
 // Limits on the listing of skills and commands, in UTF-16 units.
 const (
-	MaxDescription = 1536
-	// ListingBudget is what Claude Code's own skills leave of about 30,000, on a model with a context of a million tokens.
-	ListingBudget = 23_600
+	defaultMaxDescription = 1536
+	// The listing gets a fraction of the context, here of a million tokens at three characters each. Claude Code's own skills come first.
+	contextCharacters, defaultListingFraction, builtInListing = 3_000_000, 0.01, 6_400
 	// longestStandIn bounds the first line of the body, where that serves as the description.
 	longestStandIn = 100
 )
@@ -51,6 +51,37 @@ func (d *Document) Offered() bool {
 	return !slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(d.Front.Get("disable-model-invocation").Value))
 }
 
+// Offers is Offered, less what `skillOverrides` takes out of the listing.
+func (p *Project) Offers(doc *Document) bool {
+	override := p.override(doc)
+	return doc.Offered() && override != "off" && override != "user-invocable-only"
+}
+
+// Describes reports whether the listing is meant to hold the description of a skill or command.
+func (p *Project) Describes(doc *Document) bool {
+	return p.Offers(doc) && p.override(doc) != "name-only"
+}
+
+func (p *Project) override(doc *Document) string {
+	if doc.Shipped {
+		return ""
+	}
+	return p.settings.SkillOverrides[doc.Name]
+}
+
+// MaxDescription is the length at which the description of a skill or command is cut.
+func (p *Project) MaxDescription(doc *Document) int {
+	if doc.InPlugin {
+		return defaultMaxDescription // this repository's settings do not travel with it
+	}
+	return cmp.Or(p.settings.MaxDescription, defaultMaxDescription)
+}
+
+func (p *Project) listingBudget() int {
+	share := int(cmp.Or(p.settings.ListingFraction, defaultListingFraction) * contextCharacters)
+	return cmp.Or(p.settings.ListingCharacters, share) - builtInListing
+}
+
 // WhyDropped says why Claude Code does not register a subagent, or returns "".
 func (d *Document) WhyDropped() string {
 	name, description := d.Front.Get("name"), d.Front.Get("description")
@@ -68,6 +99,8 @@ func (d *Document) WhyDropped() string {
 		return "its name holds a colon"
 	case strings.HasPrefix(name.Value, "-"):
 		return "its name starts with a hyphen"
+	case d.FrontHooks != nil && d.FrontHooks.Void:
+		return "its `hooks` are malformed"
 	}
 	return ""
 }
@@ -83,7 +116,7 @@ func (s *Session) launchListing() []Load {
 	for _, e := range ofType(entries, Command) {
 		loads = append(loads, s.offer(e, "/"+e.name)...)
 	}
-	fitListing(loads)
+	fitListing(loads, s.project.listingBudget())
 	// Of two subagents with one name the later file wins, and the project's over the user's.
 	var agents []Load
 	for _, level := range [][]*entry{ofProject, s.project.user} {
@@ -133,16 +166,20 @@ func (s *Session) offer(e *entry, key string) []Load {
 		load.Text = "- " + key + ": " + strings.ReplaceAll(doc.Front.Get("description").Value, `\n`, "\n") + " (Tools: " + doc.tools() + ")"
 		return []Load{load}
 	}
-	if !doc.Offered() {
+	if !s.project.Offers(doc) {
 		return nil
 	}
 	label := key[1:]
+	if !s.project.Describes(doc) {
+		load.Text, load.Note = "- "+label, "`skillOverrides` sends only its name"
+		return []Load{load}
+	}
 	if alias := doc.Front.Get("name").Value; e.typ == Skill && alias != "" && alias != e.name && s.names["/"+alias] == nil && s.names["="+alias] == nil {
 		s.names["="+alias], label = doc, label+" ("+alias+")"
 	}
 	description, _ := doc.Description()
-	if Length(description) > MaxDescription {
-		description, load.Note = firstUnits(description, MaxDescription-1)+"…", "its description is cut"
+	if longest := s.project.MaxDescription(doc); Length(description) > longest {
+		description, load.Note = firstUnits(description, longest-1)+"…", "its description is cut"
 	}
 	load.Text = "- " + label + ": " + description
 	if dir := tree.Relative(s.project.options.Dir, e.home); s.isNested(e) && key == "/"+e.name {
@@ -187,17 +224,16 @@ func (f Field) Tools() []string {
 }
 
 // fitListing leaves only their names to the skills whose descriptions overflow the budget.
-func fitListing(loads []Load) {
+func fitListing(loads []Load, room int) {
 	bare := func(load Load) string {
 		name, _, _ := strings.Cut(load.Text, ": ")
 		return name
 	}
-	room := ListingBudget
 	for _, load := range loads {
 		room -= Length(bare(load)) + 1
 	}
 	for i, load := range loads {
-		if need := Length(load.Text) - Length(bare(load)); need <= room {
+		if need := Length(load.Text) - Length(bare(load)); need <= max(room, 0) {
 			room -= need
 		} else {
 			loads[i].Text, loads[i].Note = bare(load), OverBudget

@@ -41,7 +41,7 @@ func AutoMemoryDir(configDir, root string) string {
 }
 
 func (p *Project) autoMemoryDir() string {
-	moved := p.settings.autoMemoryDirectory
+	moved := p.settings.AutoMemoryDirectory
 	if rest, ok := strings.CutPrefix(moved, "~/"); ok {
 		return filepath.Join(p.options.HomeDir, rest)
 	}

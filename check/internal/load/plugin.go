@@ -1,10 +1,10 @@
 package load
 
 import (
-	"encoding/json"
 	"path"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -15,51 +15,69 @@ type pluginFolder struct {
 	typ        Type
 }
 
-// manifest is what plugin.json, or a plugin's record in marketplace.json, says of where its parts lie.
-type manifest struct {
-	Source, Skills, Commands, Agents any
-	Plugins                          []manifest
+func isManifest(file string) bool {
+	name := path.Base(file)
+	return (name == "plugin.json" || name == "marketplace.json") && path.Base(tree.Parent(file)) == ".claude-plugin"
 }
 
-func isManifest(file string) bool {
-	return strings.HasSuffix(file, ".claude-plugin/plugin.json") || strings.HasSuffix(file, ".claude-plugin/marketplace.json")
+func manifestRole(file string) setup.Kind {
+	if path.Base(file) == "plugin.json" {
+		return setup.Plugin
+	}
+	return setup.Marketplace
+}
+
+// configuresPlugin classifies a manifest, or the hooks or servers of a plugin. It returns nil for any other file.
+func (s *scanner) configuresPlugin(found string) *entry {
+	if isManifest(found) {
+		return &entry{typ: Settings, role: manifestRole(found), home: tree.Parent(tree.Parent(found)), plugin: true}
+	}
+	if e, ok := s.pluginFiles[found]; ok {
+		return &e
+	}
+	return nil
 }
 
 func (s *scanner) readManifests(files []string) {
 	for _, file := range files {
-		// A manifest that cannot be read still marks a plugin, with its parts in the usual places.
-		var m manifest
-		if raw, err := s.Tree.Read(file); err == nil {
-			_ = json.Unmarshal([]byte(textfile.Decode(raw).Source), &m)
+		// A manifest that cannot be read still marks a plugin, with its parts in the usual places. Reading it as a document tells why.
+		raw, _ := s.Tree.Read(file)
+		root, role := tree.Parent(tree.Parent(file)), manifestRole(file)
+		plugins := setup.Parse(role, textfile.Decode(raw).Source).Plugins
+		if role == setup.Plugin && plugins == nil {
+			s.addPlugin(root, nil)
 		}
-		root := tree.Parent(tree.Parent(file))
-		if path.Base(file) == "plugin.json" {
-			s.addPlugin(root, m)
-		}
-		for _, listed := range m.Plugins {
-			if source, ok := listed.Source.(string); ok {
-				s.addPlugin(tree.Join(root, source), listed)
-			}
+		for _, plugin := range plugins {
+			s.addPlugin(tree.Join(root, plugin.Folder), plugin.Parts)
 		}
 	}
 }
 
-func (s *scanner) addPlugin(root string, m manifest) {
-	add := func(typ Type, usual string, named any) {
-		places, ok := named.([]any)
-		if !ok {
-			places = []any{named}
-		}
-		for _, place := range append(places, usual) {
-			// A plugin may offer the repository's own .claude, which is classified as that.
-			if place, ok := place.(string); ok && !strings.Contains("/"+place, "/.claude/") && s.plugins[tree.Join(root, place)] == nil {
-				s.plugins[tree.Join(root, place)] = &pluginFolder{root: root, path: tree.Join(root, place), typ: typ}
-			}
-		}
+var (
+	usualParts = [][2]string{{"skills", "skills"}, {"commands", "commands"}, {"agents", "agents"}, {"hooks", "hooks/hooks.json"}, {"mcpServers", serversName}}
+	partRoles  = map[string]setup.Kind{"hooks": setup.PluginHooks, "mcpServers": setup.PluginServers}
+)
+
+func (s *scanner) addPlugin(root string, parts []setup.Part) {
+	for _, part := range parts {
+		s.addPart(root, part.Key, part.Value)
 	}
-	add(Skill, "skills", m.Skills)
-	add(Command, "commands", m.Commands)
-	add(Subagent, "agents", m.Agents)
+	for _, usual := range usualParts {
+		s.addPart(root, usual[0], usual[1])
+	}
+}
+
+func (s *scanner) addPart(root, key, written string) {
+	// A plugin may offer the repository's own .claude, which is classified as that.
+	if strings.Contains("/"+written, "/.claude/") {
+		return
+	}
+	place := tree.Join(root, written)
+	if role, isJSON := partRoles[key]; isJSON && path.Ext(place) == ".json" {
+		s.pluginFiles[place] = entry{typ: Settings, role: role, home: root, plugin: true}
+	} else if typ := claudeFolders[key]; typ != "" && s.plugins[place] == nil {
+		s.plugins[place] = &pluginFolder{root: root, path: place, typ: typ}
+	}
 }
 
 func (s *scanner) inPlugin(found string) *pluginFolder {

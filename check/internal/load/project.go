@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -48,7 +49,9 @@ type Project struct {
 	byPath   map[string]*Document
 	byHome   map[string][]*entry
 	user     []*entry
-	settings SettingsFile
+	settings setup.Options
+	// settingsFiles are those that take effect at launch, the weakest first.
+	settingsFiles []string
 	// packageManifest returns the root's package.json, or nothing.
 	packageManifest func() []byte
 }

@@ -95,6 +95,7 @@ func TestDiscoveryIsTheSameOnDiskAndInACommit(t *testing.T) {
 .claude/commands/ops/c.md command on-demand
 AGENTS.md claude-md launch
 docs/style.md import launch
+plugin/.claude-plugin/plugin.json settings on-demand
 plugin/extra/e.md command on-demand
 plugin/skills/s/SKILL.md skill on-demand
 web/.claude/rules/r.md rule on-demand

@@ -3,11 +3,13 @@ package load
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -31,31 +33,40 @@ type entry struct {
 	user, plugin bool
 	// onlyAsLink marks a place for a folder. What lies there matters only if it is a broken link.
 	onlyAsLink bool
-	doc        *Document
+	// role is that of a file of the type Settings.
+	role setup.Kind
+	doc  *Document
 }
 
 type scanner struct {
 	*Project
 	config  string
 	plugins map[string]*pluginFolder
-	entries []*entry
-	seen    map[string]bool
-	walked  int
+	// pluginFiles holds the hooks and servers of plugins, by path.
+	pluginFiles map[string]entry
+	entries     []*entry
+	seen        map[string]bool
+	walked      int
 }
 
 // scan lists every file that may instruct Claude, sorted by the path at which it is found.
 func (p *Project) scan() ([]*entry, error) {
-	s := &scanner{Project: p, config: filepath.ToSlash(p.options.ConfigDir), seen: map[string]bool{}, plugins: map[string]*pluginFolder{}}
+	s := &scanner{Project: p, config: filepath.ToSlash(p.options.ConfigDir), seen: map[string]bool{}, plugins: map[string]*pluginFolder{}, pluginFiles: map[string]entry{}}
 	var candidates, manifests []string
 	for file, kind := range p.Tree.Files("") {
 		switch {
 		case isManifest(file):
 			manifests = append(manifests, file)
-		case kind == tree.Symlink || hasMarkdownName(file) || strings.Contains(file, ".claude"):
+		case kind == tree.Symlink || hasMarkdownName(file) || strings.Contains(file, ".claude") || strings.HasSuffix(file, serversName):
 			candidates = append(candidates, file)
 		}
 	}
 	s.readManifests(manifests)
+	for _, file := range slices.Concat(manifests, slices.Sorted(maps.Keys(s.pluginFiles))) {
+		if kind := p.Tree.Stat(file); kind == tree.File || kind == tree.Symlink {
+			candidates = append(candidates, file)
+		}
+	}
 	for _, file := range candidates {
 		if p.Tree.Stat(file) != tree.Symlink {
 			s.consider(file, file, p.Tree.Stat(file))
@@ -152,6 +163,9 @@ func (s *scanner) scanBeyondListing() {
 		s.walk(".claude/agent-memory", s.consider)
 		s.walk(".claude/agent-memory-local", s.consider)
 		folders = s.parentFolders()
+	}
+	if s.options.Everything {
+		s.walk(tree.Join(s.options.Dir, ".claude/settings.local.json"), s.consider)
 	}
 	for _, file := range append([]string{tree.Join(s.options.Dir, claudeName)}, s.options.Reads...) {
 		folders = append(folders, foldersDownTo(tree.Parent(file))[1:]...)

@@ -57,7 +57,7 @@ func (p *Project) NewSession() (*Session, []Load) {
 		loads = append(loads, s.fallback(p.byHome[folder], nil, visited)...)
 	}
 	for _, memory := range p.Memories {
-		if index := memory.Index; memory.Origin == "auto" && index != nil && index.Flaw == NoFlaw && p.settings.autoMemoryEnabled != "false" {
+		if index := memory.Index; memory.Origin == "auto" && index != nil && index.Flaw == NoFlaw && p.settings.AutoMemoryEnabled != "false" {
 			load := Load{Document: index, Text: index.Sent()}
 			if index.CutLine > 0 {
 				load.Note = index.cutNotice()
@@ -125,7 +125,7 @@ func (s *Session) instructions(entries []*entry, visited map[*Document]bool) (lo
 // fallback loads a folder's AGENTS.md files, unless a CLAUDE.md of the launch or the one beside them turns that off.
 func (s *Session) fallback(entries []*entry, beside *Document, visited map[*Document]bool) (loads []Load) {
 	for _, e := range outerFirst(entries, AgentsMD) {
-		if blocker := cmp.Or(beside, s.blocker); blocker != nil && !s.project.settings.bothFiles {
+		if blocker := cmp.Or(beside, s.blocker); blocker != nil && !s.project.settings.BothFiles {
 			s.refused[e.doc] = refusal{why: blocker.FoundAt() + " loads instead, and nothing imports this file", flaw: Hidden, by: blocker}
 		} else {
 			loads = append(loads, s.send(s.expand(e, visited))...)

@@ -19,6 +19,7 @@ var flawReasons = map[Flaw]string{
 	Flattened:    "it holds only a path, as a symlink does once it has become text",
 	WrongName:    "Claude Code does not look for this name",
 	WrongPlace:   "Claude Code does not look in this place",
+	Archived:     "it is archived",
 	Foreign:      "it lies outside .claude/skills",
 }
 
@@ -134,16 +135,18 @@ func (s *Session) trigger(doc *Document) string {
 	case doc.Type == MemoryTopic:
 		return "when Claude opens it from the memory index"
 	case doc.Type == Settings:
-		return "it sets hooks or exclusions, and is not sent"
+		return "it configures Claude Code, and is not sent"
 	case found.plugin:
 		return "when its plugin is installed and it is called"
+	case s.project.settings.SkillOverrides[doc.Name] == "off" && doc.Type != Subagent:
+		return "when `skillOverrides` no longer turns it off"
 	case !s.listed[doc] && doc.Scope != nil:
 		return "when it is called, once a file matching " + doc.Scope.String() + " is read"
 	case !s.listed[doc]:
 		return "when it is called in a session launched in " + cmp.Or(doc.Home, ".") + "/"
 	case doc.Type == Subagent:
 		return "when the subagent " + doc.Name + " starts"
-	case !doc.Offered():
+	case !s.project.Offers(doc):
 		return "when the user types /" + doc.Name
 	}
 	return "when /" + doc.Name + " is called"

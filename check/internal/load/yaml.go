@@ -135,7 +135,10 @@ func refusedByClaude(text string, mapping *yaml.Node) error {
 }
 
 func newField(key, value *yaml.Node) Field {
-	field := Field{Key: key.Value, Line: key.Line + 1, IsMap: value.Kind == yaml.MappingNode}
+	field := Field{Key: key.Value, Line: key.Line + 1, IsMap: value.Kind == yaml.MappingNode, IsList: value.Kind == yaml.SequenceNode}
+	if key.Value == "hooks" {
+		field.hooks = value
+	}
 	// Many aliases of a long list would each cost the whole of it.
 	const longestAliased = 100
 	if value.Alias != nil && len(value.Alias.Content) <= longestAliased {

@@ -17,21 +17,24 @@ const (
 	defaultTokenBudget = 10_000
 )
 
+// isWellOver leaves advice a margin of a fifth. Nothing changes at the advised figure, and a file just past it is not worth a finding.
+func isWellOver(amount, advised int) bool { return amount > advised+advised/5 }
+
 var longFile = &Rule{
 	ID: "long-file", Kind: finding.Quality, Severity: finding.Low,
-	Summary: "A CLAUDE.md is longer than the 200 lines that Claude Code's documentation advises.",
+	Summary: "A CLAUDE.md is well over the 200 lines that Claude Code's documentation advises.",
 	Explanation: "Nothing is cut: the whole file is sent, and every line costs context in every session that loads it. " +
-		"Frontmatter and block comments are not sent and do not count. An AGENTS.md or CLAUDE.local.md that loads is measured too.\n\n" +
+		"It is reported from 241 lines on. Frontmatter and block comments are not sent and do not count. An AGENTS.md or CLAUDE.local.md that loads is measured too.\n\n" +
 		"Move what concerns only some files to `.claude/rules/` with `paths`, and procedures to skills. An `@` import saves nothing, since it loads at the same time.",
 	Example: `-- CLAUDE.md (quoted) --
-201 * "- note {N}\n"
+241 * "- note {N}\n"
 `,
 	Check: func(p *Pass) {
 		for _, doc := range p.Documents {
 			if !isInstruction(doc) || doc.Type == load.Rule || doc.Text.LineCount() <= advisedLines {
 				continue
 			}
-			if sent := textfile.New(doc.Sent()); sent.LineCount() > advisedLines {
+			if sent := textfile.New(doc.Sent()); isWellOver(sent.LineCount(), advisedLines) {
 				p.Report(doc, finding.Finding{
 					Message:     fmt.Sprintf("Claude gets %s of this file; the advice is to stay under %d", display.Count(sent.LineCount(), "line"), advisedLines),
 					Suggestion:  "move what concerns only some files to rules with `paths`, and procedures to skills",
@@ -46,12 +49,12 @@ var tokenBudget = &Rule{
 	ID: "token-budget", Kind: finding.Quality, Severity: finding.Low,
 	Summary: "What loads at launch is over the token budget.",
 	Explanation: "The estimate covers CLAUDE.md files, their imports, rules without `paths`, the memory index and the listing of skills and subagents; " +
-		"`claudevet context` shows each share. The budget is 10,000 tokens unless `token-budget` in `.claudevet.yml` sets another. " +
+		"`claudevet context` shows each share. The budget is 10,000 tokens, with a margin of a fifth. One that `token-budget` in `.claudevet.yml` sets has no margin. " +
 		"The finding stands on the first file that the repository loads.\n\nGive the largest rules `paths`, and replace imports of long documents with a line that says when to read them.",
 	Example: "-- .claudevet.yml --\ntoken-budget: 10\n-- CLAUDE.md --\nStore every timestamp in UTC, because reports merge data from three regions.\n",
 	Check: func(p *Pass) {
 		budget := cmp.Or(p.TokenBudget, defaultTokenBudget)
-		if p.LaunchTokens <= budget {
+		if p.LaunchTokens <= budget || p.TokenBudget == 0 && !isWellOver(p.LaunchTokens, budget) {
 			return
 		}
 		own := slices.DeleteFunc(slices.Clone(p.Launch), func(l load.Load) bool {

@@ -6,5 +6,6 @@ var loadingRules = []*Rule{
 	ruleAlwaysLoads, unmatchableGlob, staleGlob,
 	brokenFrontmatter, misspeltKey, missingDescription, longDescription, vagueDescription, listingBudget, longSkill, nameClash,
 	droppedSubagent, subagentAllTools,
-	invalidSettings, deadExclude, staleHook,
+	conflictMarkers, unclosedFence,
+	invalidSettings, ignoredSetting, deadExclude, deadHook, staleHook, deadPermission, deadServer, invalidPlugin,
 }

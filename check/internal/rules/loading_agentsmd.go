@@ -3,8 +3,8 @@ package rules
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -19,7 +19,8 @@ var hiddenAgentsMD = &Rule{
 		"The finding is on the CLAUDE.md beside the file, or else on the file itself. It is low, since teams keep an AGENTS.md for other tools, " +
 		"and med where that CLAUDE.md points to it. " +
 		"These stay quiet: an AGENTS.md that mostly repeats CLAUDE.md or sends its reader there, " +
-		"and one in a subfolder of `docs` or in another tool's folder such as `.codex`. To name it for reading on demand, or as a copy to keep in sync, is not to point to it.",
+		"and one in a subfolder of `docs` or in another tool's folder such as `.codex`. " +
+		"So does one that the instructions send Claude to on demand: by its path in a subfolder, as \"the nearest AGENTS.md\", or with words such as \"when needed\".",
 	Example: `-- CLAUDE.md --
 The project's rules are in [AGENTS.md](AGENTS.md).
 -- AGENTS.md --
@@ -43,6 +44,7 @@ func checkHiddenAgentsMD(p *Pass) {
 		}
 	}
 	said := map[*load.Document]map[string]bool{}
+	pointers := sync.OnceValue(func() []agentsPointer { return agentsPointers(p.Documents) })
 	for _, doc := range p.Documents {
 		by := doc.HiddenBy
 		if doc.Type != load.AgentsMD || by == nil || doc.Shipped || explained[doc.Path] {
@@ -59,7 +61,7 @@ func checkHiddenAgentsMD(p *Pass) {
 		if said[by] == nil {
 			said[by] = linesSaidBy(by)
 		}
-		if hasOwnContent(doc, said[by]) {
+		if hasOwnContent(doc, said[by]) && !isReadOnDemand(doc, pointers()) {
 			reportHiddenAgentsMD(p, doc, by)
 		}
 	}
@@ -112,11 +114,8 @@ func pointerToAgentsMD(doc *load.Document) int {
 	return -1
 }
 
-// keepsApart reports whether a passage names a file without meaning it to load.
-func keepsApart(text string) bool {
-	lower := strings.ToLower(text)
-	return slices.ContainsFunc([]string{"on demand", "on-demand", "when needed", "as needed", "in sync", "mirror"}, func(cue string) bool { return strings.Contains(lower, cue) })
-}
+// keepsApart reports whether a passage names a file as a copy, without meaning it to load.
+func keepsApart(text string) bool { return holdsAny(strings.ToLower(text), "in sync", "mirror") }
 
 // linesSaidBy returns the lines of a file and of all that it imports.
 func linesSaidBy(doc *load.Document) map[string]bool {

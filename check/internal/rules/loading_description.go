@@ -26,7 +26,7 @@ List each merged change in one line.
 `,
 	Check: func(p *Pass) {
 		for _, doc := range p.Documents {
-			if !isChosenByClaude(doc) || slices.ContainsFunc(doc.Front.Fields, func(field load.Field) bool { return meantKey(doc, field) == "description" }) {
+			if !p.isChosenByClaude(doc) || slices.ContainsFunc(doc.Front.Fields, func(field load.Field) bool { return meantKey(doc, field) == "description" }) {
 				continue
 			}
 			// Where Claude Code does not look, only frontmatter shows that a file is meant as a skill.
@@ -43,14 +43,14 @@ List each merged change in one line.
 	},
 }
 
-func isChosenByClaude(doc *load.Document) bool {
-	return doc.Type == load.Skill && isCallable(doc) && doc.Offered() && doc.Front.Fault == load.FrontSound
+func (p *Pass) isChosenByClaude(doc *load.Document) bool {
+	return doc.Type == load.Skill && isCallable(doc) && p.Describes(doc) && doc.Front.Fault == load.FrontSound
 }
 
 var longDescription = &Rule{
 	ID: "long-description", Kind: finding.Loading, Severity: finding.Med,
 	Summary:     "Claude Code cuts the description of a skill or command.",
-	Explanation: "`description` and `when_to_use` are listed together and cut at 1,536 characters, of which each `<` and `>` takes four. What is lost is the end, where the triggers tend to be.",
+	Explanation: "`description` and `when_to_use` are listed together and cut at 1,536 characters, or at `skillListingMaxDescChars`. Each `<` and `>` counts as four. What is lost is the end, where the triggers tend to be.",
 	Example: `-- .claude/skills/release-notes/SKILL.md (quoted) --
 "---\ndescription: "
 70 * "Drafts release notes. "
@@ -58,13 +58,13 @@ var longDescription = &Rule{
 `,
 	Check: func(p *Pass) {
 		for _, doc := range p.Documents {
-			if !isCallable(doc) || !doc.Offered() {
+			if !isCallable(doc) || !p.Describes(doc) {
 				continue
 			}
-			if text, _ := doc.Description(); load.Length(text) > load.MaxDescription {
+			if text, _ := doc.Description(); load.Length(text) > p.MaxDescription(doc) {
 				reportKey(p, doc, doc.Front.Get("description"), finding.Finding{
 					Subject: "description", Suggestion: "keep the triggers, and move the rest into the body",
-					Message: fmt.Sprintf("Claude gets only the first %s of this description's %s", display.Number(load.MaxDescription), display.Count(load.Length(text), "character")),
+					Message: fmt.Sprintf("Claude gets only the first %s of this description's %s", display.Number(p.MaxDescription(doc)), display.Count(load.Length(text), "character")),
 				})
 			}
 		}
@@ -84,7 +84,7 @@ description: Release notes helper.
 `,
 	Check: func(p *Pass) {
 		for _, doc := range p.Documents {
-			if !isChosenByClaude(doc) || doc.Scope != nil || doc.Shipped {
+			if !p.isChosenByClaude(doc) || doc.Scope != nil || doc.Shipped {
 				continue
 			}
 			if text, given := doc.Description(); given && givesNoTrigger(text, doc.Name) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 )
 
 var misspeltKey = &Rule{
@@ -65,20 +66,15 @@ func meantKey(doc *load.Document, field load.Field) string {
 	if slices.Contains(known, field.Key) {
 		return ""
 	}
-	written := bareKey(field.Key)
+	written := setup.Bare(field.Key)
 	for _, key := range known {
-		bare := bareKey(key)
+		bare := setup.Bare(key)
 		isTypo := len(bare) >= shortestWithTypos && key != "arguments" && len(written) <= len(bare)+1 && levenshtein.ComputeDistance(written, bare) == 1
 		if (written == bare || isTypo) && doc.Front.Get(key).Key == "" {
 			return key
 		}
 	}
 	return ""
-}
-
-// bareKey drops the capitals and separators of a key.
-func bareKey(key string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", ""), " ", ""))
 }
 
 // keyOffset returns where a field's key stands in the source, or -1 if it is written with escapes.

@@ -17,8 +17,8 @@ var misplacedFile = &Rule{
 	Explanation: "Names are matched exactly, so `claude.md` and `skill.md` work on macOS and vanish on Linux. " +
 		"A skill registers only as `.claude/skills/NAME/SKILL.md`: not as `skills/NAME.md`, and not a folder deeper. " +
 		"A rule must end in `.md`, and `CLAUDE.local.md` does not load from inside `.claude`.\n\n" +
-		"A file that something imports stays quiet, and so does another tool's folder such as `.agents/skills`. " +
-		"A loose file in `.claude/skills` that has no frontmatter is low, since it may be notes that skills share.",
+		"A file that something imports stays quiet, and so do another tool's folder such as `.agents/skills` and a skill in a folder such as `archive` or `_disabled`. " +
+		"A loose file in `.claude/skills` that has no frontmatter is low, since it may be notes that skills share, and quiet if its name is in capitals.",
 	Example: `-- .claude/skills/release-notes.md --
 ---
 description: Drafts release notes. Use when the user asks for a changelog.
@@ -30,6 +30,9 @@ description: Drafts release notes. Use when the user asks for a changelog.
 func checkMisplacedFiles(p *Pass) {
 	for _, doc := range p.Documents {
 		if doc.Flaw != load.WrongName && doc.Flaw != load.WrongPlace || doc.Loads != load.Never || doc.Type == load.SkillFile {
+			continue
+		}
+		if doc.Type == load.Settings || isNotesAmongSkills(doc) {
 			continue
 		}
 		f := finding.Finding{Subject: "place", Message: "this file never loads: " + doc.Why}
@@ -54,4 +57,9 @@ func checkMisplacedFiles(p *Pass) {
 		}
 		p.Report(doc, f)
 	}
+}
+
+func isNotesAmongSkills(doc *load.Document) bool {
+	isLoose := doc.Type == load.Skill && doc.Bundle == "" && doc.Name != ""
+	return isLoose && doc.Front.End == 0 && doc.Name == strings.ToUpper(doc.Name)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -15,7 +16,7 @@ var ruleAlwaysLoads = &Rule{
 	Summary: "A rule that is meant for some files loads in every session.",
 	Explanation: "Claude Code scopes a file in `.claude/rules` by the key `paths` alone, and loads it always when that is missing or unreadable: " +
 		"under another tool's key (`globs`, `applyTo`), in YAML that fails (an unquoted `- **/*.ts`), or in frontmatter that does not start on line 1. " +
-		"What a scoped rule imports also loads at launch, unless it has `paths` of its own.\n\n" +
+		"`paths: []` does not switch a rule off either. What a scoped rule imports also loads at launch, unless it has `paths` of its own.\n\n" +
 		"A rule with `alwaysApply: true`, or whose patterns cover everything, stays quiet.",
 	Example: `-- .claude/rules/sql.md --
 ---
@@ -46,7 +47,7 @@ func checkRulesThatAlwaysLoad(p *Pass) {
 			continue
 		}
 		for _, field := range doc.Front.Fields {
-			if slices.Contains(scopeKeys, bareKey(field.Key)) && doc.Front.Get("alwaysApply").Value != "true" && describeScopeKey(doc, field, &f) {
+			if slices.Contains(scopeKeys, setup.Bare(field.Key)) && doc.Front.Get("alwaysApply").Value != "true" && describeScopeKey(doc, field, &f) {
 				reportKey(p, doc, field, f)
 				break
 			}
@@ -58,7 +59,7 @@ func checkRulesThatAlwaysLoad(p *Pass) {
 func namesAScope(doc *load.Document) bool {
 	opened := false
 	for line := range strings.Lines(doc.Text.Source) {
-		if key, _, ok := strings.Cut(line, ":"); ok && slices.Contains(scopeKeys, bareKey(key)) {
+		if key, _, ok := strings.Cut(line, ":"); ok && slices.Contains(scopeKeys, setup.Bare(key)) {
 			return true
 		}
 		if strings.HasPrefix(line, "---") {
@@ -72,6 +73,13 @@ func namesAScope(doc *load.Document) bool {
 }
 
 func describeScopeKey(doc *load.Document, field load.Field, f *finding.Finding) bool {
+	if field.Key == "paths" && field.IsList && len(field.List) == 0 {
+		f.Message, f.Suggestion = "`paths` is an empty list, so this rule always loads", "list its patterns, remove the key if it should always load, or move the file out of `.claude/rules`"
+		if doc.Front.Get("alwaysApply").Value != "false" {
+			f.Severity = finding.Low // some write this to mean "everywhere"
+		}
+		return true
+	}
 	if field.Key == "paths" {
 		f.Message, f.Suggestion = "`paths` is not a list of patterns, so this rule always loads", "list the patterns under it, each in quotes after a dash"
 		return !field.IsText && len(field.List) == 0 && (field.Value != "" || field.IsMap)

@@ -2,29 +2,93 @@ package rules
 
 import (
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 )
 
 var invalidSettings = &Rule{
 	ID: "invalid-settings", Kind: finding.Loading, Severity: finding.High,
-	Summary: "A `.claude/settings.json` is not strict JSON, so Claude Code ignores all of it.",
-	Explanation: "One comment or trailing comma is enough, and the file's hooks, permissions and exclusions are lost with it. " +
-		"The other rules still read a file that has only such extras. A byte-order mark and CRLF stay quiet.",
+	Summary: "One fault in `.claude/settings.json` makes Claude Code ignore all of it.",
+	Explanation: "Every hook, permission rule and exclusion in the file is lost, and the session starts anyway. It happens when\n\n" +
+		"- the file is not strict JSON: one comment or trailing comma is enough;\n" +
+		"- a known key has the wrong type, such as `\"cleanupPeriodDays\": \"30\"`, or `defaultMode` has an unknown value;\n" +
+		"- `hooks` is a list;\n" +
+		"- a `PreToolUse` or `PermissionRequest` hook is malformed, or stands outside `hooks`.\n\n" +
+		"Unknown keys, a byte-order mark and CRLF stay quiet.",
 	Example: `-- .claude/settings.json --
-{"permissions": {"deny": ["Read(.env)",]}}
+{"cleanupPeriodDays": "30", "permissions": {"deny": ["Read(.env)"]}}
 `,
-	Check: func(p *Pass) {
+	Check: setupFaults(setup.OfSettings),
+}
+
+var ignoredSetting = &Rule{
+	ID: "ignored-setting", Kind: finding.Loading, Severity: finding.High,
+	Summary: "A key in `.claude/settings.json` is misspelt or written twice, so it has no effect.",
+	Explanation: "Claude Code ignores keys that it does not know, and of two keys with one name it keeps the last. " +
+		"The finding is high where hooks, `deny` or `ask` rules or the sandbox are lost, and low otherwise.\n\n" +
+		"An unknown key stays quiet unless it is a near miss of a known one.",
+	Example: `-- .claude/settings.json --
+{"permission": {"deny": ["Read(.env)"]}}
+`,
+	Check: setupFaults(setup.OfKey),
+}
+
+var deadHook = &Rule{
+	ID: "dead-hook", Kind: finding.Loading, Severity: finding.High,
+	Summary: "A hook never runs, because of how it is written.",
+	Explanation: "This covers hooks in settings, in plugins and in the frontmatter of skills and subagents. The message says what is lost:\n\n" +
+		"- an event that is misspelt, stands outside `hooks` or is not a list;\n" +
+		"- a group without its `hooks` list, or whose matcher is not a string;\n" +
+		"- a group whose matcher can never fire: `bash` for `Bash`, a permission rule such as `Bash(git *)`, a file pattern, or `mcp__github` without `__.*`;\n" +
+		"- a hook without a `type`, or with a value of the wrong type such as `\"timeout\": \"30\"`;\n" +
+		"- every hook of a plugin whose `hooks.json` is not JSON or lacks the `hooks` around its events.\n\n" +
+		"A malformed `PreToolUse` or `PermissionRequest` hook takes the whole plugin or subagent with it, and in settings it is `invalid-settings`. " +
+		"Unknown keys, events and tools stay quiet unless they are a near miss of a known one.",
+	Example: `-- .claude/settings.json --
+{"hooks": {"PreToolUse": [{"matcher": "bash", "hooks": [{"type": "command", "command": "make guard"}]}]}}
+`,
+	Check: setupFaults(setup.OfHook),
+}
+
+var deadPermission = &Rule{
+	ID: "dead-permission", Kind: finding.Loading, Severity: finding.High,
+	Summary: "A permission rule is skipped or matches nothing.",
+	Explanation: "Claude Code skips a rule with a tool in lower case, empty or unclosed brackets, text after the bracket, or a URL in `WebFetch`. " +
+		"`Write(PATH)` and `Glob(PATH)` match nothing, since paths are held against `Edit` and `Read` rules alone. " +
+		"Neither does `Bash(curl:* | sh)`, where `:*` is not at the end. A list outside `permissions` is not read.\n\n" +
+		"The finding is low in `allow`, where the cost is a question, and rules with the same fault cost once. " +
+		"Unknown tools stay quiet, and so does a rule that another in its list makes up for.",
+	Example: `-- .claude/settings.json --
+{"permissions": {"deny": ["Write(migrations/**)"]}}
+`,
+	Check: setupFaults(setup.OfPermission),
+}
+
+// setupFaults makes the check that reports the faults of one topic.
+func setupFaults(topic setup.Topic) func(*Pass) {
+	return func(p *Pass) {
 		for _, doc := range p.Documents {
-			if doc.Settings == nil || doc.Settings.Invalid == "" {
-				continue
-			}
-			f := finding.Finding{
-				Subject: "json", Line: doc.Settings.InvalidLine, Suggestion: "write strict JSON, without comments or trailing commas",
-				Message: "Claude Code ignores this whole file, which is not JSON: " + doc.Settings.Invalid,
-			}
-			for _, at := range doc.Settings.Commas {
-				f.Edits, f.SureFix = append(f.Edits, replace(doc, at, at+1, "")), true
-			}
-			p.Report(doc, f)
+			reportSetupFaults(p, doc, topic)
 		}
-	},
+	}
+}
+
+func reportSetupFaults(p *Pass, doc *load.Document, topic setup.Topic) {
+	// Other rules say why a file is not read at all.
+	if doc.Setup() == nil || doc.Flaw != load.NoFlaw && doc.Flaw != load.Dropped {
+		return
+	}
+	for _, fault := range doc.Setup().Faults {
+		if fault.Topic != topic {
+			continue
+		}
+		f := finding.Finding{Subject: fault.Subject, Message: fault.Loss + ": " + fault.Cause, Suggestion: fault.Advice, SureFix: fault.Sure && fault.Fix != nil}
+		if fault.Minor {
+			f.Severity = finding.Low
+		}
+		for _, fix := range fault.Fix {
+			f.Edits = append(f.Edits, replace(doc, fix.Start, fix.End, fix.Value))
+		}
+		p.ReportAt(doc, fault.Start, max(fault.End, fault.Start+1), f)
+	}
 }

@@ -30,6 +30,9 @@ func checkDroppedSubagents(p *Pass) {
 		if doc.Flaw != load.Dropped || doc.Loads != load.Never || doc.Limit != "" || isNotesAmongSubagents(doc) {
 			continue
 		}
+		if doc.FrontHooks != nil && doc.FrontHooks.Void {
+			continue // `dead-hook` shows where
+		}
 		f := finding.Finding{Subject: "dropped"}
 		if doc.Front.Fault != load.FrontSound {
 			describeFrontFault(doc, &f, "Claude Code drops this subagent")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 )
 
 var subagentAllTools = &Rule{
@@ -35,7 +36,7 @@ allowed-tools: Read, Grep
 
 func checkToolsKey(p *Pass, doc *load.Document, field load.Field) {
 	key, effect, tools := meantKey(doc, field), "gets all tools", field.Tools()
-	if bareKey(field.Key) == "allowedtools" {
+	if setup.Bare(field.Key) == "allowedtools" {
 		key = "tools"
 	} else if key == "disallowedTools" {
 		effect = "keeps the tools that it is denied"

@@ -56,7 +56,7 @@ var beyondLimits = &Rule{
 	Summary: "An instruction file is past one of claudevet's limits, so part of it was not checked.",
 	Explanation: "The limits lie far above what people write, and keep a generated or hostile file from stalling the check: " +
 		"100,000 lines, lists or quotes 100 deep, 200,000 marks of emphasis, links and code, 5,000 `@` references, " +
-		"64 KiB or 1,000 lines of frontmatter, 200 patterns in `paths`, and in a settings file 1,000 hooks and exclusions, 32 KiB in a hook and 8 groups of braces in an exclusion. " +
+		"64 KiB or 1,000 lines of frontmatter, 200 patterns in `paths`, and in a JSON file 1,000 commands and exclusions, 32 KiB in a command and 8 groups of braces in an exclusion. " +
 		"Split the file, or list it under `exclude`.",
 	Example: `-- CLAUDE.md (quoted) --
 101 * "> "
@@ -65,8 +65,8 @@ var beyondLimits = &Rule{
 	Check: func(p *Pass) {
 		for _, doc := range p.Documents {
 			limit := doc.Limit
-			if doc.Settings != nil {
-				limit = doc.Settings.Limit
+			if file := doc.Setup(); file != nil && limit == "" {
+				limit = file.Limit
 			}
 			if limit != "" {
 				p.Report(doc, finding.Finding{Subject: "limit", Message: "this file was not fully checked: " + limit, Suggestion: "split it, or list it under `exclude`"})

@@ -5,6 +5,7 @@ package claudemock
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -57,18 +58,33 @@ func (s *Server) Environment(home string) []string {
 // Run launches `claude -p` in dir against the server and returns what it printed. The test fails unless it exits with 0.
 func (s *Server) Run(t testing.TB, dir, home, prompt string, args ...string) string {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), Program(t), append([]string{"-p", "--output-format", "json"}, args...)...)
+	cmd := s.command(t, dir, home, append([]string{"-p", "--output-format", "json"}, args...))
 	var complaint bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(prompt), &complaint
-	// Claude Code asks git for the repository's root.
-	git, err := exec.LookPath("git")
-	must(t, err)
-	cmd.Env = append(s.Environment(home), "PATH="+filepath.Dir(git))
+	cmd.Stdin, cmd.Stderr = strings.NewReader(prompt), &complaint
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("claude: %v\n%s%s", err, out, complaint.Bytes())
 	}
 	return string(out)
+}
+
+// Command runs a subcommand such as `plugin install`, which may refuse, and returns what it printed.
+func (s *Server) Command(t testing.TB, dir, home string, args ...string) string {
+	t.Helper()
+	out, err := s.command(t, dir, home, args).CombinedOutput()
+	if _, refused := errors.AsType[*exec.ExitError](err); !refused {
+		must(t, err)
+	}
+	return string(out)
+}
+
+func (s *Server) command(t testing.TB, dir, home string, args []string) *exec.Cmd {
+	// Claude Code asks git for the repository's root, and hooks need a shell and its usual programs.
+	git, err := exec.LookPath("git")
+	must(t, err)
+	cmd := exec.CommandContext(t.Context(), Program(t), args...)
+	cmd.Dir, cmd.Env = dir, append(s.Environment(home), "PATH="+filepath.Dir(git)+":/usr/bin:/bin")
+	return cmd
 }
 
 func must(t testing.TB, err error) {

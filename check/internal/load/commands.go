@@ -1,0 +1,53 @@
+package load
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/claudevet/claudevet/check/internal/load/setup"
+)
+
+// Setup returns what a file configures, as JSON or in its frontmatter, or nil.
+func (d *Document) Setup() *setup.File {
+	if d.Settings != nil {
+		return d.Settings.File
+	}
+	return d.FrontHooks
+}
+
+func (d *Document) frontHooks() *setup.File {
+	switch node := d.Front.Get("hooks").hooks; {
+	case node == nil || d.Flaw != NoFlaw:
+	case d.Type == Skill || d.Type == Command:
+		return setup.ParseFrontmatterHooks(setup.SkillHooks, d.Text, node)
+	// Claude Code does not take hooks from a plugin's subagent.
+	case d.Type == Subagent && !d.InPlugin:
+		return setup.ParseFrontmatterHooks(setup.SubagentHooks, d.Text, node)
+	}
+	return nil
+}
+
+// skillCommand finds what Claude Code runs when a skill is used. It pays no heed to Markdown, so an example in a fence runs too.
+var skillCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|\\s)!`([^`]+)`|(?s)```!\\s*(.*?)\\s*```") })
+
+// Commands returns what Claude Code runs for a file: its hooks, status line and servers, and the !`commands` in a skill's body.
+func (d *Document) Commands() (commands []setup.Command) {
+	if file := d.Setup(); file != nil {
+		commands = slices.Clone(file.Commands)
+	}
+	body := d.Text.Source[d.Front.End:]
+	isCalled := (d.Type == Skill || d.Type == Command) && d.Flaw == NoFlaw
+	if !isCalled || d.Front.Get("shell").Value == "powershell" || !strings.Contains(body, "!`") && !strings.Contains(body, "```!") {
+		return commands
+	}
+	for _, match := range skillCommand().FindAllStringSubmatchIndex(body, maxMentions) {
+		// One of the two groups has matched, and the other's bounds are -1.
+		start, end := max(match[2], match[4]), max(match[3], match[5])
+		if end-start <= setup.MaxCommand {
+			commands = append(commands, setup.Command{Literal: setup.Literal{Value: body[start:end], Start: d.Front.End + start, End: d.Front.End + end}, Role: setup.SkillCommand})
+		}
+	}
+	return commands
+}
