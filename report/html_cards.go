@@ -11,15 +11,19 @@ import (
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
+// evidenceCells is about two lines of a card.
+const evidenceCells = 220
+
 // card is a fault as the health view shows it.
 type card struct {
-	ID       string `json:"id"`
-	Rule     string `json:"rule"`
-	Kind     string `json:"kind"`
-	Severity string `json:"severity"`
-	Scope    string `json:"scope"`
-	ByClaude bool   `json:"byClaude,omitempty"`
-	IsNew    bool   `json:"isNew,omitempty"`
+	ID        string `json:"id"`
+	Rule      string `json:"rule"`
+	Kind      string `json:"kind"`
+	Severity  string `json:"severity"`
+	Scope     string `json:"scope"`
+	ByClaude  bool   `json:"byClaude,omitempty"`
+	IsNew     bool   `json:"isNew,omitempty"`
+	FailsGate bool   `json:"failsGate,omitempty"`
 	// Points is what the card costs, 0 if it is advisory.
 	Points int `json:"points"`
 
@@ -95,11 +99,10 @@ func (d *deck) dismissedCard(dismissed check.Dismissed) card {
 }
 
 func (d *deck) card(f fault) card {
-	const evidenceCells = 220
 	d.rules[f.Rule] = true
 	c := card{
 		ID: display.Line(f.Fingerprint), Rule: display.Line(f.Rule), Kind: display.Line(string(f.Kind)), Severity: string(knownSeverity(f.Severity)),
-		Scope: display.Line(string(f.Scope)), ByClaude: f.Source == finding.FromClaude, IsNew: f.Status == finding.New,
+		Scope: display.Line(string(f.Scope)), ByClaude: f.Source == finding.FromClaude, IsNew: f.Status == finding.New, FailsGate: f.FailsGate,
 		File: d.line(f.File), Marks: mapped(f.occurrences, d.mark),
 		Related: mapped(f.Related, func(p finding.Place) finding.Place { return finding.Place{File: d.line(p.File), Line: p.Line} }),
 		Title:   d.line(cmp.Or(f.Title, f.Message)), Suggestion: d.line(f.Suggestion), SureFix: f.SureFix, TokensSaved: f.TokensSaved,

@@ -43,6 +43,7 @@ type viewData struct {
 	Cards     []card        `json:"cards"`
 	Fixed     []card        `json:"fixed"`
 	Dismissed []card        `json:"dismissed"`
+	AtRisk    []viewRisk    `json:"atRisk"`
 	Remarks   []string      `json:"remarks"`
 	Trend     []viewPoint   `json:"trend"`
 	Review    *viewReview   `json:"review"`
@@ -72,6 +73,14 @@ type viewFile struct {
 	Text *string `json:"text"`
 }
 
+// viewRisk is a line that the change may have made untrue.
+type viewRisk struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Text   string `json:"text"`
+	Reason string `json:"reason"`
+}
+
 type viewPoint struct {
 	// Commit is empty for the check itself.
 	Commit  string `json:"commit"`
@@ -94,7 +103,7 @@ func (d *deck) view() *viewData {
 		LaunchTokens: r.LaunchTokens, LaunchMove: launchMove(r),
 		Projects: []viewProject{}, Groups: mapped(fileGroups, func(g fileGroup) string { return g.name }), Files: mapped(r.Files, d.file),
 		Cards: d.cards(r.Findings), Fixed: d.cards(r.Fixed), Dismissed: mapped(r.Dismissed, d.dismissedCard),
-		Remarks: mapped(remarks(r, namedFiles), d.line), Trend: viewTrend(r), Runs: []*viewReview{}, Rules: map[string]string{},
+		AtRisk: mapped(r.AtRisk, d.lineAtRisk), Remarks: mapped(remarks(r, namedFiles), d.line), Trend: viewTrend(r), Runs: []*viewReview{}, Rules: map[string]string{},
 		AnalyzeCommand: display.Line(d.analyzeCommand()), PromptOpening: promptOpening, PromptClosing: promptClosing(scopeOf(r), faults(r.Findings)),
 	}
 	if view.HasBase = r.Base != nil; view.HasBase && r.Base.Score != nil {
@@ -155,6 +164,10 @@ func captions(r *check.Result) []string {
 		return []string{"No gate applies; " + gateAdvice + "."}
 	}
 	return nil
+}
+
+func (d *deck) lineAtRisk(line check.LineAtRisk) viewRisk {
+	return viewRisk{d.line(line.File), line.Line, aroundTerm(line, evidenceCells), d.line(riskReason(line))}
 }
 
 func (d *deck) file(file check.File) viewFile {

@@ -15,6 +15,7 @@ import (
 // What the page does with its data is tested in a browser, by e2e/view.
 type pageData struct {
 	Name, Key string
+	Trend     []struct{ Score int }
 	Files     []struct{ Text string }
 	Cards     []struct {
 		Marks []struct{ Line, From, To int }
@@ -58,6 +59,22 @@ func TestProjectsKeepTheirDismissalsApart(t *testing.T) {
 		t.Errorf("%+v and %+v", one, two)
 	}
 	wantNone(t, written(t, report.HTML, testresult.Clean()), "/home/test")
+}
+
+func TestTheTrendEndsAtTheScoreInTheRing(t *testing.T) {
+	r := testresult.PullRequest()
+	commits := len(r.Trend)
+	if got := len(dataOf(t, r).Trend); got != commits {
+		t.Errorf("%d points for %d commits, of which the last has the ring's score", got, commits)
+	}
+	r.Findings = nil
+	if trend := dataOf(t, testresult.Rescore(r)).Trend; len(trend) != commits+1 || trend[commits].Score != 100 {
+		t.Errorf("after uncommitted fixes the trend is %v", trend)
+	}
+	testresult.AddFile(r, check.File{Path: "/notes/MEMORY.md"}, "")
+	if trend := dataOf(t, r).Trend; len(trend) > 0 {
+		t.Errorf("beside a file that git does not hold the trend is %v", trend)
+	}
 }
 
 func TestPersonalSettingsStayOutOfThePage(t *testing.T) {

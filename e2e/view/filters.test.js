@@ -73,6 +73,16 @@ test("a fixed card looks fixed", async (t) => {
   assert.match(await page.locator(".card s").innerText(), /leads nowhere/);
 });
 
+test("marks what fails the gate, and lists the lines at risk apart from the findings", async (t) => {
+  const page = await open(t, "lantern");
+  assert.deepEqual(await card(page, "fails the gate").locator(".rule").allTextContents(), ["stale-command", "stale-path"]);
+  const risky = await open(t, "floored");
+  await tab(risky, "At risk");
+  assert.match(await risky.locator(".card").innerText(), /CLAUDE\.md:8\s+shares test with src\/auth\.ts/);
+  await press(risky, "CLAUDE.md:8");
+  assert.match(await risky.locator(".row[aria-current]").innerText(), /only with a test/);
+});
+
 test("shows all projects, worst first, with their files to browse and search", async (t) => {
   const page = await open(t, "projects");
   assert.match(await page.locator(".verdict").innerText(), /Findings in 2 of 3 projects\s+1 more project could not be checked/);

@@ -147,7 +147,7 @@ test("text from files and from the model stays text", async (t) => {
   };
   await isInert("#review");
   await press(page, /^Dismiss$/);
-  for (const name of ["Fixed", "Dismissed", "Notes", "Findings", "Files"]) {
+  for (const name of ["At risk", "Fixed", "Dismissed", "Notes", "Findings", "Files"]) {
     await tab(page, name);
     await isInert("#list");
   }

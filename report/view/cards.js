@@ -72,6 +72,7 @@ function cardFrame(card, lines, ...body) {
         others.slice(0, mostLines).map((line) => fileLink(card.file, line, `:${line}`)),
         others.length > mostLines && el("span.muted", {}, `and ${count(others.length - mostLines, "more line")}`)),
       el("span.tags", {},
+        card.failsGate && el("span.badge", { "data-tone": "red" }, "fails the gate"),
         changed && el("span.badge", { "data-tone": "amber" }, "changed since"),
         card.sureFix && el("span.badge", { "data-tone": "green" }, "sure fix"),
         card.byClaude && el("span.tag", {}, card.points > 0 ? "Claude" : "Claude, advisory"),

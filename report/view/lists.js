@@ -4,6 +4,7 @@ function tabs() {
   return [
     { id: "findings", name: "Findings", size: openCards().length, draw: findingList },
     { id: "files", name: "Files", size: data.files.length, draw: fileList },
+    { id: "risk", name: "At risk", size: data.atRisk.length, draw: riskList },
     { id: "fixed", name: "Fixed", size: data.fixed.length, draw: () => paged(data.fixed, fixedCard, state.paging) },
     {
       id: "dismissed", name: "Dismissed", size: dismissed.length + data.dismissed.length,
@@ -78,6 +79,16 @@ function findingList() {
   if (openCards().length > 0) return emptyList("No finding passes these filters", "", filesInstead());
   if (allCards().length > 0) return emptyList("Every finding is dismissed", "The dismissals hold in this browser only.");
   return emptyList("No findings", `${count(data.files.length, "file")} checked.${data.remarks.length > 0 ? " The notes say what was left out." : ""}`);
+}
+
+/** @returns {Child[]} */
+function riskList() {
+  return [
+    el("p.muted", {}, "This change may have made these lines untrue. They are not findings and cost no points."),
+    data.atRisk.map(({ file, line, text, reason }) => el("article.card", {},
+      el("p.places", {}, fileLink(file, line), el("span.muted", {}, message(reason))),
+      el("div.evidence", {}, quotedLine(String(line), [text], "none")))),
+  ];
 }
 
 /** @returns {Child} a way to the files that the folder and the words select */

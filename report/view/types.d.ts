@@ -17,6 +17,7 @@ interface Card {
   scope: string;
   byClaude?: boolean;
   isNew?: boolean;
+  failsGate?: boolean;
   points: number;
   file: string;
   marks: Mark[];
@@ -50,6 +51,13 @@ interface InstructionFile {
   importChain: string[];
   cutLine: number;
   text: string | null;
+}
+
+interface LineAtRisk {
+  file: string;
+  line: number;
+  text: string;
+  reason: string;
 }
 
 interface TrendPoint {
@@ -100,6 +108,7 @@ interface ViewData {
   cards: Card[];
   fixed: Card[];
   dismissed: Card[];
+  atRisk: LineAtRisk[];
   remarks: string[];
   trend: TrendPoint[];
   review: Review | null;

@@ -113,9 +113,6 @@ func (f *Folder) Files() []*File {
 	return append([]*File{f.Index}, f.Topics...)
 }
 
-// At returns the file with a path, or nil.
-func (f *Folder) At(path string) *File { return f.byPath[path] }
-
 // HasName reports whether some topic answers to a file name, in any case or subfolder.
 func (f *Folder) HasName(name string) bool {
 	return len(f.byName[tree.Fold(strings.TrimSuffix(name, ".md"))]) > 0

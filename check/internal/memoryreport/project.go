@@ -128,6 +128,10 @@ func (p *Project) takeOutcome(s *session.Session) {
 			p.Skipped = append(p.Skipped, left)
 		}
 	}
+	// A project that is gone has a finding that says so, and a folder that was named by itself belongs to none.
+	if !p.hasRepository() && !p.Gone && p.Project != p.Dir {
+		p.Skipped = append(p.Skipped, remark.Skipped{File: p.Dir, Reason: "no project folder was found for it, so its paths and commands are unchecked"})
+	}
 	if p.Index != nil {
 		p.Index.Path = p.absolute(p.Index.Path)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/secret"
 	"github.com/claudevet/claudevet/internal/textfile"
@@ -29,6 +30,9 @@ func inQuotes(text string) string { return `"` + excerptOf(text) + `"` }
 func whereIs(s *prose.Statement, from *load.Document) string {
 	if s.Doc == from {
 		return fmt.Sprintf("line %d", s.Line())
+	}
+	if from.IsMemory() && s.Doc.Bundle == from.Bundle {
+		return fmt.Sprintf("`%s:%d`", tree.Relative(s.Doc.Bundle, s.Doc.FoundAt()), s.Line())
 	}
 	if s.Doc.User {
 		return fmt.Sprintf("line %d of your `%s`", s.Line(), path.Base(s.Doc.Path))

@@ -39,13 +39,9 @@ func (p *Pass) reportContradictions(index *prose.Index, file *memory.File) {
 			continue
 		}
 		if other := index.Alike(setting, opposite, &s); other != nil {
-			where := whereIs(other, s.Doc)
-			if other.Doc != s.Doc {
-				where = fmt.Sprintf("`%s:%d`", file.Folder.At(other.Doc.Path).Way(), other.Line())
-			}
 			p.reportStatement(&s, other, finding.Finding{
 				Subject: own[1:], Suggestion: "delete the one that no longer holds, or say when each applies",
-				Message: fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(other.Text()), where),
+				Message: fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(other.Text()), whereIs(other, s.Doc)),
 			})
 		}
 		index.Add(setting, own, &s)
