@@ -31,7 +31,7 @@ func whereIs(s *prose.Statement, from *load.Document) string {
 	if s.Doc == from {
 		return fmt.Sprintf("line %d", s.Line())
 	}
-	if from.IsMemory() && s.Doc.Bundle == from.Bundle {
+	if from.IsMemory() && s.Doc.Bundle == from.Bundle && tree.IsAbs(s.Doc.Path) {
 		return fmt.Sprintf("`%s:%d`", tree.Relative(s.Doc.Bundle, s.Doc.FoundAt()), s.Line())
 	}
 	if s.Doc.User {
