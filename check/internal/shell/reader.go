@@ -1,0 +1,149 @@
+// Package shell reads command lines, wherever they are written, as the calls that they make. It runs nothing.
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+// Call is one run of a program.
+type Call struct {
+	// Args start with the program, after any wrapper such as `sudo` or `npx`.
+	Args []Word
+	// Dir is where the last `cd` went: "" at the top, and Elsewhere if that cannot be known.
+	Dir  string
+	When When
+	// AfterTest is set once the line has tested for something, which may be this very program.
+	AfterTest bool
+}
+
+// When says how surely a call is made and must succeed.
+type When uint8
+
+// The degrees, surest first.
+const (
+	Always When = iota
+	// WithFallback stands before `||`.
+	WithFallback
+	// Perhaps stands after `||` or a test, or in an `if`.
+	Perhaps
+)
+
+// Reader reads the lines of one script. Its zero value starts at the top folder.
+type Reader struct {
+	Dir string
+
+	parser *syntax.Parser
+	line   string
+	offset int
+	tested bool
+	calls  []Call
+}
+
+// Read returns the calls of one line that stands at an offset, and whether it is valid shell.
+func (r *Reader) Read(line string, offset int) ([]Call, bool) {
+	if r.parser == nil {
+		r.parser = syntax.NewParser()
+	}
+	file, err := r.parser.Parse(strings.NewReader(withoutPlaceholders(line)), "")
+	if err != nil {
+		return nil, false
+	}
+	r.line, r.offset, r.tested, r.calls = line, offset, false, nil
+	r.walk(file, Always)
+	return r.calls, true
+}
+
+func (r *Reader) walk(top syntax.Node, when When) {
+	syntax.Walk(top, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Subshell:
+			outer := r.Dir
+			for _, statement := range n.Stmts {
+				r.walk(statement, when)
+			}
+			r.Dir = outer
+			return false
+		case *syntax.BinaryCmd:
+			left, right := r.sidesOf(n)
+			r.walk(n.X, max(when, left))
+			r.walk(n.Y, max(when, right))
+			return false
+		case *syntax.IfClause:
+			if r.tested = true; when != Perhaps {
+				r.walk(n, Perhaps)
+				return false
+			}
+		case *syntax.TestClause:
+			r.tested = true
+		case *syntax.CallExpr:
+			r.add(n, when)
+		}
+		return true
+	})
+}
+
+func (r *Reader) sidesOf(n *syntax.BinaryCmd) (left, right When) {
+	first := r.line[n.X.Pos().Offset():]
+	startsWithTest := strings.HasPrefix(first, "[") || strings.HasPrefix(first, "test ")
+	switch {
+	case n.Op == syntax.OrStmt:
+		return WithFallback, Perhaps
+	case n.Op == syntax.AndStmt && startsWithTest:
+		return Perhaps, Perhaps
+	}
+	return Always, Always
+}
+
+const testPrograms vocab.Words = " [ test command which "
+
+func (r *Reader) add(parsed *syntax.CallExpr, when When) {
+	args := make([]Word, len(parsed.Args))
+	for i, arg := range parsed.Args {
+		args[i] = newWord(arg, r.line, r.offset)
+	}
+	r.tested = r.tested || len(args) > 0 && testPrograms.Has(args[0].Text)
+	call := Call{Args: Unwrap(args), Dir: r.Dir, When: when, AfterTest: r.tested}
+	if len(call.Args) == 0 {
+		return
+	}
+	switch program := call.Args[0].Text; {
+	case program == "cd" || program == "pushd":
+		if when == Perhaps || !r.changeFolder(&call) {
+			return
+		}
+	case program == "git" && len(call.Args) > 1 && call.Args[1].Text == "clone":
+		r.Dir = Elsewhere
+	}
+	r.calls = append(r.calls, call)
+}
+
+// Wrappers run the rest of the line.
+const Wrappers vocab.Words = " sudo time env exec command nohup npx bunx pnpx uvx xvfb-run "
+
+// Unwrap drops the wrappers, their flags and the variables that stand before a program.
+func Unwrap(args []Word) []Word {
+	for len(args) > 0 && (Wrappers.Has(args[0].Text) || strings.Contains(args[0].Text, "=") || args[0].IsFlag()) {
+		args = args[1:]
+	}
+	return args
+}
+
+// withoutPlaceholders overwrites each "<name>", which a shell takes for redirections, with a word of the same length.
+func withoutPlaceholders(text string) string {
+	for from := 0; ; {
+		open := strings.IndexByte(text[from:], '<')
+		if open < 0 {
+			return text
+		}
+		open += from
+		length := strings.IndexByte(text[open:], '>') + 1
+		if length > 2 && !strings.ContainsAny(text[open+1:open+2], " <(") {
+			text = text[:open] + strings.Repeat("_", length) + text[open+length:]
+		}
+		from = open + 1
+	}
+}
