@@ -41,7 +41,7 @@ func run(ctx context.Context, s *session.Session, asked *AnalysisOptions) (*Resu
 	r := &Result{
 		Version: reportVersion, Dir: s.Repo.Prefix, Head: s.Head.Tree.Commit(), Root: s.Repo.Root,
 		Base: describeBase(s), History: historyOf(s.Repo), LaunchTokens: s.Head.Project.LaunchTokens,
-		Files: describeFiles(s), Fixed: s.Fixed, AtRisk: s.AtRisk, Rerun: rerunOf(s),
+		Files: describeFiles(s), Claims: countClaims(s), Fixed: s.Fixed, AtRisk: s.AtRisk, Rerun: rerunOf(s),
 	}
 	analysis, reviewed, err := review.Run(ctx, s, asked)
 	if err != nil {

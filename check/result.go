@@ -34,6 +34,8 @@ type Result struct {
 	// LaunchTokens estimates what Claude Code loads at launch.
 	LaunchTokens int    `json:"launch_tokens"`
 	Files        []File `json:"files"`
+	// Claims counts what the files assert about the repository; Why lists them.
+	Claims ClaimCounts `json:"claims"`
 	// Findings are ordered by file and line, and include Claude's.
 	Findings []finding.Finding `json:"findings"`
 	// Fixed are the base's findings that are gone, at their places in the base.

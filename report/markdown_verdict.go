@@ -66,6 +66,9 @@ func (p *page) oneLine(news string) string {
 			parts = append(parts, display.Count(other.count, other.noun))
 		}
 	}
+	if len(p.r.Files) > 0 {
+		parts = append(parts, verified(p.r))
+	}
 	if gap, _, _ := strings.Cut(historyGap(p.r), ":"); gap != "" {
 		parts = append(parts, gap)
 	}
@@ -85,6 +88,9 @@ func (p *page) footer() {
 	var parts []string
 	if p.isComment && len(p.r.Files) > 0 {
 		parts = append(parts, display.Count(len(p.r.Files), "instruction file")+", "+launchCost(p.r))
+	}
+	if len(p.r.Files) > 0 {
+		parts = append(parts, verified(p.r))
 	}
 	if len(p.Pushes) > 1 {
 		parts = append(parts, "score by push: "+scoreTrail(p.Pushes))

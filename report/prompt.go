@@ -30,6 +30,9 @@ func Prompt(w io.Writer, r *check.Result) error {
 	if older := len(faults(r.Findings)) - len(chosen); older > 0 {
 		said = append(said, display.Count(older, "finding")+" from before this change left out")
 	}
+	if len(r.Files) > 0 {
+		said = append(said, verified(r))
+	}
 	if len(said) > 0 {
 		text += "\nAbout this check, needing no action:\n"
 		for _, remark := range said {

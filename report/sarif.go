@@ -51,7 +51,7 @@ func SARIF(w io.Writer, r *check.Result) error {
 		}
 		invocation.ToolExecutionNotifications = append(invocation.ToolExecutionNotifications, sarif.NewNotification().WithLevel(level).WithMessage(sarifMessage(remark)))
 	}
-	run.Properties = sarif.Properties{"score": r.Score, "penalty": r.Penalty, "passed": r.Passed, "gates": r.Gates}
+	run.Properties = sarif.Properties{"score": r.Score, "penalty": r.Penalty, "passed": r.Passed, "gates": r.Gates, "claims": r.Claims}
 	return writeJSON(w, &sarif.Report{Version: string(sarif.Version210), Schema: sarifSchema, Runs: []*sarif.Run{run}})
 }
 

@@ -169,7 +169,7 @@ func (s *screen) summary(r *check.Result) {
 		if found == "" {
 			found = "no findings"
 		}
-		s.line(score, " · ", found, " in ", display.Count(len(r.Files), "file"), " · ", launchCost(r))
+		s.line(score, " · ", found, " in ", display.Count(len(r.Files), "file"), " · ", verified(r), " · ", launchCost(r))
 	}
 	for _, gate := range r.Gates {
 		outcome := s.Paint(display.Red, "Failed")

@@ -46,7 +46,7 @@ func rootCommand() *cobra.Command {
 	root := checkCommand()
 	root.Use, root.Version = "claudevet [DIR]", describeVersion()
 	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
-	root.AddCommand(checkCommand(), explainCommand(), initCommand(), hookCommand())
+	root.AddCommand(checkCommand(), explainCommand(), whyCommand(), initCommand(), hookCommand())
 	root.AddCommand(slices.Concat(contextCommands(), fixCommands(), memoryCommands(), trendCommands(), runsCommands(), actionCommands(), versionCommands())...)
 	addCompletions(root)
 	return root

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/targets"
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -80,9 +80,9 @@ func (s *Subject) affected(doc *load.Document) bool {
 
 // changedTargets leaves out a folder that merely holds a change, or a mention of `src/` would put a price on every pull request.
 func (s *Subject) changedTargets(doc *load.Document) []string {
-	targets := claim.Targets(doc, s.Tree)
+	named := targets.Of(doc, s.Tree)
 	if old := s.Change.before(doc); old != nil {
-		targets = slices.Concat(targets, claim.Targets(old, s.Change.base.Tree))
+		named = slices.Concat(named, targets.Of(old, s.Change.base.Tree))
 	}
-	return slices.DeleteFunc(slices.Clone(targets), func(p string) bool { return !s.Change.touches(p) })
+	return slices.DeleteFunc(named, func(p string) bool { return !s.Change.touches(p) })
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/targets"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
@@ -143,7 +143,7 @@ func (s *Subject) jobFor(u unit, userFiles []*load.Document) *job {
 	}
 	j.references = userFiles
 	for _, doc := range u {
-		j.targets = append(j.targets, claim.Targets(doc, s.Tree)...)
+		j.targets = append(j.targets, targets.Of(doc, s.Tree)...)
 	}
 	slices.Sort(j.targets)
 	j.targets = slices.Compact(j.targets)

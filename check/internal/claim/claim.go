@@ -1,111 +1,70 @@
-// Package claim finds what a document asserts about the repository, and judges whether it holds.
+// Package claim is the engine that judges what a document asserts about the repository. Each kind of claim is a package below it.
 //
-// A claim is true, false or unchecked. Failing to resolve makes it no more than unchecked: false takes evidence.
+// A claim is true, false or unchecked. Failing to resolve makes it no more than unchecked: false takes evidence that no guard overrules.
 package claim
 
 import (
-	"github.com/claudevet/claudevet/check/internal/load"
+	"sync"
+
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/prose"
 )
 
-// Kind is the sort of thing that a claim is about.
-type Kind uint8
+// Claim is one kind's record of an assertion: a Spot, and whatever else the kind needs.
+type Claim interface{ spot() *Spot }
 
-// The kinds of claim.
-const (
-	Path Kind = iota
-	Link
-	Anchor
-	Import
-	// Command is a script, target or recipe that a tool is told to run.
-	Command
-	// Name is a skill, slash command or subagent.
-	Name
-	Symbol
-	Version
-	Manager
-	// Absence says that the project has no tests or no linter.
-	Absence
-)
-
-// Verdict is a claim that is false or, at a base, unchecked.
-type Verdict struct {
-	Doc  *load.Document
-	Kind Kind
-	// Start and End bound the reference in the source.
+// Spot is where a claim stands.
+type Spot struct {
+	// Start and End bound the reference in the source. They are equal where only its line is known.
 	Start, End int
-	// Subject is the same for each mention of one thing, however it is written.
-	Subject   string
-	Unchecked bool
-	// Message gives the evidence.
-	Message, Suggestion string
-	// MovedTo is the repository path at which the thing now is, when that is known.
-	MovedTo string
-	// Fixes make the claim true, and need no judgement.
-	Fixes []Fix
+	// Block is nil outside the Markdown body.
+	Block *markdown.Block
+	// Subject is the same for each mention of one thing, however it is written. Fingerprints are made of it.
+	Subject string
+	// Ref is the reference, where the source does not spell it plainly.
+	Ref string
+	// Tentative marks what is most often no claim, such as a lone word in a code span. It is listed only once it is true or has a fault.
+	Tentative bool
+
+	read    sync.Once
+	reading prose.Reading
 }
 
-// Fix puts Text between two offsets of the source.
-type Fix struct {
-	Start, End int
-	Text       string
+func (s *Spot) spot() *Spot { return s }
+
+// Kind is a sort of claim: how it is spotted, looked up and doubted.
+type Kind[C Claim] struct {
+	// Name is what `why` calls it.
+	Name  string
+	Scope Scope
+	// Extract returns a page's claims. Wrap what depends on the text alone in Once, and both sides of a change share it.
+	Extract func(*Page) []C
+	// Resolve answers for all mentions at once, so that one git call can serve many. Each makes it of a function for one.
+	Resolve func(*World, []Mention[C]) []Resolution
+	// Sought says what is looked for and where, as in "the script `lint` in `package.json`".
+	Sought func(Mention[C]) string
+	// Hedges and Guards overrule evidence. Any one is enough, so their order decides only which reason is given.
+	Hedges []Hedge
+	Guards []Guard[C]
 }
 
-// place is where a claim stands, which says how surely it is one.
-type place uint8
-
-const (
-	// inSpan is a code span that holds nothing else.
-	inSpan place = iota
-	inProse
-	inLink
-	inDrawing
-	// asProgram is a file that a command runs, and asArgument any other that it names.
-	asProgram
-	asArgument
-	// inListing is a word in a code block or a span of unknown language.
-	inListing
-	// inSource is a word in a block of a programming or markup language.
-	inSource
-)
-
-type claim struct {
-	kind       Kind
-	place      place
-	start, end int
-	// block is nil in frontmatter.
-	block *markdown.Block
-	// name is what is claimed to exist. A path is clean, and starts with "../" at most.
-	name string
-	// under is the folder that a preceding `cd` or a drawing puts the claim in.
-	under string
-	reference
-	// call is set on a Command.
-	call *call
+// Mention is a claim on its page.
+type Mention[C Claim] struct {
+	*Page
+	Claim C
 }
 
-// reference is how a path is written.
-type reference struct {
-	// pathEnd is where the path ends, before any line number, fragment or pattern.
-	pathEnd int
-	// isFolder is set by a trailing slash, dotted by a leading "./" or "../", and rooted by a leading "/".
-	isFolder, dotted, rooted bool
-	// bundled is set by a variable that stands for the folder of the skill or plugin.
-	bundled bool
-	// braced marks one of several paths that are written as one.
-	braced bool
-	// glob is the pattern below the folder, and template the path with a placeholder that follows it instead.
-	glob, template string
-	// written marks what a command creates, changes or removes.
-	written bool
-	// fragment is what follows a link's "#".
-	fragment string
-}
+// Text returns the reference as written.
+func (m Mention[C]) Text() string { return m.TextAt(m.Claim.spot()) }
 
-// path returns the name below the folder that the claim stands in.
-func (c *claim) path() string {
-	if c.under == "" {
-		return c.name
+// Says returns how the page speaks of the claim.
+func (m Mention[C]) Says() prose.Reading { return m.Reading(m.Claim.spot()) }
+
+// Each makes a kind's Resolve of a function that needs no batch.
+func Each[C Claim](resolve func(Mention[C]) Resolution) func(*World, []Mention[C]) []Resolution {
+	return func(_ *World, mentions []Mention[C]) []Resolution {
+		resolutions := make([]Resolution, len(mentions))
+		inParallel(len(mentions), func(i int) { resolutions[i] = resolve(mentions[i]) })
+		return resolutions
 	}
-	return c.under + "/" + c.name
 }

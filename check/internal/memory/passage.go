@@ -33,14 +33,11 @@ func (f *File) readPassages() {
 	}
 }
 
-// around returns the words of a date's sentence before and after it, in lower case.
+// around returns the words of a date's clause before and after it, in lower case.
 func (p *Passage) around(date dates.Date) (before, after []string) {
-	const reach = 120
-	head, tail := p.Words[max(date.Start-reach, 0):date.Start], p.Words[date.End:min(date.End+reach, len(p.Words))]
-	for _, stop := range []string{". ", "; "} {
-		head = head[strings.LastIndex(head, stop)+1:]
-		tail, _, _ = strings.Cut(tail, stop)
-	}
+	head, tail := prose.SentenceAround(p.Words, date.Start, date.End)
+	head = head[strings.LastIndex(head, "; ")+1:]
+	tail, _, _ = strings.Cut(tail, "; ")
 	return strings.Fields(prose.Key(head)), strings.Fields(prose.Key(tail))
 }
 

@@ -124,25 +124,6 @@ func appendSentences(all []Statement, doc *load.Document, b *markdown.Block) []S
 	return all
 }
 
-// sentenceEnd returns the offset after the first full stop between two offsets, or 0.
-func sentenceEnd(source string, from, to int) int {
-	for i := from; i < to; i++ {
-		switch source[i] {
-		case '.', '!', '?':
-			rest := strings.TrimLeft(source[i+1:min(i+5, len(source))], "*_")
-			abbreviated := i >= 2 && source[i-2] == '.' || strings.HasSuffix(source[:i], " vs") || strings.HasSuffix(source[:i], "etc")
-			if (rest == "" || rest[0] == ' ' || rest[0] == '\n') && !abbreviated {
-				return i + 1
-			}
-		case "。"[0]:
-			if strings.HasPrefix(source[i:to], "。") {
-				return i + len("。")
-			}
-		}
-	}
-	return 0
-}
-
 func opensDirective(text string) bool {
 	first, _, _ := strings.Cut(text, " ")
 	return slices.Contains([]string{"Always", "ALWAYS", "Never", "NEVER", "Do", "DO", "Don't", "Use", "Prefer", "Avoid", "IMPORTANT:"}, first)

@@ -25,14 +25,14 @@ type Rule struct {
 	// Example is a txtar archive on which the rule reports. A test runs it, and the rule reference shows it.
 	// Files under base/ are committed first as the base, and those under ~/ go to a home that is checked too.
 	Example string
-	Check   func(*Pass)
+	// A rule has a Check, or else the kinds of claim whose false ones it reports.
+	Check  func(*Pass)
+	Claims []claim.Judge
 }
 
 // Input is what the rules judge.
 type Input struct {
 	*load.Project
-	// Claims returns the documents' false and unchecked assertions about the repository.
-	Claims func() []claim.Verdict
 	// Now is the same on both sides of a comparison.
 	Now time.Time
 	// MemoryChanged holds when each memory file last changed, where that is known.
@@ -70,9 +70,13 @@ type Output struct {
 
 // Run applies a rule.
 func (r *Rule) Run(input *Input) Output {
-	pass := &Pass{Input: input, rule: r, reported: map[*load.Document]int{}}
+	pass := r.newPass(input)
 	r.Check(pass)
 	return pass.Output
+}
+
+func (r *Rule) newPass(input *Input) *Pass {
+	return &Pass{Input: input, rule: r, reported: map[*load.Document]int{}}
 }
 
 // Report records a finding in doc. It fills in what is left empty: the rule's kind and severity, line 1, and Ref as the subject.

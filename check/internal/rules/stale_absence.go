@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/absences"
 )
 
 var staleAbsence = &Rule{
@@ -16,5 +17,5 @@ var staleAbsence = &Rule{
 		"There is no linter configured.\n" +
 		"-- eslint.config.js --\n" +
 		"export default [];\n",
-	Check: falseClaims(claim.Absence),
+	Claims: []claim.Judge{absences.Kind},
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/anchors"
 )
 
 var staleAnchor = &Rule{
@@ -16,5 +17,5 @@ var staleAnchor = &Rule{
 		"Mind [the limits](#rate-limits).\n" +
 		"\n" +
 		"## Retry budget\n",
-	Check: falseClaims(claim.Anchor),
+	Claims: []claim.Judge{anchors.Kind},
 }

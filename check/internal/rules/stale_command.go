@@ -3,6 +3,8 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/commands"
+	"github.com/claudevet/claudevet/check/internal/claim/modules"
 )
 
 var staleCommand = &Rule{
@@ -20,5 +22,5 @@ var staleCommand = &Rule{
 		"Run `npm run typecheck` before committing.\n" +
 		"-- package.json --\n" +
 		"{\"scripts\": {\"check:types\": \"tsc --noEmit\"}}\n",
-	Check: falseClaims(claim.Command),
+	Claims: []claim.Judge{commands.Kind, modules.Kind},
 }

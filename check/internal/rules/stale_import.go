@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/imports"
 )
 
 var staleImport = &Rule{
@@ -14,5 +15,5 @@ var staleImport = &Rule{
 		"Correct the path, or remove the import.",
 	Example: "-- CLAUDE.md --\n" +
 		"@docs/style.md\n",
-	Check: falseClaims(claim.Import),
+	Claims: []claim.Judge{imports.Kind},
 }

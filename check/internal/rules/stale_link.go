@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/paths"
 )
 
 var staleLink = &Rule{
@@ -16,5 +17,5 @@ var staleLink = &Rule{
 		"Read [the release guide](docs/release.md) before tagging.\n" +
 		"-- docs/setup.md --\n" +
 		"# Setup\n",
-	Check: falseClaims(claim.Link),
+	Claims: []claim.Judge{paths.Links},
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/managers"
 )
 
 var stalePackageManager = &Rule{
@@ -16,5 +17,5 @@ var stalePackageManager = &Rule{
 		"Run `npm install` after pulling.\n" +
 		"-- pnpm-lock.yaml --\n" +
 		"lockfileVersion: '9.0'\n",
-	Check: falseClaims(claim.Manager),
+	Claims: []claim.Judge{managers.Kind},
 }

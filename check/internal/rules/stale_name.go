@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/names"
 )
 
 var staleName = &Rule{
@@ -16,5 +17,5 @@ var staleName = &Rule{
 		"-- base/.claude/commands/ship-it.md --\n" +
 		"Open a pull request for the current branch.\n" +
 		"-- .claude/commands/ship-it.md (deleted) --\n",
-	Check: falseClaims(claim.Name),
+	Claims: []claim.Judge{names.Kind},
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/paths"
 )
 
 var stalePath = &Rule{
@@ -23,5 +24,5 @@ var stalePath = &Rule{
 		"-- src/auth.ts (deleted) --\n" +
 		"-- src/auth/index.ts --\n" +
 		"export const check = () => true;\n",
-	Check: falseClaims(claim.Path),
+	Claims: []claim.Judge{paths.Kind},
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/symbols"
 )
 
 var staleSymbol = &Rule{
@@ -18,5 +19,5 @@ var staleSymbol = &Rule{
 		"export function roundCents(n) {}\n" +
 		"-- money.ts --\n" +
 		"export function toCents(n) {}\n",
-	Check: falseClaims(claim.Symbol),
+	Claims: []claim.Judge{symbols.Kind},
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/versions"
 )
 
 var staleVersion = &Rule{
@@ -17,5 +18,5 @@ var staleVersion = &Rule{
 		"The web client uses React 18.\n" +
 		"-- package.json --\n" +
 		"{\"dependencies\": {\"react\": \"^19.1.0\"}}\n",
-	Check: falseClaims(claim.Version),
+	Claims: []claim.Judge{versions.Kind},
 }

@@ -1,26 +1,22 @@
 package session
 
-import (
-	"sync"
+import "github.com/claudevet/claudevet/check/internal/claim"
 
-	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/tree"
-)
-
-// claims prepares to judge both sides with the same history.
-func (s *Session) claims() *claim.Comparison {
-	comparison, oldest := &claim.Comparison{Head: s.Head.Project, Change: s.Change}, s.Head
-	if s.Base != nil {
-		comparison.Base, oldest = s.Base.Project, s.Base
+// world returns what the head's claims are judged against.
+func (s *Session) world() *claim.World {
+	if s.Base == nil {
+		return claim.NewWorld(s.Head.Project, nil, nil)
 	}
-	comparison.History = sync.OnceValue(func() *tree.History {
-		var paths []string
-		for _, doc := range oldest.Project.Documents {
-			if doc.ImportedBy == nil {
-				paths = append(paths, doc.Path)
-			}
+	return claim.NewWorld(s.Head.Project, s.Base.Project, s.Change)
+}
+
+// CountClaims counts the verdicts on the claims of the files that are reported.
+func (s *Session) CountClaims() map[claim.Verdict]int {
+	counts := map[claim.Verdict]int{}
+	for i := range s.Head.Claims {
+		if o := &s.Head.Claims[i]; o.IsListed() && s.Selects(o.Page.Doc) {
+			counts[o.Verdict]++
 		}
-		return oldest.Tree.History(paths)
-	})
-	return comparison
+	}
+	return counts
 }

@@ -5,20 +5,18 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"path"
-	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/config"
+	"github.com/claudevet/claudevet/check/internal/crash"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/rules"
-	"github.com/claudevet/claudevet/internal/secret"
 )
 
 func (s *Session) judgeOnce(ctx context.Context) (err error) {
@@ -30,15 +28,15 @@ func (s *Session) judgeOnce(ctx context.Context) (err error) {
 			return fmt.Errorf("at the base: %w", err)
 		}
 	}
-	claims := s.claims()
+	world := s.world()
 	var baseErr error
 	var ranking risk.Ranking
 	var sides sync.WaitGroup
 	if s.Base != nil {
 		sides.Go(func() { ranking = risk.Rank(s.Change.Diff(), s.Selected(s.Head)) })
-		sides.Go(func() { baseErr = s.applyRules(s.Base, &rules.Input{Claims: sync.OnceValue(claims.AtBase)}) })
+		sides.Go(func() { baseErr = s.applyRules(s.Base, world.Base) })
 	}
-	err = s.applyRules(s.Head, &rules.Input{Claims: sync.OnceValue(claims.AtHead)})
+	err = s.applyRules(s.Head, world)
 	sides.Wait()
 	if err = cmp.Or(context.Cause(ctx), err, baseErr); err != nil {
 		return err
@@ -51,7 +49,8 @@ func (s *Session) judgeOnce(ctx context.Context) (err error) {
 	return nil
 }
 
-func (s *Session) applyRules(to *Side, input *rules.Input) error {
+func (s *Session) applyRules(to *Side, world *claim.World) error {
+	input := &rules.Input{}
 	input.Project, input.Now, input.StaleDays, input.TokenBudget = to.Project, s.Options.Now, s.Policy.StaleDays, s.Policy.TokenBudget
 	input.MemoryChanged, input.Survey = to.Tree.LastChanged(memory.Paths(to.Project)), s.Options.Survey
 	if s.Options.User {
@@ -61,13 +60,14 @@ func (s *Session) applyRules(to *Side, input *rules.Input) error {
 		}
 	}
 	outputs, failures := make([]rules.Output, len(rules.All)), make([]error, len(rules.All))
+	outcomes := make([][]claim.Outcome, len(rules.All))
 	var group sync.WaitGroup
 	for i, rule := range rules.All {
 		if !s.ruleRuns(rule) {
 			continue
 		}
 		group.Go(func() {
-			outputs[i], failures[i] = runRule(rule, input)
+			outputs[i], outcomes[i], failures[i] = runRule(rule, input, world)
 			if rule.Off {
 				outputs[i].Findings = slices.DeleteFunc(outputs[i].Findings, func(f finding.Finding) bool { return s.Policy.Severity(f.Rule, f.File) == "" })
 			}
@@ -81,7 +81,7 @@ func (s *Session) applyRules(to *Side, input *rules.Input) error {
 	for _, output := range outputs {
 		found, to.Unchecked = append(found, output.Findings...), append(to.Unchecked, output.Unchecked...)
 	}
-	to.Findings = s.Finish(to, found)
+	to.Findings, to.Claims = s.Finish(to, found), slices.Concat(outcomes...)
 	to.Dismissals = dismissal.Read(to.Config, s.Personal, s.Selected(to))
 	return nil
 }
@@ -90,26 +90,20 @@ func (s *Session) ruleRuns(rule *rules.Rule) bool {
 	return s.Policy.Enables(rule.ID) || !rule.Off && s.Policy.Rules[rule.ID] != config.Off
 }
 
-// runRule turns a panic into an error, so that a broken rule neither passes for a silent one nor skips the cleaning up.
-func runRule(rule *rules.Rule, input *rules.Input) (output rules.Output, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the rule %s crashed at %s: %s; please report this, and set the rule to `off` meanwhile", rule.ID, panicSite(), secret.Mask(fmt.Sprint(cause)))
+// runRule has the engine judge a rule's kinds of claim, or runs its own check. A panic in either is an error that names the rule.
+func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output rules.Output, outcomes []claim.Outcome, err error) {
+	err = crash.Catch(func() {
+		if rule.Check != nil {
+			output = rule.Run(input)
+			return
 		}
-	}()
-	return rule.Run(input), nil
-}
-
-// panicSite names the line that panicked. Only a deferred function that has just recovered may call it.
-func panicSite() string {
-	const ownFrames = 2
-	for skip := ownFrames; ; skip++ {
-		pc, file, line, ok := runtime.Caller(skip)
-		if !ok {
-			return "an unknown place"
+		for _, kind := range rule.Claims {
+			outcomes = append(outcomes, kind.Judge(world)...)
 		}
-		if !strings.HasPrefix(runtime.FuncForPC(pc).Name(), "runtime.") {
-			return fmt.Sprintf("%s:%d", path.Base(file), line)
-		}
+		output = rule.ReportClaims(outcomes)
+	})
+	if err != nil {
+		err = fmt.Errorf("the rule %s %w; please report this, and set the rule to `off` meanwhile", rule.ID, err)
 	}
+	return output, outcomes, err
 }

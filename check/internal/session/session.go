@@ -12,6 +12,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/checkout"
+	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -69,6 +70,7 @@ type Side struct {
 	Project    *load.Project
 	Findings   []finding.Finding
 	Unchecked  []finding.Finding
+	Claims     []claim.Outcome
 	Dismissals *dismissal.Set
 }
 

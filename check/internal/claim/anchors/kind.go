@@ -1,0 +1,90 @@
+// Package anchors judges the heading that a link to a Markdown file names.
+package anchors
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/paths"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+type anchor struct {
+	claim.Spot
+	file, fragment string
+}
+
+type mention = claim.Mention[*anchor]
+
+const placeholders vocab.Words = " anchor section heading link fragment sectionname headingname "
+
+// Kind is what follows the "#" of a link.
+var Kind = &claim.Kind[*anchor]{
+	Name: "anchor", Extract: extract, Resolve: claim.Each(resolve),
+	Sought: func(m mention) string {
+		return fmt.Sprintf("a heading in `%s` that makes `#%s`", m.Claim.file, m.Claim.fragment)
+	},
+	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Own: prose.Example | prose.Quoted}},
+	Guards: []claim.Guard[*anchor]{
+		{Name: "placeholder", Why: "the anchor is a made-up name", UpTo: claim.Unlisted, Applies: func(c claim.Case[*anchor]) bool {
+			return placeholders.Has(slug(c.Claim.fragment))
+		}},
+		{Name: "foreign-manual", Why: "this page may be copied from another manual, links and all", UpTo: claim.Unlisted, Applies: func(c claim.Case[*anchor]) bool {
+			return !paths.HasLocalLinks(c.Page)
+		}},
+	},
+}
+
+func extract(on *claim.Page) []*anchor {
+	var anchors []*anchor
+	add := func(piece *claim.Spot, name, file string) {
+		_, fragment, _ := strings.Cut(on.TextAt(piece), "#")
+		if fragment = paths.Unescape(fragment); vocab.Extension(file) == "md" && namesHeading(fragment) {
+			anchors = append(anchors, &anchor{claim.Spot{Start: piece.Start, End: piece.End, Block: piece.Block, Subject: name + "#" + fragment}, file, fragment})
+		}
+	}
+	for _, piece := range on.Source.Pieces() {
+		if piece.Form == claim.Link && on.Doc.Text.Source[piece.Start] == '#' {
+			add(&claim.Spot{Start: piece.Start, End: piece.End, Block: piece.Block}, "", on.Doc.Path)
+		}
+	}
+	// A memory index's links have rules of their own.
+	if on.Doc.Type != load.MemoryIndex {
+		for _, link := range paths.FoundOn(on) {
+			if link.IsLink {
+				add(link.Spot, link.Subject, link.Path)
+			}
+		}
+	}
+	return anchors
+}
+
+// namesHeading is false for the fragments that GitHub gives every page.
+func namesHeading(fragment string) bool {
+	isLineNumber := len(fragment) > 1 && fragment[0] == 'L' && vocab.IsDigit(fragment[1])
+	wanted := slug(fragment)
+	return wanted != "" && wanted != "top" && wanted != "readme" && !isLineNumber
+}
+
+func resolve(m mention) claim.Resolution {
+	file, wanted := m.Claim.file, slug(m.Claim.fragment)
+	switch slugs := slugsOf(m.Page, file); {
+	case slugs == nil:
+		return claim.Unknown("the file is too large, or includes others that may hold the heading")
+	case slugs[wanted], slugs[strings.TrimRight(wanted, "0123456789")]: // a repeated heading gets a number
+		return claim.Holds(file)
+	}
+	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
+		where := "`" + file + "`"
+		if file == m.Doc.Path {
+			where = "this file"
+		}
+		return claim.Report{
+			Message:    fmt.Sprintf("no heading in %s makes the anchor `#%s`", where, m.Claim.fragment),
+			Suggestion: "link to a heading that exists, or drop the anchor",
+		}
+	}})
+}

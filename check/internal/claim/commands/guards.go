@@ -1,0 +1,60 @@
+package commands
+
+import (
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/paths"
+	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+const placeholders vocab.Words = " script script-name target task recipe command cmd name sure it the a use crate crate-name crate_name package pkg "
+
+var guards = []claim.Guard[*command]{
+	{Name: "installed-program", Why: "a dependency brings a program of that name", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*command]) bool {
+		task := c.Claim.task
+		return c.Loss != nil && task.MayBeProgram && task.Tool.Installs != nil && task.Tool.Installs(c.Manifests, c.Claim.name)
+	}},
+	{Name: "names-new-folder", Why: "the manifest moved, and the text may well say where to run it", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*command]) bool {
+		if c.Loss == nil || c.Claim.task.Dir != "" || c.Exists(c.Loss.Path) {
+			return false
+		}
+		now := lookUp(c.Page, c.Claim)
+		return now.Reach != toolchain.Nowhere && strings.Contains(c.Doc.Text.Source, tree.Parent(now.Manifest.Path))
+	}},
+	{Name: "example", Why: "it stands among the examples of a skill or subagent", UpTo: claim.Unlisted, Applies: func(c claim.Case[*command]) bool {
+		return !c.IsProjectGuide() && c.Says().Around.Has(prose.Example)
+	}},
+	{Name: "placeholder", Why: "the name is a made-up one", UpTo: claim.Unlisted, Applies: func(c claim.Case[*command]) bool {
+		name := c.Claim.name
+		return vocab.HasPlaceholder(name) || placeholders.Has(strings.ToLower(name)) || !vocab.IsASCII(name)
+	}},
+	{Name: "other-project", Why: "so few commands of this file exist that it may be about another project", UpTo: claim.Unlisted, Applies: func(c claim.Case[*command]) bool {
+		return !runsHere(c.Page)
+	}},
+}
+
+// runsHere reports whether a page's commands are meant for this repository.
+var runsHere = claim.Once(func(on *claim.Page) bool {
+	const sample = 40
+	found, missing := 0, 0
+	for _, c := range commandsIn(on.Source) {
+		switch exists := lookUp(on, c).Reach != toolchain.Nowhere; {
+		case !exists && !c.task.MayBeProgram:
+			missing++
+		// That `test` exists says nothing of where a skill was written.
+		case exists && (on.IsProjectGuide() || !toolchain.UsualScripts.Has(c.name)):
+			found++
+		}
+		if found+missing > sample {
+			break
+		}
+	}
+	if on.IsProjectGuide() {
+		return missing <= 3 || found*2 >= missing || paths.PathsAreMostlyTrue(on)
+	}
+	return found >= missing || found > 0 && paths.PathsAreMostlyTrue(on)
+})

@@ -1,0 +1,95 @@
+package claim
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/claudevet/claudevet/check/internal/crash"
+)
+
+// Judge is a Kind of any type of claim.
+type Judge interface {
+	// Judge returns an outcome for each claim of the kind, in the order of the documents.
+	Judge(*World) []Outcome
+}
+
+// Judge extracts, resolves and decides. It is the one way from a text to a verdict.
+func (k *Kind[C]) Judge(w *World) []Outcome {
+	extracted := make([][]C, len(w.Pages))
+	inParallel(len(w.Pages), func(i int) { extracted[i] = k.Extract(w.Pages[i]) })
+	var mentions, inScope []Mention[C]
+	var resolutions []Resolution
+	var positions []int
+	for i, page := range w.Pages {
+		exclusion := k.Scope.exclusion(page)
+		for _, c := range extracted[i] {
+			if exclusion == "" {
+				inScope, positions = append(inScope, Mention[C]{page, c}), append(positions, len(mentions))
+			}
+			mentions, resolutions = append(mentions, Mention[C]{page, c}), append(resolutions, Unknown(exclusion))
+		}
+	}
+	if len(inScope) > 0 {
+		for i, resolution := range k.Resolve(w, inScope) {
+			resolutions[positions[i]] = resolution
+		}
+	}
+	outcomes := make([]Outcome, len(mentions))
+	inParallel(len(mentions), func(i int) {
+		if !resolutions[i].isNoClaim {
+			outcomes[i] = k.decide(mentions[i], &resolutions[i])
+		}
+	})
+	return slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.Spot == nil })
+}
+
+func (k *Kind[C]) decide(m Mention[C], r *Resolution) Outcome {
+	o := Outcome{Page: m.Page, Spot: m.Claim.spot(), Kind: k.Name, Verdict: Unchecked, at: r.at, reason: r.reason, sought: func() string { return k.Sought(m) }}
+	if r.holds {
+		o.Verdict = True
+	}
+	for i := range r.Faults {
+		fault := &r.Faults[i]
+		guard, why := k.overruling(Case[C]{m, fault})
+		if guard == "" {
+			report := fault.Report()
+			o.Verdict, o.Report, o.Guard = False, &report, ""
+			break
+		}
+		if o.Guard == "" && !r.holds {
+			o.Guard, o.reason, o.overruled = guard, why, fault
+		}
+	}
+	return o
+}
+
+// inParallel calls work for each number below n. A panic in it reaches the caller.
+func inParallel(n int, work func(i int)) {
+	// Below this, starting goroutines costs more than it saves.
+	const few = 4
+	if n <= few {
+		for i := range n {
+			work(i)
+		}
+		return
+	}
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	failures := make([]error, runtime.GOMAXPROCS(0))
+	for worker := range failures {
+		workers.Go(func() {
+			failures[worker] = crash.Catch(func() {
+				for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+					work(i)
+				}
+			})
+		})
+	}
+	workers.Wait()
+	if err := cmp.Or(failures...); err != nil {
+		panic(err)
+	}
+}

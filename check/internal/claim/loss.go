@@ -1,0 +1,165 @@
+package claim
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/textfile"
+)
+
+// Loss is the removal of a path, or of something in it. Every kind asks it where a file went, so all give the same answer.
+type Loss struct {
+	Path string
+	// Step removed it. It is nil if the change under test did.
+	Step *tree.Step
+	// MovedTo returns where the path is now, through as many moves as it made, or "".
+	MovedTo func() string
+}
+
+// NewLoss records a removal by a step of history, or with nil by the change under test.
+func (w *World) NewLoss(p string, step *tree.Step) *Loss {
+	return &Loss{Path: p, Step: step, MovedTo: sync.OnceValue(func() string { return w.follow(p, step) })}
+}
+
+// LossOf returns the removal of a missing path, or nil if none is known.
+func (w *World) LossOf(p string) *Loss {
+	if w.Base != nil && w.Change.Removed(p) {
+		return w.NewLoss(p, nil)
+	}
+	if step := w.History().Removal(p); step != nil && p != "" {
+		return w.NewLoss(p, step)
+	}
+	return nil
+}
+
+// Fault makes evidence of the loss.
+func (l *Loss) Fault(report func() Report) Fault {
+	if l.Step == nil {
+		return Fault{Evidence: RemovedByChange, Loss: l, Report: report}
+	}
+	return Fault{Evidence: RemovedEarlier, Loss: l, Report: report}
+}
+
+// Cause ends a sentence with what made the change.
+func (l *Loss) Cause() string {
+	switch {
+	case l.Step == nil:
+		return "by this change"
+	case l.Step.Commit == "":
+		return "since the last commit"
+	}
+	return fmt.Sprintf("in commit %.7s", l.Step.Commit)
+}
+
+// Fate says what became of the path: "was deleted by this change", "was moved to `x` in commit 1234567".
+func (l *Loss) Fate() string {
+	if moved := l.MovedTo(); moved != "" {
+		return fmt.Sprintf("was moved to `%s` %s", moved, l.Cause())
+	}
+	return "was deleted " + l.Cause()
+}
+
+func (w *World) follow(lost string, step *tree.Step) string {
+	const maxMoves = 10
+	for p, moves := lost, 0; p != "" && moves < maxMoves; moves++ {
+		switch {
+		case w.Exists(p):
+			return wholeOfSplit(lost, p)
+		case w.Base != nil && w.Change.Removed(p):
+			p = w.Change.MovedTo(p)
+		case step != nil:
+			p = step.MovedTo(p)
+			step = w.laterRemoval(p, step)
+		default:
+			return ""
+		}
+	}
+	return ""
+}
+
+func (w *World) laterRemoval(p string, after *tree.Step) *tree.Step {
+	if next := w.History().Removal(p); p != "" && next != nil && next.Age < after.Age {
+		return next
+	}
+	return nil
+}
+
+// entryFiles stand for their whole folder.
+const entryFiles vocab.Words = " index mod __init__ main lib README SKILL "
+
+// wholeOfSplit returns the folder that a file became, where git takes just its largest part for it; else the new path as it is.
+func wholeOfSplit(old, moved string) string {
+	stem := strings.TrimSuffix(path.Base(old), path.Ext(old))
+	name := strings.TrimSuffix(path.Base(moved), path.Ext(moved))
+	if name == stem || path.Ext(old) == "" || entryFiles.Has(name) {
+		return moved
+	}
+	for folder := tree.Parent(moved); folder != "" && !tree.Within(old, folder); folder = tree.Parent(folder) {
+		if path.Base(folder) == stem {
+			return folder
+		}
+	}
+	return moved
+}
+
+// SaidAtBase reports whether the page held a text at the base. For a new page, any page then counts.
+func (p *Page) SaidAtBase(text string) bool {
+	holds := func(old *Page) bool { return strings.Contains(old.Doc.Text.Source, text) }
+	if old := p.AtBase(); old != nil {
+		return old.Source == p.Source || holds(old)
+	}
+	return p.Base != nil && slices.ContainsFunc(p.Base.Pages, holds)
+}
+
+// SaidBefore reports whether the instructions held one of the page's texts before a loss, and so were right when they were written.
+func (p *Page) SaidBefore(l *Loss, text string) bool {
+	if l.Step == nil {
+		return p.SaidAtBase(text)
+	}
+	own := p.Doc.Path
+	if old := p.AtBase(); old != nil {
+		own = old.Doc.Path
+	}
+	if birth := p.History().Birth(own); birth != nil && birth.Age <= l.Step.Age {
+		own = birth.MovedFrom(own)
+	}
+	// Text is often moved out of these files.
+	witnesses := []string{own, tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), "CLAUDE.md", "AGENTS.md"}
+	return slices.ContainsFunc(witnesses, func(file string) bool {
+		earlier, _ := p.textBefore(l.Step, file)
+		return strings.Contains(earlier, text)
+	})
+}
+
+// MayBeOlder stands in for SaidBefore in a clone without old blobs, whose trees show only that the file is older than the loss.
+func (p *Page) MayBeOlder(l *Loss) bool {
+	if l.Step == nil || !p.Tree.Tracked(p.Doc.Path) || p.Base != nil && !p.Base.Tree.Tracked(p.Doc.Path) {
+		return false
+	}
+	if birth := p.History().Birth(p.Doc.Path); birth != nil && birth.Age <= l.Step.Age {
+		return false
+	}
+	_, known := p.textBefore(l.Step, p.Doc.Path)
+	return !known
+}
+
+func (w *World) textBefore(step *tree.Step, p string) (text string, known bool) {
+	if p == "" || tree.IsAbs(p) {
+		return "", false
+	}
+	key := step.Parent + ":" + p
+	cached, ok := w.earlierTexts.Load(key)
+	if !ok {
+		if raw, err := step.Before(p); err == nil {
+			cached = textfile.Decode(raw).Source
+		}
+		w.earlierTexts.Store(key, cached)
+	}
+	text, known = cached.(string)
+	return text, known
+}

@@ -1,0 +1,93 @@
+package names
+
+import (
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+// name is what may be a skill, slash command or subagent.
+type name struct {
+	claim.Spot
+	slashed bool
+}
+
+// last is the name without its namespace.
+func (n *name) last() string { return n.Subject[strings.LastIndexByte(n.Subject, ':')+1:] }
+
+var namesIn = claim.Once(func(source *claim.Source) []*name {
+	found := inFrontmatter(source)
+	for _, piece := range source.Pieces() {
+		if piece.Form != claim.Prose && piece.Form != claim.Span {
+			continue
+		}
+		add := func(start int, text string, slashed bool) {
+			end := start + len(text)
+			if slashed {
+				end++
+			}
+			found = append(found, &name{claim.Spot{Start: start, End: end, Block: piece.Block, Subject: text, Tentative: true}, slashed})
+		}
+		text := source.Of(&piece)
+		if piece.Form == claim.Span && nameAt(text) == text {
+			add(piece.Start, text, false)
+		}
+		for i := range len(text) {
+			if text[i] == '/' && startsWord(source.Text.Source, &piece, piece.Start+i) {
+				if command := commandAt(text[i+1:]); command != "" {
+					add(piece.Start+i, command, true)
+				}
+			}
+		}
+	}
+	return found
+})
+
+func startsWord(source string, piece *claim.Piece, at int) bool {
+	switch {
+	case piece.Form == claim.Span:
+		return at == piece.Start
+	case at > piece.Start:
+		return source[at-1] == ' ' || source[at-1] == '('
+	}
+	return at == 0 || source[at-1] <= ' ' || source[at-1] == '*'
+}
+
+// commandAt returns the name that follows a slash, unless a path goes on after it.
+func commandAt(text string) string {
+	command := nameAt(text)
+	if rest := strings.TrimLeft(text[len(command):], ".,:;)"); rest == "" || rest[0] == ' ' {
+		return command
+	}
+	return ""
+}
+
+func nameAt(text string) string {
+	end := 0
+	for end < len(text) && (vocab.IsLower(text[end]) || vocab.IsDigit(text[end]) || strings.IndexByte("-_:", text[end]) >= 0) {
+		end++
+	}
+	if found := strings.TrimRight(text[:end], ":-"); len(found) > 1 && vocab.IsLower(found[0]) {
+		return found
+	}
+	return ""
+}
+
+func inFrontmatter(source *claim.Source) []*name {
+	var found []*name
+	for i, field := range source.Front.Fields {
+		if field.Key != "skills" && field.Key != "agent" {
+			continue
+		}
+		start, end := claim.FieldRange(source.Content, i)
+		start = min(start+len(field.Key), end)
+		for _, value := range append(strings.Split(field.Value, ","), field.List...) {
+			value = strings.TrimSpace(value)
+			if at := strings.Index(source.Text.Source[start:end], value); value != "" && nameAt(value) == value && at >= 0 {
+				found = append(found, &name{Spot: claim.Spot{Start: start + at, End: start + at + len(value), Subject: value}})
+			}
+		}
+	}
+	return found
+}

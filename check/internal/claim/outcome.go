@@ -1,0 +1,49 @@
+package claim
+
+import "fmt"
+
+// Verdict is what became of a claim. Its values appear in reports.
+type Verdict string
+
+// The verdicts.
+const (
+	True      Verdict = "true"
+	False     Verdict = "false"
+	Unchecked Verdict = "unchecked"
+)
+
+// Outcome is a claim's verdict, and what decided it.
+type Outcome struct {
+	Page *Page
+	*Spot
+	Kind    string
+	Verdict Verdict
+	// Report is set on a false claim.
+	Report *Report
+	// Guard names the guard that overruled the strongest evidence, if one did.
+	Guard string
+
+	// The reason is put into words only when it is asked for.
+	at, reason string
+	overruled  *Fault
+	sought     func() string
+}
+
+// IsListed reports whether the outcome is shown and counted.
+func (o *Outcome) IsListed() bool { return !o.Tentative || o.Verdict != Unchecked || o.Guard != "" }
+
+// Sought says what was looked for, and where.
+func (o *Outcome) Sought() string { return o.sought() }
+
+// Reason gives the evidence or the guard that decided.
+func (o *Outcome) Reason() string {
+	switch {
+	case o.Verdict == False:
+		return o.Report.Message
+	case o.Verdict == True && o.reason == "":
+		return fmt.Sprintf("found: `%s`", o.at)
+	case o.Verdict == Unchecked && o.Guard != "":
+		return fmt.Sprintf("%s, but %s (guard: %s)", o.overruled.Report().Message, o.reason, o.Guard)
+	}
+	return o.reason
+}

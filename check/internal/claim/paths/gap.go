@@ -1,0 +1,132 @@
+package paths
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+// This file weighs a path of which no past is known. Nearly all of those are no claims at all, so every doubt keeps it quiet.
+
+// gap is how much of a missing path exists.
+type gap struct {
+	// folder is the part of full that exists, and depth how many of the written names it holds. Full is "" if no base will do.
+	folder, full string
+	depth        int
+}
+
+// rest is the part of the path that is missing.
+func (g gap) rest() string { return strings.TrimPrefix(g.full[len(g.folder):], "/") }
+
+// onlyLastName reports whether all the folders exist.
+func (g gap) onlyLastName() bool { return tree.Parent(g.full) == g.folder }
+
+// deepestFolder finds the base from which most of the path exists.
+func (m *mention) deepestFolder() gap {
+	best := gap{depth: -1}
+	for _, base := range bases(m.page.Doc, m.reference) {
+		p := tree.Join(base, m.path())
+		if p == ".." || strings.HasPrefix(p, "../") {
+			continue
+		}
+		existing, n := tree.Parent(p), strings.Count(withoutDots(tree.Join(m.path())), "/")
+		for ; existing != "" && existing != "/" && !m.page.Exists(existing); n-- {
+			existing = tree.Parent(existing)
+		}
+		if _, kind := m.page.Tree.Resolve(existing); kind == tree.Dir && max(n, 0) > best.depth {
+			best = gap{existing, p, max(n, 0)}
+		}
+	}
+	return best
+}
+
+// isPlainPlace is false where much else looks like a path.
+func isPlainPlace(r *reference) bool {
+	return r.place != inListing && r.place != inSource && (r.place != inProse || r.looksLikePath())
+}
+
+// unless returns a doubt, or "" if a condition lifts it.
+func unless(lifted bool, doubt string) string {
+	if lifted {
+		return ""
+	}
+	return doubt
+}
+
+// doubtAbout says why the path's absence alone is no evidence, or returns "" if it is firmly anchored in a folder that exists.
+func (m *mention) doubtAbout(g gap) string {
+	doc := m.page.Doc
+	inOwnBundle := doc.Bundle != "" && !doc.IsMemory() && tree.Within(g.folder, doc.Bundle) && g.depth > 0
+	switch {
+	case !isPlainPlace(m.reference):
+		return "it stands in code or a listing, where much else looks like a path"
+	case m.rooted && m.place != inLink:
+		return "it starts with a slash, as a route or a path on another machine does"
+	case g.full == "":
+		return "it leads out of the repository"
+	case vocab.InOutputFolder(g.rest()), strings.Contains(g.full, "/agent-memory") && !doc.IsMemory():
+		return "it lies in a folder that builds and tools make"
+	case m.place == inLink:
+		return m.doubtAboutLink(g)
+	case m.bundled:
+		return unless(doc.Bundle != "" && m.isFile(), "it is no file of a skill's own")
+	case inOwnBundle:
+		return unless(m.isFile() && g.onlyLastName() && doc.Type == load.Skill, "it may be a folder of the project that the skill is used in")
+	case !m.page.AboutRepository, strings.HasPrefix(m.name, "../") && g.depth < 2:
+		return "it may lie in another repository"
+	case m.isFile() && m.End > m.pathEnd && !m.page.IsProjectGuide() && !doc.IsMemory():
+		return "a skill or subagent gives line numbers in its samples of output"
+	case m.place == inDrawing:
+		return unless(g.depth > 0 && g.onlyLastName() && m.page.tallyOf(m.Block).isMostlyTrue(), "too little of the drawing around it exists")
+	case g.depth == 0:
+		return m.doubtWithoutFolder(g)
+	}
+	return m.doubtInFolder(g)
+}
+
+func (m *mention) doubtAboutLink(g gap) string {
+	switch {
+	case !m.isFile() && (!m.isFolder || g.depth == 0):
+		return "without an extension it may be a page of a site"
+	case m.rooted && (g.depth == 0 || !vocab.IsProse(m.name)):
+		return "from the top it may be an asset of a site"
+	}
+	return unless(g.onlyLastName() && g.depth > 0 || HasLocalLinks(m.page.Page), "most links of this file are dead, as in a page copied from another manual")
+}
+
+func (m *mention) doubtWithoutFolder(g gap) string {
+	if m.place == inSpan && !strings.Contains(m.name, "/") {
+		// A bare name is as firm as the inventory that it stands in.
+		isListed := m.page.IsProjectGuide() && m.leadsItem() && (vocab.IsSource(m.name) || m.isFolder)
+		return unless(isListed && m.page.tallyOf(m.Block.Outer).isMostlyTrue(), "a bare name may be any project's")
+	}
+	// A script is run by its whole path, so its name alone is firm if it is no name that anyone might choose.
+	isOwnScript := m.place == asProgram && m.under == "" && vocab.IsSource(m.name) && strings.ContainsAny(m.name, "-_")
+	return unless(isOwnScript && g.onlyLastName() && m.page.IsProjectGuide() && IsAboutThisTree(m.page.Page, 1), "not even its first folder exists")
+}
+
+func (m *mention) doubtInFolder(g gap) string {
+	mayBeCode := g.depth < 2 || m.place == asArgument || vocab.IsUpper(path.Base(m.name)[0])
+	switch {
+	case !m.looksLikePath() && mayBeCode:
+		return "without an extension or a trailing slash it may be a module, a branch or a route"
+	case m.place == asArgument && !g.onlyLastName():
+		return "the command may make it"
+	case vocab.IsData(m.name) && (!g.onlyLastName() || !m.hasSiblingOfItsType(g.folder)):
+		return "a program may write such a file"
+	case !g.onlyLastName() && g.depth < 2 && !PathsAreMostlyTrue(m.page.Page):
+		return "only its first folder exists"
+	}
+	return unless(IsAboutThisTree(m.page.Page, g.depth), "so many paths of this file are missing that it may be about another repository")
+}
+
+func (m *mention) hasSiblingOfItsType(folder string) bool {
+	// The settings in .claude say nothing of what else lies there.
+	return folder != ".claude" && slices.ContainsFunc(m.page.Tree.List(folder), func(name string) bool {
+		return name[0] != '.' && vocab.Extension(name) == vocab.Extension(m.name)
+	})
+}

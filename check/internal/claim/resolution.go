@@ -1,0 +1,84 @@
+package claim
+
+import "slices"
+
+// Evidence is how strongly the repository shows a claim to be false.
+type Evidence uint8
+
+// The grades of evidence, the weakest first.
+const (
+	// Plausible is a thing that is missing, and stated plainly beside things that exist.
+	Plausible Evidence = iota + 1
+	// Unlisted is a thing that is missing from a closed list, such as a manifest's scripts, or is there in another case.
+	Unlisted
+	// RemovedEarlier was defined when the line was written, and RemovedByChange at the base.
+	RemovedEarlier
+	RemovedByChange
+)
+
+// Resolution is what a kind found when it looked a claim up.
+type Resolution struct {
+	// Faults are the evidence against the claim, the strongest first. The first that no guard overrules makes it false.
+	Faults []Fault
+
+	// Without such a fault the claim is true if it holds, and else unchecked.
+	holds, isNoClaim bool
+	at, reason       string
+}
+
+// Holds says that the claim is true, by what is at a path. With no path, it needs a reason.
+func Holds(at string) Resolution { return Resolution{holds: true, at: at} }
+
+// Unknown says that the claim could not be shown true, and why that does not make it false.
+func Unknown(reason string) Resolution { return Resolution{reason: reason} }
+
+// Missing says that the claim is false, unless guards overrule each fault.
+func Missing(faults ...Fault) Resolution { return Resolution{Faults: faults} }
+
+// NoClaim says that the text turned out to claim nothing of this kind.
+func NoClaim() Resolution { return Resolution{isNoClaim: true} }
+
+// Because gives the reason in words.
+func (r Resolution) Because(reason string) Resolution {
+	r.reason = reason
+	return r
+}
+
+// Despite adds evidence against the claim.
+func (r Resolution) Despite(faults ...Fault) Resolution {
+	r.Faults = slices.Concat(r.Faults, faults)
+	return r
+}
+
+// Fault is one piece of evidence against a claim.
+type Fault struct {
+	Evidence Evidence
+	// Loss is the removal that shows it, if one does.
+	Loss *Loss
+	// Report words the finding. It is called only if the fault stands, since following a move may read files.
+	Report func() Report
+}
+
+// Report is what a user is told of a false claim.
+type Report struct {
+	// Message gives the evidence.
+	Message, Suggestion string
+	// MovedTo is the repository path at which the thing now is, when that is known.
+	MovedTo string
+	// Fixes make the claim true. They need no judgement, unless the report is Unsure of them.
+	Fixes  []Fix
+	Unsure bool
+	// Low keeps the finding from blocking a merge, for evidence that is not yet shown to be right nine times in ten.
+	Low bool
+	// Subject replaces the claim's, where the fault is about more than the claim names.
+	Subject string
+}
+
+// Fix puts Text between two offsets of the source.
+type Fix struct {
+	Start, End int
+	Text       string
+}
+
+// Removal advises on a thing that is gone without a known successor.
+const Removal = "name what took its place, or remove the reference"

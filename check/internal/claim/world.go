@@ -1,0 +1,83 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
+	"github.com/claudevet/claudevet/check/internal/tree"
+)
+
+// World is one tree, with all that may serve as evidence about it. It is safe for concurrent use.
+type World struct {
+	Project   *load.Project
+	Tree      *tree.Tree
+	Manifests *toolchain.Manifests
+	// Pages are the project's documents, sorted by path.
+	Pages []*Page
+	// Base and Change are nil without a base, and in the base's own world. There, Head is the world that it is the base of.
+	Base, Head *World
+	Change     *tree.Change
+	// History reads what was removed before the base, or else the head. It asks git only if a claim needs it.
+	History func() *tree.History
+
+	*shared
+	memo
+}
+
+// shared is what both sides of a change work out only once.
+type shared struct {
+	sources      map[*load.Content]*Source
+	earlierTexts sync.Map // by commit and path
+}
+
+// NewWorld returns the head's world. The base and the change may be nil. Both sides are judged by the same history.
+func NewWorld(head, base *load.Project, change *tree.Change) *World {
+	common := &shared{sources: map[*load.Content]*Source{}}
+	w := newWorld(head, common)
+	oldest := w
+	if base != nil {
+		w.Base, w.Change = newWorld(base, common), change
+		w.Base.Head, oldest = w, w.Base
+	}
+	w.History = sync.OnceValue(oldest.readHistory)
+	oldest.History = w.History
+	return w
+}
+
+func newWorld(project *load.Project, common *shared) *World {
+	w := &World{Project: project, Tree: project.Tree, Manifests: &toolchain.Manifests{Tree: project.Tree}, shared: common}
+	for _, doc := range project.Documents {
+		if common.sources[doc.Content] == nil {
+			common.sources[doc.Content] = &Source{Content: doc.Content}
+		}
+		w.Pages = append(w.Pages, newPage(w, doc, common.sources[doc.Content]))
+	}
+	return w
+}
+
+func (w *World) readHistory() *tree.History {
+	var paths []string
+	for _, doc := range w.Project.Documents {
+		if doc.ImportedBy == nil {
+			paths = append(paths, doc.Path)
+		}
+	}
+	return w.Tree.History(paths)
+}
+
+// PageAt returns the page of the document at a real path, or nil.
+func (w *World) PageAt(path string) *Page {
+	if i, found := slices.BinarySearchFunc(w.Pages, path, func(p *Page, path string) int { return strings.Compare(p.Doc.Path, path) }); found {
+		return w.Pages[i]
+	}
+	return nil
+}
+
+// Exists reports whether a path leads to anything, through links too.
+func (w *World) Exists(p string) bool {
+	_, kind := w.Tree.Resolve(p)
+	return kind != tree.Missing
+}
