@@ -36,6 +36,8 @@ type Options struct {
 	Now time.Time
 	// Overlay stands in for files on disk, by the path that findings give them; nil content removes one.
 	Overlay map[string][]byte
+	// Executable names files on disk that count as having their execute bit, as they will after a fix.
+	Executable []string
 
 	// Analysis has headless Claude review the files.
 	Analysis *AnalysisOptions
@@ -48,7 +50,8 @@ func (o *Options) forSession() session.Options {
 		Dir: o.Dir, Base: o.Base, Head: o.Head, Since: o.Since, Config: o.Config,
 		MinScore: o.MinScore, MaxDrop: o.MaxDrop, FailOn: o.FailOn, Ratchet: o.Ratchet,
 		User: o.User, MemoryDir: o.MemoryDir, Runtime: o.Runtime, StaleDays: o.StaleDays, Now: o.Now, Overlay: o.Overlay,
-		Checkout: (*checkout.Event)(o.Checkout),
+		Executable: o.Executable,
+		Checkout:   (*checkout.Event)(o.Checkout),
 	}
 }
 

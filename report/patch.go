@@ -32,7 +32,8 @@ func surePatch(r *check.Result, findings []finding.Finding) patch {
 	}
 	sure = slices.DeleteFunc(sure, func(f finding.Finding) bool {
 		return !copyable[f.File] || slices.ContainsFunc(f.Edits, func(e finding.Edit) bool {
-			return e.Op != finding.Create && !copyable[e.File] || !survivesFence(e.New)
+			showsFile := e.Op != finding.Create && e.Op != finding.MakeExecutable
+			return showsFile && !copyable[e.File] || !survivesFence(e.New)
 		})
 	})
 	text, left := edit.Patch(sources, sure)

@@ -32,4 +32,6 @@ const (
 	Remove Op = "remove"
 	// Move renames the file to To.
 	Move Op = "move"
+	// MakeExecutable sets the file's execute bit, and leaves its content alone.
+	MakeExecutable Op = "make-executable"
 )

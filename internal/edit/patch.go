@@ -67,6 +67,9 @@ func Render(changes []Change) (string, error) {
 func Preview(changes []Change) string {
 	var diff strings.Builder
 	for _, c := range changes {
+		if c.Bit == SetBit {
+			fmt.Fprintf(&diff, "chmod +x %s\n", quote(c.To))
+		}
 		if c.Moves() {
 			fmt.Fprintf(&diff, "move %s\n  to %s\n", quote(c.From), quote(c.To))
 		}
@@ -88,6 +91,8 @@ func (c Change) header() string {
 		return header + "new file mode 100644\n"
 	case c.To == "":
 		return header + "deleted file mode 100644\n"
+	case c.Bit == SetBit:
+		return header + "old mode 100644\nnew mode 100755\n"
 	case c.Moves():
 		return header + fmt.Sprintf("rename from %s\nrename to %s\n", quote(c.From), quote(c.To))
 	}

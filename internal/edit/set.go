@@ -15,7 +15,19 @@ type Change struct {
 	// From is "" for a file that is created, and To for one that is removed. They differ for one that moves.
 	From, To      string
 	Before, After []byte
+	// Bit is set on a change to the execute bit. It changes nothing else, and needs no content.
+	Bit Bit
 }
+
+// Bit is what becomes of a file's execute bit.
+type Bit uint8
+
+// The changes to an execute bit.
+const (
+	KeepBit Bit = iota
+	SetBit
+	ClearBit
+)
 
 // Set gathers edits that can all be applied to the same files.
 type Set struct {
@@ -23,6 +35,8 @@ type Set struct {
 	drafts map[string]*draft
 	// whole holds the Create, Remove or Move under each path that it names.
 	whole map[string]finding.Edit
+	// executable holds the files that get their execute bit.
+	executable []string
 }
 
 // NewSet starts from the files that exist, by path.
@@ -33,12 +47,15 @@ func NewSet(files map[string][]byte) *Set {
 // Add takes all of one finding's edits, or none.
 func (s *Set) Add(edits []finding.Edit) error {
 	splices := map[*draft][]splice{}
-	var claimed []string
+	var claimed, executable []string
 	for _, e := range edits {
 		var err error
-		if e.Op == finding.Replace || e.Op == finding.Append {
+		switch {
+		case e.Op == finding.Replace || e.Op == finding.Append:
 			err = s.addText(e, splices)
-		} else if s.whole[e.File] != e {
+		case e.Op == finding.MakeExecutable && e.File != "":
+			executable = append(executable, e.File)
+		case s.whole[e.File] != e:
 			if err = s.checkWhole(e); err == nil {
 				claimed = append(claimed, e.File, e.To)
 				s.whole[e.File], s.whole[e.To] = e, e
@@ -54,6 +71,7 @@ func (s *Set) Add(edits []finding.Edit) error {
 			return err
 		}
 	}
+	s.executable = append(s.executable, executable...)
 	return nil
 }
 
@@ -90,7 +108,7 @@ func (s *Set) checkWhole(e finding.Edit) error {
 	return nil
 }
 
-// Changes returns what the edits come to, ordered by path.
+// Changes returns what the edits come to, ordered by path, with the execute bits last.
 func (s *Set) Changes() []Change {
 	var changes []Change
 	files := slices.AppendSeq(slices.Collect(maps.Keys(s.drafts)), maps.Keys(s.whole))
@@ -113,6 +131,9 @@ func (s *Set) Changes() []Change {
 		if c.From != c.To || !bytes.Equal(c.Before, c.After) {
 			changes = append(changes, c)
 		}
+	}
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(s.executable))) {
+		changes = append(changes, Change{From: file, To: file, Bit: SetBit})
 	}
 	return changes
 }

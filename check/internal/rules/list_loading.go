@@ -6,6 +6,6 @@ var loadingRules = []*Rule{
 	ruleAlwaysLoads, unmatchableGlob, staleGlob,
 	brokenFrontmatter, misspeltKey, missingDescription, longDescription, vagueDescription, listingBudget, longSkill, nameClash,
 	droppedSubagent, subagentAllTools,
-	conflictMarkers, unclosedFence,
+	conflictMarkers, unclosedFence, divergedCopy,
 	invalidSettings, ignoredSetting, deadExclude, deadHook, staleHook, deadPermission, deadServer, invalidPlugin,
 }

@@ -33,6 +33,8 @@ type Rule struct {
 // Input is what the rules judge.
 type Input struct {
 	*load.Project
+	// Base is the project before the change. It is nil without one, and when the base itself is judged.
+	Base *load.Project
 	// Now is the same on both sides of a comparison.
 	Now time.Time
 	// MemoryChanged holds when each memory file last changed, where that is known.

@@ -51,6 +51,9 @@ func (s *Session) judgeOnce(ctx context.Context) (err error) {
 
 func (s *Session) applyRules(to *Side, world *claim.World) error {
 	input := &rules.Input{}
+	if world.Base != nil {
+		input.Base = world.Base.Project
+	}
 	input.Project, input.Now, input.StaleDays, input.TokenBudget = to.Project, s.Options.Now, s.Policy.StaleDays, s.Policy.TokenBudget
 	input.MemoryChanged, input.Survey = to.Tree.LastChanged(memory.Paths(to.Project)), s.Options.Survey
 	if s.Options.User {

@@ -35,6 +35,7 @@ type Options struct {
 	StaleDays          int
 	Now                time.Time
 	Overlay            map[string][]byte
+	Executable         []string
 	Checkout           *checkout.Event
 
 	// Survey is set when the memory of all projects is checked. Their sessions share the Cache.
@@ -80,12 +81,13 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 		options.Now = time.Now()
 	}
 	repo, err := tree.Open(ctx, cmp.Or(options.Dir, "."), tree.Options{
-		Layout:   load.Layout,
-		Outside:  options.looksOutside(),
-		AnyOwner: options.Checkout != nil,
-		Overlay:  options.Overlay,
-		WorkTree: options.Head == "",
-		Edits:    options.Base != "" || options.Since != "" || options.Checkout != nil,
+		Layout:     load.Layout,
+		Outside:    options.looksOutside(),
+		AnyOwner:   options.Checkout != nil,
+		Overlay:    options.Overlay,
+		Executable: options.Executable,
+		WorkTree:   options.Head == "",
+		Edits:      options.Base != "" || options.Since != "" || options.Checkout != nil,
 	})
 	if err != nil {
 		return nil, err

@@ -47,7 +47,7 @@ func (r *Repo) At(commit string) (*Tree, error) {
 	entries := make([]entry, 0, strings.Count(out, "\x00"))
 	for record := range strings.SplitSeq(out, "\x00") {
 		if about, p, ok := strings.Cut(record, "\t"); ok {
-			entries = append(entries, entry{path: p, id: about[strings.LastIndexByte(about, ' ')+1:], kind: kindOfGitMode(about)})
+			entries = append(entries, entry{path: p, id: about[strings.LastIndexByte(about, ' ')+1:], kind: kindOfGitMode(about), executable: strings.HasPrefix(about, executableMode)})
 		}
 	}
 	return r.newTree(commit, entries)
@@ -134,7 +134,8 @@ func (r *Repo) listCheckout() ([]entry, error) {
 		case tag != 'C':
 			id := about[strings.IndexByte(about[2:], ' ')+3 : strings.LastIndexByte(about, ' ')]
 			// A sparse checkout keeps some files only in git.
-			entries = append(entries, entry{path: p, id: id, kind: kindOfGitMode(about[2:]), onDisk: tag != 'S' || diskKind(filepath.Join(r.Root, p)) != Missing})
+			onDisk := tag != 'S' || diskKind(filepath.Join(r.Root, p)) != Missing
+			entries = append(entries, entry{path: p, id: id, kind: kindOfGitMode(about[2:]), onDisk: onDisk, executable: strings.HasPrefix(about[2:], executableMode)})
 		case last >= 0 && entries[last].path == p:
 			entries[last].edited = true
 		}

@@ -27,6 +27,8 @@ type Options struct {
 	AnyOwner bool
 	// Overlay stands in for files on disk, by path; nil content removes one.
 	Overlay map[string][]byte
+	// Executable names files on disk that count as having their execute bit.
+	Executable []string
 	// WorkTree says that the work tree will be listed, which then starts at once. Edits says that it will be compared too.
 	WorkTree, Edits bool
 }
@@ -59,6 +61,7 @@ type Repo struct {
 	objectFormat, objectDir string
 	objects                 objectReader
 	gaps                    gaps
+	fileMode                fileMode
 	// checkout waits for the listing of the work tree, and is nil unless that was started early.
 	checkout func() ([]entry, error)
 	// head is HEAD's commit followed by its parents, and empty on a branch without one.

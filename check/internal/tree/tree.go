@@ -72,6 +72,8 @@ type entry struct {
 	id     string
 	kind   Kind
 	onDisk bool
+	// executable is the mode in the commit or the index.
+	executable bool
 	// edited is set, with Options.Edits, where the file on disk differs from id.
 	edited bool
 }

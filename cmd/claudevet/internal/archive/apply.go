@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,6 +61,7 @@ func (a *Archive) Apply(ctx context.Context, groups [][]edit.Change) (*Outcome, 
 func (a *Archive) plan(groups [][]edit.Change) (*Run, *Outcome) {
 	outcome, run := &Outcome{}, &Run{Version: formatVersion, Time: time.Now().UTC().Truncate(time.Second), Root: a.root}
 	for _, changes := range groups {
+		changes = a.withScripts(changes)
 		if group, skipped := a.record(changes, len(outcome.Changes)); group == nil {
 			outcome.Skipped = append(outcome.Skipped, skipped...)
 		} else {
@@ -69,11 +71,23 @@ func (a *Archive) plan(groups [][]edit.Change) (*Run, *Outcome) {
 	return run, outcome
 }
 
+// withScripts reads the files that get their execute bit, since every record has an original.
+func (a *Archive) withScripts(changes []edit.Change) []edit.Change {
+	changes = slices.Clone(changes)
+	for i, c := range changes {
+		if c.Bit != edit.KeepBit {
+			content, _, _ := readRegular(a.place(c.From)) // verify meets the same error
+			changes[i].Before, changes[i].After = content, content
+		}
+	}
+	return changes
+}
+
 // record describes a group for the manifest, or says why it must be skipped. Its originals are numbered after earlier ones.
 func (a *Archive) record(changes []edit.Change, earlier int) (*Group, []Skip) {
 	group, reasons := &Group{}, map[string]string{}
 	for i, c := range changes {
-		f := File{From: c.From, To: c.To}
+		f := File{From: c.From, To: c.To, MadeExecutable: c.Bit == edit.SetBit}
 		info, err := a.verify(c)
 		if err != nil {
 			reasons[f.Path()] = err.Error()

@@ -50,6 +50,8 @@ type File struct {
 	// Before and After are SHA-256 sums.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
+	// MadeExecutable is set where only the execute bit changed. To a release without this field, the file reads as unchanged.
+	MadeExecutable bool `json:"made_executable,omitempty"`
 }
 
 // Path is the file's name before the run, or the one that the run gave it.

@@ -83,6 +83,8 @@ func (op *operation) phase() int {
 		return 0
 	case op.To == "":
 		return 2
+	case op.Bit != edit.KeepBit:
+		return 3 // a staged copy has the mode from before
 	}
 	return 1
 }
@@ -90,6 +92,9 @@ func (op *operation) phase() int {
 func (op *operation) commit() error {
 	if op.To == "" {
 		return os.Remove(op.From)
+	}
+	if op.Bit != edit.KeepBit {
+		return op.changeBit()
 	}
 	if op.staged != nil {
 		if err := op.staged.Commit(); err != nil {
@@ -110,6 +115,22 @@ func (op *operation) commit() error {
 		_ = os.Chtimes(op.To, time.Time{}, op.modified)
 	}
 	return nil
+}
+
+const executeBits fs.FileMode = 0o111
+
+// changeBit lets those run a file who may read it, or leaves it the execute bits of its original.
+func (op *operation) changeBit() error {
+	info, err := os.Lstat(op.To)
+	if err != nil {
+		return err
+	}
+	mode := info.Mode().Perm()
+	if op.Bit == edit.ClearBit {
+		return os.Chmod(op.To, mode&^executeBits|op.mode&executeBits)
+	}
+	const readToExecute = 2
+	return os.Chmod(op.To, mode|mode>>readToExecute&executeBits)
 }
 
 // missingFolders returns the folders that a file needs and that do not exist, innermost first.

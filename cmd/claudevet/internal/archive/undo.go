@@ -100,6 +100,9 @@ func (a *Archive) reverseGroup(group *Group, outcome *Outcome, t *transaction) b
 
 // reverse returns the change that brings a file's original back, or nil if it is in place.
 func (a *Archive) reverse(f File, runDir string) (*edit.Change, error) {
+	if f.MadeExecutable {
+		return a.reverseBit(f)
+	}
 	c := &edit.Change{From: a.whereIs(f), To: f.From}
 	if c.From != "" {
 		var err error
@@ -131,6 +134,20 @@ func (a *Archive) reverse(f File, runDir string) (*edit.Change, error) {
 		return nil, errors.New("its archived copy is damaged")
 	}
 	return c, nil
+}
+
+// reverseBit takes the execute bit back. That loses nothing, so later edits to the file do not stand in its way.
+func (a *Archive) reverseBit(f File) (*edit.Change, error) {
+	info, err := os.Lstat(a.place(f.From))
+	switch {
+	case err != nil:
+		return nil, errors.New("it was removed or moved after the fix")
+	case !info.Mode().IsRegular():
+		return nil, errNotRegular
+	case info.Mode()&executeBits == f.Mode&executeBits:
+		return nil, nil
+	}
+	return &edit.Change{From: f.From, To: f.From, Bit: edit.ClearBit}, nil
 }
 
 // whereIs returns the path that a file has now, or "".

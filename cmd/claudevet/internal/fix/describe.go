@@ -86,6 +86,10 @@ func DescribeOutcome(t display.Terminal, outcome *archive.Outcome) string {
 			lines = fmt.Sprintf(" (%s → %s)", display.Number(before), display.Count(after, "line"))
 		}
 		switch {
+		case c.Bit == edit.SetBit:
+			row(display.Green, "made", c.To, " executable")
+		case c.Bit == edit.ClearBit:
+			row(display.Green, "made", c.To, " not executable")
 		case c.From == "":
 			row(display.Green, "created", c.To, lines)
 		case c.To == "":

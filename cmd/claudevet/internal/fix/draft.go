@@ -13,14 +13,20 @@ import (
 type draft struct {
 	// changes are kept under the path that a file has now, or had when it was removed.
 	changes map[string]edit.Change
+	// executable holds the files that get their execute bit.
+	executable []string
 }
 
 func newDraft() *draft { return &draft{changes: map[string]edit.Change{}} }
 
 // with returns the draft that further changes make of this one.
 func (d *draft) with(changes []edit.Change) *draft {
-	next := &draft{changes: maps.Clone(d.changes)}
+	next := &draft{changes: maps.Clone(d.changes), executable: slices.Clone(d.executable)}
 	for _, c := range changes {
+		if c.Bit == edit.SetBit {
+			next.executable = append(next.executable, c.To)
+			continue
+		}
 		last := cmp.Or(c.To, c.From)
 		if earlier, changed := next.changes[c.From]; changed {
 			delete(next.changes, c.From)
@@ -73,13 +79,19 @@ func (d *draft) groups(fixes []Fix) [][]edit.Change {
 	leader := ties(fixes)
 	var groups [][]edit.Change
 	at := map[string]int{}
-	for _, path := range slices.Sorted(maps.Keys(d.changes)) {
+	add := func(path string, c edit.Change) {
 		i, seen := at[leader(path)]
 		if !seen {
 			i, groups = len(groups), append(groups, nil)
 			at[leader(path)] = i
 		}
-		groups[i] = append(groups[i], d.changes[path])
+		groups[i] = append(groups[i], c)
+	}
+	for _, path := range slices.Sorted(maps.Keys(d.changes)) {
+		add(path, d.changes[path])
+	}
+	for _, path := range d.executable {
+		add(path, edit.Change{From: path, To: path, Bit: edit.SetBit})
 	}
 	return groups
 }

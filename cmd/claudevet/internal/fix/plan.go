@@ -178,6 +178,6 @@ func (p *Plan) take(t *trial) {
 
 func (p *Plan) check(ctx context.Context, d *draft) (*check.Result, error) {
 	options := p.planner.Options
-	options.Overlay = d.overlay()
+	options.Overlay, options.Executable = d.overlay(), d.executable
 	return p.planner.Check(ctx, options)
 }
