@@ -16,12 +16,13 @@ const (
 	commitsBeforeInstructions = 300
 )
 
-// History is the files that a commit's first parents removed. It is read from trees alone.
+// History is what a commit's first parents did to its files. It is read from trees alone.
 type History struct {
 	// Gone lists every path that was removed at some time, whether or not it came back. Its files cannot be read.
 	Gone *Tree
 	// These hold the newest step that removed each file, and that added each instruction file.
 	removals, births map[string]*Step
+	versions
 }
 
 // Step is one commit's change.
@@ -41,8 +42,8 @@ func (t *Tree) History(instructions []string) *History {
 
 func (t *Tree) readHistory(instructions []string) *History {
 	reader := historyReader{
-		repo: t.repo, awaited: map[string]bool{},
-		History: History{removals: map[string]*Step{}, births: map[string]*Step{}},
+		awaited: map[string]bool{},
+		History: History{removals: map[string]*Step{}, births: map[string]*Step{}, versions: versions{repo: t.repo, byPath: map[string][]Version{}}},
 	}
 	for _, p := range instructions {
 		reader.awaited[p] = t.Tracked(p)
@@ -82,7 +83,6 @@ func (s *Step) Before(p string) ([]byte, error) {
 
 type historyReader struct {
 	History
-	repo *Repo
 	// awaited is true for the instruction files whose birth is still to come.
 	awaited map[string]bool
 	// pending counts those, and last is the age of the latest birth.
@@ -125,7 +125,7 @@ func (h *historyReader) readFrom(t *Tree) error {
 		_ = feed.Close()
 		listed <- list.end()
 	}()
-	diffs, err := h.repo.stream(pairs, "diff-tree", "--stdin", "--always", "--format=%H %P", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "--diff-filter=AD")
+	diffs, err := h.repo.stream(pairs, "diff-tree", "--stdin", "--always", "--format=%H %P", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
 	_ = pairs.Close()
 	if err == nil {
 		err = h.readUncommitted(t, committed)
@@ -139,7 +139,15 @@ func (h *historyReader) readFrom(t *Tree) error {
 func (h *historyReader) readUncommitted(t *Tree, lastCommit func() (*Tree, error)) error {
 	committed, err := lastCommit()
 	if err == nil && committed != t {
-		h.record(&Step{Parent: committed.commit, Age: -1, Change: Compare(committed, t)})
+		step := &Step{Parent: committed.commit, Age: -1, Change: Compare(committed, t)}
+		h.record(step)
+		h.Start = &Step{Commit: committed.commit}
+		for _, e := range step.removed.entries {
+			h.supersede(e, step)
+		}
+		for _, e := range step.added.entries {
+			h.supersede(entry{path: e.path}, step)
+		}
 	}
 	return err
 }
@@ -150,11 +158,16 @@ func (h *historyReader) readSteps(diffs *stream) {
 		header := diffs.next(0)
 		fields := strings.Fields(header)
 		switch {
-		case len(fields) == 5 && fields[4] == "D":
-			removed = append(removed, entry{path: diffs.next(0), id: fields[2], kind: kindOfGitMode(fields[0][1:])})
-			continue
 		case len(fields) == 5:
-			added = append(added, entry{path: diffs.next(0), id: fields[3], kind: kindOfGitMode(fields[1])})
+			old := entry{path: diffs.next(0), id: fields[2], kind: kindOfGitMode(fields[0][1:])}
+			switch fields[4] {
+			case "D":
+				removed = append(removed, old)
+			case "A":
+				added = append(added, entry{path: old.path, id: fields[3], kind: kindOfGitMode(fields[1])})
+				old.kind = Missing
+			}
+			h.supersede(old, step)
 			continue
 		case len(removed)+len(added) > 0:
 			step.Change = newChange(h.repo, sortedByPath(removed), sortedByPath(added))
@@ -165,6 +178,7 @@ func (h *historyReader) readSteps(diffs *stream) {
 			return
 		}
 		step = &Step{Commit: fields[0], Parent: fields[1], Age: step.Age + 1}
+		h.Start = &Step{Commit: step.Parent, Age: step.Age + 1}
 	}
 }
 

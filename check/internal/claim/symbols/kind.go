@@ -4,8 +4,6 @@ package symbols
 import (
 	"fmt"
 	"iter"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
@@ -38,7 +36,22 @@ func resolve(w *claim.World, mentions []mention) []claim.Resolution {
 		removed = removedDefinitions(w, mentions)
 	}
 	if len(removed) > 0 {
-		remaining = w.Tree.WordsInCode(slices.Sorted(maps.Keys(removed)))
+		var files []string
+		for file := range w.Tree.Files("") {
+			if !vocab.IsProse(file) && !strings.HasSuffix(file, ".claudevet.yml") && vocab.Extension(file) != "sarif" {
+				files = append(files, file)
+			}
+		}
+		if w.Tree.ReadEach(files, func(_ int, content []byte) bool {
+			for _, word := range identifiersIn(string(content)) {
+				if removed[word] != "" {
+					remaining[word] = true
+				}
+			}
+			return true
+		}) != nil {
+			remaining = nil
+		}
 	}
 	return claim.Each(func(m mention) claim.Resolution {
 		name := m.Claim.Subject

@@ -1,0 +1,143 @@
+package tree
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// This file reads many files in one go. The content that a visitor gets is valid only during the call, which returns whether to go on.
+
+var errNoOldFiles = errors.New("this clone was made with a filter, so it lacks the old files")
+
+// ReadEach visits the regular files among some paths, apart from those over MaxFileSize. An error says that some could not be read.
+func (t *Tree) ReadEach(paths []string, visit func(i int, content []byte) bool) error {
+	var stored []string
+	var positions []int
+	var buffer bytes.Buffer
+	var failure error
+	for i, p := range paths {
+		e := t.find(p)
+		switch content, overlaid := t.repo.options.Overlay[p]; {
+		case e == nil || e.kind != File:
+		case !e.onDisk:
+			stored, positions = append(stored, e.id), append(positions, i)
+		case overlaid:
+			if !visit(i, content) {
+				return nil
+			}
+		default:
+			err := readInto(&buffer, filepath.Join(t.repo.Root, p))
+			if failure = cmp.Or(failure, err); !visit(i, buffer.Bytes()) {
+				return nil
+			}
+		}
+	}
+	var absent []int
+	err := t.repo.eachObject(stored, func(n int, content []byte, found bool) bool {
+		if !found {
+			absent = append(absent, n)
+		}
+		return !found || visit(positions[n], content)
+	})
+	// Only a partial clone can get what it lacks.
+	for i := 0; i < len(absent) && t.repo.isPartial(); i++ {
+		content, err := t.repo.object(stored[absent[i]])
+		if !errors.Is(err, ErrTooLarge) {
+			failure = cmp.Or(failure, err)
+		}
+		visit(positions[absent[i]], content)
+	}
+	t.repo.noteGap("the code could not be searched in full, so removed functions and types are unchecked", cmp.Or(failure, err))
+	return cmp.Or(failure, err)
+}
+
+// readInto leaves the buffer empty for what is too large or no regular file.
+func readInto(buffer *bytes.Buffer, name string) error {
+	buffer.Reset()
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > MaxFileSize {
+		return withoutPath(err)
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = buffer.ReadFrom(file)
+	return err
+}
+
+// ReadEach visits those of some versions that the clone has.
+func (v *versions) ReadEach(list []Version, visit func(i int, content []byte) bool) {
+	ids := make([]string, len(list))
+	for i, version := range list {
+		ids[i] = version.id
+	}
+	err := v.repo.eachObject(ids, func(i int, content []byte, found bool) bool { return !found || visit(i, content) })
+	v.repo.noteGap("old files could not be read, so names that were removed earlier are unchecked", err)
+}
+
+// eachObject asks for all objects at once, which spares a round trip for each.
+func (r *Repo) eachObject(ids []string, visit func(i int, content []byte, found bool) bool) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	r.objects.mu.Lock()
+	cmd, err := r.catFile()
+	r.objects.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	cmd.Args, cmd.Stdin = append(cmd.Args, "--buffer"), strings.NewReader(strings.Join(ids, "\n")+"\n")
+	pipe, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return err
+	}
+	defer func() {
+		_ = cmd.Process.Kill() // it may have more to say than is wanted
+		_ = cmd.Wait()
+	}()
+	out := bufio.NewReaderSize(pipe, 64<<10)
+	var buffer bytes.Buffer
+	for i := range ids {
+		found, err := readAnswer(out, &buffer)
+		if err != nil {
+			return errors.Join(errors.New("git cat-file ended early"), err)
+		}
+		if !visit(i, buffer.Bytes(), found) {
+			break
+		}
+	}
+	return nil
+}
+
+// readAnswer leaves the buffer empty for an object that is too large.
+func readAnswer(out *bufio.Reader, buffer *bytes.Buffer) (found bool, err error) {
+	buffer.Reset()
+	header, err := out.ReadString('\n')
+	fields := strings.Fields(header)
+	if err != nil || len(fields) != 3 {
+		return false, err
+	}
+	size, err := strconv.ParseInt(fields[2], 10, 64)
+	if err != nil {
+		return false, err
+	}
+	var into io.Writer = buffer
+	if size > MaxFileSize {
+		into = io.Discard
+	}
+	if _, err = io.CopyN(into, out, size); err == nil {
+		_, err = out.Discard(1)
+	}
+	return true, err
+}

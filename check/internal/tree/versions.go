@@ -1,0 +1,85 @@
+package tree
+
+import (
+	"io/fs"
+	"iter"
+	"sort"
+	"strings"
+)
+
+// maxVersions keeps the record of a very busy history to about 30 MB.
+const maxVersions = 250_000
+
+// Version is what a path held until a step changed, removed or added it.
+type Version struct {
+	Path  string
+	Until *Step
+	// id is empty where the path held no file.
+	id string
+}
+
+// Exists is false for the time before a file was added.
+func (v Version) Exists() bool { return v.id != "" }
+
+// versions is what history knows of the files' earlier contents.
+type versions struct {
+	// Start stands for the commit at which history was no longer read. It has no Change, and is nil if no history was read.
+	Start *Step
+
+	repo   *Repo
+	byPath map[string][]Version
+	count  int
+}
+
+func (v *versions) supersede(old entry, by *Step) {
+	if v.count++; v.count > maxVersions {
+		return
+	}
+	version := Version{Path: old.path, Until: by}
+	if old.kind == File {
+		version.id = strings.Clone(old.id)
+	}
+	v.byPath[old.path] = append(v.byPath[old.path], version)
+}
+
+// Versions returns a path's earlier versions, the newest first. The caller must not change the list.
+func (v *versions) Versions(p string) []Version { return v.byPath[p] }
+
+// ChangedPaths yields, in no order, each path that has earlier versions.
+func (v *versions) ChangedPaths() iter.Seq2[string, []Version] {
+	return func(yield func(string, []Version) bool) {
+		for p, list := range v.byPath {
+			if !yield(p, list) {
+				return
+			}
+		}
+	}
+}
+
+// VersionAfter returns what a path held right after a step. It reports false if no later step touched the path.
+func (v *versions) VersionAfter(step *Step, p string) (Version, bool) {
+	list := v.byPath[p]
+	if later := sort.Search(len(list), func(i int) bool { return list[i].Until.Age >= step.Age }); later > 0 {
+		return list[later-1], true
+	}
+	return Version{}, false
+}
+
+// HasOldFiles reports whether there is history whose files can be read. Where a partial clone is the obstacle, the report will say so.
+func (v *versions) HasOldFiles() bool {
+	if v.Start != nil && v.repo.isPartial() {
+		v.repo.noteGap("names, versions and values that went out of date before this change are unchecked", errNoOldFiles)
+		return false
+	}
+	return v.Start != nil
+}
+
+// Read returns a version's content. It never fetches, since one question about the past leads to the next.
+func (v *versions) Read(version Version) ([]byte, error) {
+	if !version.Exists() {
+		return nil, fs.ErrNotExist
+	}
+	v.repo.objects.mu.Lock()
+	defer v.repo.objects.mu.Unlock()
+	return v.repo.localObject(version.id)
+}
