@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/ignore"
 	"github.com/claudevet/claudevet/check/internal/memoryreport"
 	"github.com/claudevet/claudevet/check/internal/session"
@@ -67,6 +68,10 @@ func (s *MemorySurvey) Result() *Result {
 			file.Path, file.Folder = path, p.Dir
 			r.Files = append(r.Files, file)
 		}
+		claims := memoryreport.Claims(p)
+		r.Claims.True += claims[claim.True]
+		r.Claims.False += claims[claim.False]
+		r.Claims.Unchecked += claims[claim.Unchecked]
 		r.Dismissed, r.Skipped = append(r.Dismissed, p.Dismissed...), append(r.Skipped, p.Skipped...)
 		if p.Error != "" {
 			r.Skipped = append(r.Skipped, Skipped{File: p.Dir, Reason: p.Error})

@@ -31,6 +31,8 @@ type viewData struct {
 	Passed      bool         `json:"passed"`
 	Verdict     string       `json:"verdict"`
 	Gates       []check.Gate `json:"gates"`
+	// Verified says how many references are true.
+	Verified string `json:"verified"`
 	// Captions stand under the verdict, and say what the gates do not.
 	Captions     []string `json:"captions"`
 	LaunchTokens int      `json:"launchTokens"`
@@ -96,7 +98,7 @@ func (d *deck) view() *viewData {
 	view := &viewData{
 		Name: display.Line(path.Join(cmp.Or(r.Repository, filepath.Base(cmp.Or(r.Root, "repository"))), r.Dir)),
 		Key:  storageKey(cmp.Or(r.Repository, r.Root+r.Origin)), PathKey: storageKey(cmp.Or(r.Repository, r.Root)), Source: display.Line(whatWasRead(r)),
-		Score: r.Score, Passed: r.Passed, Verdict: verdict(r), Captions: mapped(captions(r), display.Line),
+		Score: r.Score, Passed: r.Passed, Verdict: verdict(r), Verified: verified(r), Captions: mapped(captions(r), display.Line),
 		Gates: mapped(r.Gates, func(g check.Gate) check.Gate {
 			return check.Gate{Name: display.Line(g.Name), Passed: g.Passed, Detail: display.Line(g.Detail)}
 		}),

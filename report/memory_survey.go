@@ -47,7 +47,7 @@ func MemorySurveyText(w io.Writer, survey *check.MemorySurvey) error {
 	if failed > 0 {
 		totals += "; " + s.Paint(display.Red, fmt.Sprintf("%d more could not be checked", failed))
 	}
-	s.line(s.score(survey.Score, fmt.Sprintf("Average memory score %d/100", *survey.Score)), ", ", totals, ". Tokens are estimates.")
+	s.line(s.score(survey.Score, fmt.Sprintf("Average memory score %d/100", *survey.Score)), ", ", totals, "; ", verified(r), ". Tokens are estimates.")
 	return s.Flush()
 }
 

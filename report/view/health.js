@@ -17,6 +17,7 @@ function renderHealth() {
       data.gates.map((gate) => el("p.gate", {},
         el("span.sign", { "data-tone": gate.passed ? "green" : "red", role: "img", "aria-label": gate.passed ? "Passed" : "Failed" }, gate.passed ? "✓" : "✕"),
         el("span", {}, el("code", {}, gate.name), " ", message(gate.detail)))),
+      score !== null && el("p.muted", {}, capital(data.verified)),
       data.captions.map((caption) => el("p.muted", {}, message(caption))),
       data.remarks.length > 0 && el("p.muted", {}, button(".link", showNotes, { "data-key": "notes" }, `${count(data.remarks.length, "note")} on this check`)),
       hidden > 0 && el("p.muted", {}, `${count(hidden, "finding")} dismissed in this browser only; ${checked}.`)));

@@ -99,6 +99,7 @@ interface ViewData {
   passed: boolean;
   verdict: string;
   gates: { name: string; passed: boolean; detail: string }[];
+  verified: string;
   captions: string[];
   launchTokens: number;
   launchMove: string;

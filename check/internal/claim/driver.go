@@ -19,7 +19,11 @@ type Judge interface {
 // Judge extracts, resolves and decides. It is the one way from a text to a verdict.
 func (k *Kind[C]) Judge(w *World) []Outcome {
 	extracted := make([][]C, len(w.Pages))
-	inParallel(len(w.Pages), func(i int) { extracted[i] = k.Extract(w.Pages[i]) })
+	inParallel(len(w.Pages), func(i int) {
+		if page := w.Pages[i]; !w.OnlyMemory || page.Doc.IsMemory() {
+			extracted[i] = k.Extract(page)
+		}
+	})
 	var mentions, inScope []Mention[C]
 	var resolutions []Resolution
 	var positions []int

@@ -17,6 +17,8 @@ type World struct {
 	Manifests *toolchain.Manifests
 	// Pages are the project's documents, sorted by path.
 	Pages []*Page
+	// OnlyMemory leaves the claims of other pages unjudged, which spares most projects the reading of their history.
+	OnlyMemory bool
 	// Base and Change are nil without a base, and in the base's own world. There, Head is the world that it is the base of.
 	Base, Head *World
 	Change     *tree.Change

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/gate"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -33,6 +34,7 @@ type Project struct {
 	// root is that of the repository, once judged. A session names the files in it by relative paths.
 	root      string
 	documents []*load.Document
+	claims    map[claim.Verdict]int
 	// overlay is what stood in for the files on disk when the project was judged, by absolute path.
 	overlay map[string][]byte
 }
@@ -45,6 +47,9 @@ func Documents(p *Project) map[string]*load.Document {
 	}
 	return documents
 }
+
+// Claims counts the verdicts on the claims in a judged project's memory.
+func Claims(p *Project) map[claim.Verdict]int { return p.claims }
 
 func newProject(m StoredMemory) *Project {
 	p := &Project{StoredMemory: m, FileCount: len(m.Files) + len(m.Skipped), Findings: []finding.Finding{}, Dismissed: []dismissal.Dismissed{}}
@@ -106,6 +111,7 @@ func (p *Project) takeOutcome(s *session.Session) {
 		needsRepository := f.Kind == finding.Stale && !strings.HasPrefix(f.Rule, "memory-")
 		return documents[p.absolute(f.File)] != nil && (p.hasRepository() || !needsRepository)
 	}
+	p.countClaims(s.Head.Claims, documents)
 	findings, dismissed := s.Dismiss(nil)
 	p.Findings, p.Dismissed = []finding.Finding{}, []dismissal.Dismissed{}
 	for _, f := range findings {
@@ -138,6 +144,19 @@ func (p *Project) takeOutcome(s *session.Session) {
 	score, penalty := gate.Score(p.Findings)
 	if p.Penalty = penalty; len(p.documents) > 0 {
 		p.Score = &score
+	}
+}
+
+func (p *Project) countClaims(outcomes []claim.Outcome, documents map[string]*load.Document) {
+	p.claims = map[claim.Verdict]int{}
+	for i := range outcomes {
+		switch o := &outcomes[i]; {
+		case !o.IsListed() || documents[p.absolute(o.Page.Doc.Path)] == nil:
+		case o.Verdict == claim.False && !p.hasRepository():
+			p.claims[claim.Unchecked]++
+		default:
+			p.claims[o.Verdict]++
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/home"
 	"github.com/claudevet/claudevet/check/internal/claim/paths"
 )
 
@@ -16,6 +17,8 @@ var stalePath = &Rule{
 		"file's folder, the skill's folder, a folder that the text names, or be the end of a longer path. Examples, placeholders, ignored and\n" +
 		"generated files, files to be made and notes of a removal stay quiet. A plugin's skill is held only to its own bundled files.\n" +
 		"\n" +
+		"With `--user`, your own files and memory are also held to the programs and documents that they name under `~/`.\n" +
+		"\n" +
 		"Write the new path, or remove the reference.",
 	Example: "-- base/CLAUDE.md --\n" +
 		"Sessions are checked in `src/auth.ts`.\n" +
@@ -24,5 +27,5 @@ var stalePath = &Rule{
 		"-- src/auth.ts (deleted) --\n" +
 		"-- src/auth/index.ts --\n" +
 		"export const check = () => true;\n",
-	Claims: []claim.Judge{paths.Kind},
+	Claims: []claim.Judge{paths.Kind, home.Kind},
 }

@@ -5,7 +5,9 @@ import "github.com/claudevet/claudevet/check/internal/claim"
 // world returns what the head's claims are judged against.
 func (s *Session) world() *claim.World {
 	if s.Base == nil {
-		return claim.NewWorld(s.Head.Project, nil, nil)
+		world := claim.NewWorld(s.Head.Project, nil, nil)
+		world.OnlyMemory = s.Options.Survey != nil
+		return world
 	}
 	return claim.NewWorld(s.Head.Project, s.Base.Project, s.Change)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/paths"
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -32,6 +33,7 @@ var guards = []claim.Guard[*command]{
 		name := c.Claim.name
 		return vocab.HasPlaceholder(name) || placeholders.Has(strings.ToLower(name)) || !vocab.IsASCII(name)
 	}},
+	{Name: "other-repository", Why: "its item opens with a folder that is not in this repository", UpTo: claim.Unlisted, Applies: isListedUnderStranger},
 	{Name: "other-project", Why: "so few commands of this file exist that it may be about another project", UpTo: claim.Unlisted, Applies: func(c claim.Case[*command]) bool {
 		return !runsHere(c.Page)
 	}},
@@ -53,7 +55,9 @@ var runsHere = claim.Once(func(on *claim.Page) bool {
 			break
 		}
 	}
-	if on.IsProjectGuide() {
+	// Claude writes memory while it works here. A committed index may still have come along with a copied subagent.
+	isWrittenHere := on.Doc.Type == load.MemoryTopic || on.Doc.IsMemory() && tree.IsAbs(on.Doc.Path)
+	if on.IsProjectGuide() || isWrittenHere {
 		return missing <= 3 || found*2 >= missing || paths.PathsAreMostlyTrue(on)
 	}
 	return found >= missing || found > 0 && paths.PathsAreMostlyTrue(on)

@@ -52,6 +52,9 @@ func (m *mention) resolve() claim.Resolution {
 	if doubt == "" {
 		faults = append(faults, claim.Fault{Evidence: claim.Plausible, Report: func() claim.Report { return m.reportGap(gap) }})
 	}
+	if m.isScriptOfUserSkill() {
+		faults = append(faults, claim.Fault{Evidence: claim.Plausible, Report: m.reportUserScript})
+	}
 	return claim.Unknown("it is not there and is not known to have been, and " + doubt).Despite(faults...)
 }
 

@@ -1,0 +1,119 @@
+// Package home judges the paths from the home folder that the user's own files name. In a team's files they are each reader's own business.
+package home
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+type reference struct {
+	claim.Spot
+	// below is the path from the home folder.
+	below string
+	isRun bool
+}
+
+type mention = claim.Mention[*reference]
+
+// Kind is a path that starts with "~/" or "$HOME/".
+var Kind = &claim.Kind[*reference]{
+	Name: "path", Extract: extract, Resolve: claim.Each(resolve),
+	Sought: func(m mention) string { return "`" + m.Claim.below + "` in your home folder" },
+	Hedges: []claim.Hedge{{UpTo: claim.Plausible, Own: prose.AnyHedge, Around: claim.Doubts}},
+	Guards: []claim.Guard[*reference]{
+		{Name: "placeholder", Why: "it holds a made-up name", UpTo: claim.Plausible, Applies: func(c claim.Case[*reference]) bool {
+			// People do give their own programs names of one letter.
+			return vocab.HasPlaceholder(c.Claim.below) && len(path.Base(c.Claim.below)) > 1
+		}},
+		{Name: "other-machine", Why: "the text around it speaks of another machine", UpTo: claim.Plausible, Applies: isOnAnotherMachine},
+	},
+}
+
+// homePath takes what follows up to a space or a mark of punctuation, so that a pattern or a blank in it is seen and ruled out.
+var homePath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?:^|[\\s(\"'])((?:~|\\$HOME|\\$\\{HOME\\})/([^\\s`\"'(),;:]+))")
+})
+
+func extract(on *claim.Page) []*reference {
+	isPersonal := on.Doc.User || on.Doc.IsMemory() && tree.IsAbs(on.Doc.Path)
+	if !isPersonal || on.Doc.Shipped || on.Project.InHome("") == "" {
+		return nil
+	}
+	var found []*reference
+	for _, piece := range on.Source.Pieces() {
+		if piece.Form != claim.Prose && piece.Form != claim.Span && piece.Form != claim.Command {
+			continue
+		}
+		text := on.Source.Of(&piece)
+		for _, at := range homePath().FindAllStringSubmatchIndex(text, -1) {
+			below := strings.TrimRight(text[at[4]:at[5]], ".!?")
+			start, end := piece.Start+at[2], piece.Start+at[4]+len(below)
+			r := &reference{Spot: claim.Spot{Start: start, End: end, Block: piece.Block, Subject: "~/" + below}, below: below, isRun: runs(&piece, start)}
+			// A command's other arguments are as often what it makes, and a longer span may be a path with spaces.
+			isWhole := piece.Form == claim.Prose || r.isRun || end-start == len(text) || piece.Form == claim.Span && isProgram(r)
+			if isWhole && below != "" && !strings.ContainsAny(below, `*?{}[]<>$%…\`) && !strings.Contains(below, "..") {
+				found = append(found, r)
+			}
+		}
+	}
+	return found
+}
+
+// runs reports whether a piece is a command that runs the file whose name starts at an offset.
+func runs(piece *claim.Piece, start int) bool {
+	if piece.Form != claim.Command {
+		return false
+	}
+	for _, file := range piece.Uses.Files {
+		// The word may open with a quotation mark.
+		if file.Role == toolchain.Run && (file.Start == start || file.Start == start-1) {
+			return true
+		}
+	}
+	return start == piece.Start
+}
+
+func isProgram(r *reference) bool {
+	isInFolderOfPrograms := vocab.Words(" bin scripts ").Has(path.Base(path.Dir(r.below))) && !strings.HasSuffix(r.below, "/")
+	return r.isRun || isInFolderOfPrograms || path.Ext(r.below) == ".sh"
+}
+
+func resolve(m mention) claim.Resolution {
+	disk, file := m.Tree.WithIgnored(), m.Project.InHome(m.Claim.below)
+	if _, kind := disk.Resolve(file); kind != tree.Missing {
+		return claim.Holds("~/" + m.Claim.below)
+	}
+	report := claim.Report{Message: fmt.Sprintf("`%s` does not exist on this machine", m.Text()), Suggestion: "correct the path, or remove the reference"}
+	if !isProgram(m.Claim) {
+		_, folder := disk.Resolve(tree.Parent(file))
+		// Programs write their settings, logs and caches when they first need them.
+		isDocument := vocab.IsProse(m.Claim.below) || vocab.IsSource(m.Claim.below)
+		if folder != tree.Dir || !isDocument || strings.HasPrefix(m.Claim.below, ".") {
+			return claim.Unknown("it is not there, but may be made later or lie on another machine")
+		}
+		report.Low = true
+	}
+	return claim.Missing(claim.Fault{Evidence: claim.Plausible, Report: func() claim.Report { return report }})
+}
+
+const machineWords vocab.Words = " ssh server servers remote host vm vps container docker cluster wsl windows linux mac macos laptop desktop machine pi nas "
+
+func isOnAnotherMachine(c claim.Case[*reference]) bool {
+	block := c.Claim.Block
+	if block == nil {
+		return false
+	}
+	text := c.Doc.Markdown
+	around := prose.Key(text.Of(block) + " " + text.Of(block.Lead) + " " + text.Of(block.Heading))
+	return slices.ContainsFunc(strings.Fields(around), machineWords.Has)
+}
