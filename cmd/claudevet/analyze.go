@@ -22,7 +22,7 @@ type analysisFlags struct {
 
 func addAnalysisFlags(cmd *cobra.Command) *analysisFlags {
 	a, flags := &analysisFlags{}, cmd.Flags()
-	flags.BoolVar(&a.analyze, "analyze", false, "have Claude Code review the files; with --base, those that the change affects")
+	flags.BoolVar(&a.analyze, "analyze", false, "have Claude Code review the files; with --base, the lines at risk and the edited files")
 	flags.StringArrayVar(&a.chosen.Only, "only", nil, "review only files that match `GLOB|TYPE`, such as skill or 'docs/**' (repeats; '**' is all)")
 	flags.StringVar(&a.chosen.Model, "model", "", "review with the model `NAME`: sonnet (the default), opus, fable or an id")
 	flags.Var(parsed(func(usd float64) { a.chosen.Budget = usd }, setting.USD), "budget", "stop the review once it has cost `USD` (default 2)")

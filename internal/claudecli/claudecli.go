@@ -1,4 +1,4 @@
-// Package claudecli pins the release of Claude Code that claudevet is tested with, and installs it.
+// Package claudecli pins the release of Claude Code that claudevet is tested with, installs it, and knows the variables that it reads.
 package claudecli
 
 import (
@@ -25,18 +25,23 @@ var Offline = []string{
 	"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1", "DISABLE_ERROR_REPORTING=1",
 }
 
-// basics are what any program needs to start and to reach the network. Names are in upper case.
-var basics = []string{
-	"PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "TZ", "TMPDIR",
-	"SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "PROGRAMFILES", "TEMP", "TMP",
-	"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR",
-}
+// basics are what any program needs to start, and network what it needs to reach other machines. Names are in upper case.
+var (
+	basics = []string{
+		"PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "TZ", "TMPDIR",
+		"SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "PROGRAMFILES", "TEMP", "TMP",
+	}
+	network = []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR"}
+)
+
+// IsNetwork reports whether a variable names a proxy or certificates.
+func IsNetwork(name string) bool { return slices.Contains(network, name) }
 
 // Inherit returns the variables of this process that any child needs, and those whose upper-case name also accepts.
 func Inherit(also func(name string) bool) []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		return !slices.Contains(basics, name) && !also(name)
+		return !slices.Contains(basics, name) && !IsNetwork(name) && !also(name)
 	})
 }
 

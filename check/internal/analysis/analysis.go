@@ -1,7 +1,8 @@
 // Package analysis has headless Claude Code review instruction files, in a copy of the repository that it can only read.
 //
-// A run is planned as jobs, one for each file and a last one that compares them. Jobs that a saved run answers are reused, the
-// rest are dispatched within one budget, and what a model says is kept only where its quote is found in the file.
+// A run is planned as jobs: one for the lines that a change puts at risk, one for each file, and a last one that compares them.
+// Jobs that a saved run answers are reused, the rest are dispatched within one budget, and what a model says is kept only where
+// its quote is found in the file.
 package analysis
 
 import (
@@ -39,6 +40,7 @@ func (s *Subject) document(p string) *load.Document {
 // Options say how to review; check.AnalysisOptions describes them. Model, Budget, Timeout and Progress must be set.
 type Options struct {
 	APIKey, OAuthToken string
+	EmptyHome          bool
 	All                bool
 	Only               []string
 	Model              string
@@ -68,7 +70,8 @@ func (e timeoutError) Error() string {
 	return "the timeout of " + strings.Replace(time.Duration(e).String(), "m0s", "m", 1) + " was reached"
 }
 
-// Analyze reviews what no saved run answers. An error is a fault in the options or in the user's Claude Code; any other failure is in the run.
+// Analyze reviews what no saved run answers. An error is a fault in the options, or in the user's Claude Code or its
+// settings; any other failure is in the run.
 func Analyze(ctx context.Context, s *Subject, options *Options) (*Analysis, error) {
 	a := &Analysis{subject: s, options: options, Run: Run{
 		Version: formatVersion, ID: strings.ToLower(rand.Text()[:8]), Started: time.Now(), Model: options.Model,
@@ -118,7 +121,10 @@ func (a *Analysis) save() {
 }
 
 func (a *Analysis) review(ctx context.Context, open []int) error {
-	var err error
+	variables, err := access(a.options, a.subject.Tree)
+	if err != nil {
+		return err
+	}
 	if a.workspace, err = newWorkspace(); err != nil {
 		for _, i := range open {
 			a.Reviews[i].Error = "cannot make scratch space: " + err.Error()
@@ -126,7 +132,7 @@ func (a *Analysis) review(ctx context.Context, open []int) error {
 		return nil //nolint:nilerr // the failure is in the run, and the rules' findings stand
 	}
 	defer a.workspace.remove()
-	c := &claude{model: a.Model, env: environment(a.options, a.workspace)}
+	c := &claude{model: a.Model, env: environment(a.options, variables, a.workspace), credentials: credentials(variables)}
 	if a.options.Claude != "" || !a.options.Install {
 		if c.program, err = findProgram(a.options.Claude); err != nil {
 			return err
@@ -142,9 +148,10 @@ func (a *Analysis) review(ctx context.Context, open []int) error {
 	// The comparison waits for the others, whose findings it is told.
 	last := len(open)
 	if a.jobs[open[last-1]].reviewer == crossReviewer {
-		last--
+		last, d.reserved = last-1, a.options.Budget*comparisonShare
 	}
 	d.run(ctx, open[:last])
+	d.release()
 	d.run(ctx, open[last:])
 	d.progress(nil)
 	return nil
@@ -178,7 +185,7 @@ func (a *Analysis) dispatcher(ctx context.Context, c *claude, total int) *dispat
 			return func() outcome { return c.ask(ctx, a.workspace.dirFor(j.ofUser()), j, prompt, allowance) }
 		},
 		finish: func(i int, result outcome) {
-			v := verifier{Subject: a.subject, dir: a.workspace.dirFor(a.jobs[i].ofUser()), credentials: credentials(a.options)}
+			v := verifier{Subject: a.subject, dir: a.workspace.dirFor(a.jobs[i].ofUser()), credentials: c.credentials}
 			v.record(&a.Reviews[i], a.jobs[i], result)
 			if done++; result.costUSD > 0 {
 				a.save()
@@ -187,7 +194,7 @@ func (a *Analysis) dispatcher(ctx context.Context, c *claude, total int) *dispat
 		progress: func(running []int) {
 			state := Progress{Done: done, Total: total, CostUSD: a.CostUSD()}
 			for _, i := range running {
-				state.Running = append(state.Running, cmp.Or(a.jobs[i].path(), "comparing the files"))
+				state.Running = append(state.Running, a.jobs[i].name())
 			}
 			a.options.Progress(state)
 		},

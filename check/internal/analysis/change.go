@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/secret"
 )
@@ -19,11 +20,33 @@ type Change struct {
 	moves    *tree.Change
 	modified []string
 	old      map[string]*load.Document
+	// atRisk are the lines at risk that a reviewer may be shown a cause for, best first.
+	atRisk []risk.Line
 }
 
 // NewChange describes the way from the base to the head.
-func NewChange(base *load.Project, head *tree.Tree, moves *tree.Change) *Change {
-	return &Change{base: base, head: head, moves: moves, modified: tree.Modified(base.Tree, head), old: byPath(base.Documents)}
+func NewChange(base *load.Project, head *tree.Tree, moves *tree.Change, atRisk []risk.Line) *Change {
+	c := &Change{base: base, head: head, moves: moves, modified: tree.Modified(base.Tree, head), old: byPath(base.Documents)}
+	c.atRisk = slices.DeleteFunc(slices.Clone(atRisk), func(line risk.Line) bool { return len(c.causes(&line)) == 0 })
+	return c
+}
+
+// causes leaves out the files whose content reviewers may not see: untracked ones, and those made for secrets.
+func (c *Change) causes(line *risk.Line) []risk.Cause {
+	private := func(t *tree.Tree, p string) bool { return p != "" && (!copied(t, p) || load.HoldsSecrets(p)) }
+	return slices.DeleteFunc(slices.Clone(risk.Causes(line)), func(cause risk.Cause) bool {
+		return private(c.base.Tree, cause.File.OldPath) || private(c.head, cause.File.NewPath)
+	})
+}
+
+// riskIn returns the best line at risk among some lines of a file, or nil.
+func (c *Change) riskIn(file string, first, last int) *risk.Line {
+	for i, line := range c.atRisk {
+		if line.File == file && first <= line.Line && line.Line <= last {
+			return &c.atRisk[i]
+		}
+	}
+	return nil
 }
 
 func byPath(docs []*load.Document) map[string]*load.Document {

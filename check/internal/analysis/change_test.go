@@ -20,11 +20,11 @@ func TestChangeChoosesTheFiles(t *testing.T) {
 		calls []string
 		diff  string
 	}{
-		"other code":        {head: "-- src/other.go --\npackage changed\n"},
-		"referenced file":   {"-- src/server.go --\nconst port = 9090\n", []string{"CLAUDE.md"}, "-const port = 8080\n+const port = 9090"},
-		"reference deleted": {"-- src/server.go (deleted) --\n", []string{"CLAUDE.md"}, "-const port = 8080"},
-		"instructions":      {"-- api/CLAUDE.md --\nHandlers panic.\n", []string{"api/CLAUDE.md", "*"}, "-Handlers return errors.\n+Handlers panic."},
-		"new instructions":  {"-- web/CLAUDE.md --\nNew text.\n", []string{"web/CLAUDE.md", "*"}, "New text."},
+		"other code":       {head: "-- src/other.go --\npackage changed\n"},
+		"referenced file":  {"-- src/server.go --\nconst port = 9090\n", []string{"risk"}, "-const port = 8080\n+const port = 9090"},
+		"a rule's finding": {head: "-- src/server.go (deleted) --\n"},
+		"instructions":     {"-- api/CLAUDE.md --\nHandlers panic.\n", []string{"api/CLAUDE.md", "*"}, "-Handlers return errors.\n+Handlers panic."},
+		"new instructions": {"-- web/CLAUDE.md --\nNew text.\n", []string{"web/CLAUDE.md", "*"}, "New text."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tr := newTrial(t, baseFiles+c.head)
@@ -32,7 +32,10 @@ func TestChangeChoosesTheFiles(t *testing.T) {
 				// With nothing to review, Claude Code need not be there.
 				tr.options.Analysis.Claude = "./nowhere"
 			}
-			wantStatus(t, tr.run(), "complete", "")
+			result := tr.run()
+			if wantStatus(t, result, "complete", ""); result.Analysis.NothingReviewed != (c.calls == nil) {
+				t.Errorf("got %+v", result.Analysis)
+			}
 			if c.calls != nil {
 				holds(t, tr.call(c.calls[0]).Prompt, c.diff)
 			}

@@ -12,12 +12,14 @@ import (
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/display"
 )
 
-// choice says which files get a review, and which of those are also compared with the rest.
+// choice says which files get a review of their own, and in which the lines at risk are reviewed.
 type choice struct {
-	reviews, compares func(*load.Document) bool
-	scope             string
+	reviews, reviewsRisk func(*load.Document) bool
+	// scope is "" where the change decides.
+	scope string
 }
 
 func (s *Subject) choose(all []unit, options *Options) (choice, error) {
@@ -33,11 +35,31 @@ func (s *Subject) choose(all []unit, options *Options) (choice, error) {
 		matched := func(doc *load.Document) bool {
 			return slices.ContainsFunc(options.Only, func(pattern string) bool { return s.matches(pattern, doc) })
 		}
-		return choice{matched, always, "only `" + strings.Join(options.Only, "`, `") + "`"}, nil
+		return choice{matched, matched, "only `" + strings.Join(options.Only, "`, `") + "`"}, nil
 	case s.Change == nil || options.All:
 		return choice{always, always, "all files"}, nil
 	}
-	return choice{s.affected, s.Change.edited, "files that this change affects"}, nil
+	return choice{s.Change.edited, always, ""}, nil
+}
+
+// describe says in a few words what the jobs cover, or why there are none.
+func (c choice) describe(jobs []*job) string {
+	switch {
+	case len(jobs) == 0 && c.scope == "":
+		return "this change edits no instruction file and puts no line at risk"
+	case len(jobs) == 0:
+		return "there is no instruction file to review (" + c.scope + ")"
+	case c.scope != "":
+		return c.scope
+	}
+	var parts []string
+	if atRisk := jobs[0].atRisk; len(atRisk) > 0 {
+		parts = append(parts, display.Count(len(atRisk), "line")+" at risk")
+	}
+	if edited := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.path() == "" }); len(edited) > 0 {
+		parts = append(parts, display.Count(len(edited), "edited file"))
+	}
+	return strings.Join(parts, " and ")
 }
 
 // fileTypes are the words that choose files by their role.
@@ -73,12 +95,7 @@ func expandHome(p string) string {
 	return p
 }
 
-// affected reports whether the change edits a document or something that it refers to.
-func (s *Subject) affected(doc *load.Document) bool {
-	return s.Change.edited(doc) || !doc.User && len(s.changedTargets(doc)) > 0
-}
-
-// changedTargets leaves out a folder that merely holds a change, or a mention of `src/` would put a price on every pull request.
+// changedTargets returns the paths that a document names and the change touches. A folder that merely holds a change is left out.
 func (s *Subject) changedTargets(doc *load.Document) []string {
 	named := targets.Of(doc, s.Tree)
 	if old := s.Change.before(doc); old != nil {

@@ -16,6 +16,8 @@ const (
 	// leastShare is the smallest allowance, in US dollars, for which a reviewer starts beside others. One that reaches its allowance
 	// is paid for and gives no answer, so the last of the budget goes to one reviewer at a time.
 	leastShare = 0.5
+	// comparisonShare of the budget is kept for the comparison, which runs last and would otherwise never run on many files.
+	comparisonShare = 0.25
 )
 
 // Progress is the state of a running analysis.
@@ -28,6 +30,8 @@ type Progress struct {
 // dispatcher runs jobs side by side. The allowances of those under way never add up to more than is left of the budget.
 type dispatcher struct {
 	budget, spent float64
+	// reserved is the part of the budget that no job gets until release.
+	reserved float64
 	// cheapest is the least that a finished review has cost.
 	cheapest float64
 	// halt is why no more jobs start.
@@ -69,8 +73,16 @@ func (d *dispatcher) run(ctx context.Context, queue []int) {
 	}
 }
 
+func (d *dispatcher) left() float64 { return d.budget - d.reserved - d.spent }
+
+// release frees the whole reserve, even if earlier jobs passed their allowances by a last reply.
+func (d *dispatcher) release() {
+	d.spent = min(d.spent, d.budget-d.reserved)
+	d.reserved, d.cheapest = 0, 0
+}
+
 func (d *dispatcher) stopped(ctx context.Context) string {
-	switch left := d.budget - d.spent; {
+	switch left := d.left(); {
 	case ctx.Err() != nil:
 		return stopReason(ctx)
 	case d.halt == "" && (left <= 0 || left < d.cheapest):
@@ -85,7 +97,7 @@ func (d *dispatcher) outOfBudget() string {
 
 // allowance returns what the next job may spend, or 0 if it has to wait.
 func (d *dispatcher) allowance(running map[int]float64, waiting int) float64 {
-	free := d.budget - d.spent
+	free := d.left()
 	for _, allowance := range running {
 		free -= allowance
 	}
@@ -106,7 +118,7 @@ func (d *dispatcher) account(result *outcome, allowance float64) {
 		d.cheapest = min(cmp.Or(d.cheapest, result.costUSD), result.costUSD)
 	case result.hopeless:
 		d.halt = result.failure
-	case result.overspent && d.spent >= d.budget:
+	case result.overspent && d.left() <= 0:
 		result.failure = d.outOfBudget()
 	case result.overspent:
 		result.failure = fmt.Sprintf("the review cost more than its share (%s) of the budget; run again, or raise the budget", dollars(allowance))

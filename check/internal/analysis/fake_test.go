@@ -19,6 +19,7 @@ import (
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/internal/claudecli"
 	"github.com/claudevet/claudevet/internal/testrepo"
 )
 
@@ -48,8 +49,11 @@ type call struct {
 
 func (c call) flag(name string) string { return c.Args[slices.Index(c.Args, name)+1] }
 
-// file is what the call reviews, and "*" for the comparison.
+// file is what the call reviews: "*" for the comparison, and "risk" for the lines at risk.
 func (c call) file() string {
+	if c.flag("--agent") == "change-reviewer" {
+		return "risk"
+	}
 	rest, ok := strings.CutPrefix(c.Prompt, `Review "`)
 	if !ok {
 		return "*"
@@ -93,8 +97,10 @@ func newTrial(t *testing.T, archive string) *trial {
 	tr.UseHome()
 	t.Setenv("LOCALAPPDATA", tr.Home)
 	t.Setenv("ANTHROPIC_BASE_URL", server.URL)
-	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"} {
-		t.Setenv(name, "")
+	for name := range claudecli.Environ() {
+		if claudecli.IsLogin(name) || claudecli.IsSwitch(name) {
+			t.Setenv(name, "")
+		}
 	}
 	return tr
 }

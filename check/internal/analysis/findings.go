@@ -23,7 +23,7 @@ func (r *Remark) Finding() finding.Finding {
 }
 
 // Findings places the reviews' remarks in the files as they are now. One whose quote has gone is left out, and
-// of two with the same kind and overlapping quotes the more severe stays.
+// of two with the same kind and overlapping quotes the more severe stays, and is new if either is.
 func (s *Subject) Findings(reviews []Review) []finding.Finding {
 	var remarks []Remark
 	for _, review := range reviews {
@@ -31,24 +31,30 @@ func (s *Subject) Findings(reviews []Review) []finding.Finding {
 	}
 	slices.SortStableFunc(remarks, func(a, b Remark) int { return cmp.Compare(b.Severity.Points(), a.Severity.Points()) })
 	var found []finding.Finding
-	taken := map[[2]string][]location{}
+	var places []location
 	for _, remark := range remarks {
 		doc := s.document(remark.File)
 		if doc == nil {
 			continue
 		}
 		at, ok := s.locate(doc, remark.Quote)
-		group := [2]string{remark.File, string(remark.Kind)}
-		if !ok || slices.ContainsFunc(taken[group], func(other location) bool { return at.start < other.end && other.start < at.end }) {
+		if !ok {
 			continue
 		}
-		taken[group] = append(taken[group], at)
-		f := remark.Finding()
-		f.Line, f.Column, f.EndColumn = at.line, at.column, at.column+at.end-at.start
-		if at.changed || s.Change != nil && slices.ContainsFunc(remark.Cites, s.Change.touches) {
-			f.Status = finding.New
+		i := 0
+		for i < len(found) && (found[i].File != remark.File || found[i].Kind != remark.Kind || !places[i].overlaps(at)) {
+			i++
 		}
-		found = append(found, f)
+		if i == len(found) {
+			f := remark.Finding()
+			f.Line, f.Column, f.EndColumn = at.line, at.column, at.column+at.end-at.start
+			found, places = append(found, f), append(places, at)
+		}
+		if at.changed || s.Change != nil && slices.ContainsFunc(remark.Cites, s.Change.touches) {
+			found[i].Status = finding.New
+		}
 	}
 	return found
 }
+
+func (l location) overlaps(other location) bool { return l.start < other.end && other.start < l.end }

@@ -11,6 +11,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim/targets"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -27,18 +28,31 @@ type job struct {
 	targets []string
 	// lookups are the answers about the user's machine.
 	lookups []string
+	// atRisk are the lines that the change reviewer judges.
+	atRisk []risk.Line
 }
 
-// path is the file that the job is about, and "" for the comparison.
+// path is the file that the job is about, and "" for the comparison and the lines at risk.
 func (j *job) path() string {
-	if j.reviewer == crossReviewer {
+	if j.reviewer == crossReviewer || j.reviewer == changeReviewer {
 		return ""
 	}
 	return j.docs[0].Path
 }
 
+// name is what a user sees while the job runs.
+func (j *job) name() string {
+	switch j.reviewer {
+	case crossReviewer:
+		return "comparing the files"
+	case changeReviewer:
+		return "the lines at risk"
+	}
+	return j.path()
+}
+
 // ofUser reports whether the job knows nothing of the repository, so that its result holds in every project.
-func (j *job) ofUser() bool { return j.reviewer != crossReviewer && j.docs[0].User }
+func (j *job) ofUser() bool { return j.path() != "" && j.docs[0].User }
 
 func reviewable(doc *load.Document) bool {
 	return doc.Type != load.Settings && !doc.Flaw.Unread() && doc.Flaw != load.Flattened && strings.TrimSpace(doc.Text.Source) != ""
@@ -100,12 +114,15 @@ func rank(doc *load.Document) int {
 	return 3
 }
 
-// plan returns a job for each chosen unit and then the comparison, and says in a few words what was chosen.
+// plan returns the jobs for the lines at risk, for each chosen unit and for the comparison, and says in a few words what was chosen.
 func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) {
 	all := units(s.Documents)
 	choice, err := s.choose(all, options)
 	if err != nil {
 		return nil, "", err
+	}
+	if j := s.changeJob(choice); j != nil {
+		jobs = append(jobs, j)
 	}
 	var userFiles []*load.Document
 	for _, u := range all {
@@ -115,12 +132,9 @@ func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) 
 	}
 	cross, userAudited := &job{reviewer: crossReviewer}, false
 	for _, u := range all {
-		r, chosen := reviewerOf(u[0]), slices.ContainsFunc(u, choice.reviews)
-		if chosen {
+		switch r := reviewerOf(u[0]); {
+		case slices.ContainsFunc(u, choice.reviews):
 			jobs = append(jobs, s.jobFor(u, userFiles))
-		}
-		switch {
-		case chosen && slices.ContainsFunc(u, choice.compares):
 			cross.docs, userAudited = append(cross.docs, u...), userAudited || r == userReviewer
 		case r == userReviewer:
 			cross.references = append(cross.references, u...)
@@ -131,7 +145,28 @@ func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) 
 	if cross.kinds = crossReviewer.kinds(userAudited); len(cross.docs) > 0 && len(all) > 1 {
 		jobs = append(jobs, cross)
 	}
-	return jobs, choice.scope, nil
+	return jobs, choice.describe(jobs), nil
+}
+
+// changeJob is nil where no line is at risk.
+func (s *Subject) changeJob(choice choice) *job {
+	if s.Change == nil {
+		return nil
+	}
+	j := &job{reviewer: changeReviewer, kinds: changeReviewer.kinds(false)}
+	for _, line := range s.Change.atRisk {
+		doc := s.document(line.File)
+		if !reviewable(doc) || !choice.reviewsRisk(doc) {
+			continue
+		}
+		if j.atRisk = append(j.atRisk, line); !slices.Contains(j.docs, doc) {
+			j.docs = append(j.docs, doc)
+		}
+	}
+	if len(j.atRisk) == 0 {
+		return nil
+	}
+	return j
 }
 
 func (s *Subject) jobFor(u unit, userFiles []*load.Document) *job {
@@ -168,6 +203,12 @@ func (s *Subject) key(j *job, model string) string {
 			content, _ = s.Tree.Read(target) // a folder counts by being there
 		}
 		facts = append(facts, "target "+target+" "+digest(string(content)))
+	}
+	for _, line := range j.atRisk {
+		for _, cause := range s.Change.causes(&line) {
+			f := cause.File
+			facts = append(facts, fmt.Sprintln("risk", line.File, line.Line, f.OldPath, f.NewPath, digest(f.Old.Source), digest(f.New.Source)))
+		}
 	}
 	slices.Sort(facts)
 	return digest(fmt.Sprintf("%q %q %q %q", model, j.reviewer.rubric(), j.kinds, facts))

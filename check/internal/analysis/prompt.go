@@ -32,9 +32,12 @@ type request struct {
 // prompt opens with our own words: one that starts with a slash would run as a command.
 func (s *Subject) prompt(j *job, earlier []Review) string {
 	r := &request{mark: rand.Text()[:8]}
-	if j.reviewer == crossReviewer {
+	switch j.reviewer {
+	case crossReviewer:
 		r.WriteString("Compare the instruction files with each other.\n")
-	} else {
+	case changeReviewer:
+		r.WriteString("Say which statements in these passages the change has made false.\n")
+	default:
 		fmt.Fprintf(r, "Review %q.\n", nameInCopy(j.path()))
 	}
 	fmt.Fprintf(r, "Today is %s. The kinds that you may report are %s.\n", s.Now.Format(time.DateOnly), j.kinds)
@@ -45,6 +48,10 @@ func (s *Subject) prompt(j *job, earlier []Review) string {
 	}
 	if slices.ContainsFunc(slices.Concat(j.docs, j.others, j.references), func(doc *load.Document) bool { return tree.IsAbs(doc.Path) }) {
 		fmt.Fprintf(r, "%s/ stands for the root of the machine, of which only instruction files were copied.\n", outsideFolder)
+	}
+	if j.reviewer == changeReviewer {
+		s.describeRisk(r, j)
+		return r.String()
 	}
 	unpasted := slices.Concat(
 		r.files("Under review:", j.docs, j.reviewer),
@@ -146,10 +153,14 @@ func (s *Subject) describeChange(r *request, j *job) {
 			diffs.WriteString(display.Clip(s.Change.diff(target, nil), diffLimit/4) + "\n")
 		}
 	}
-	r.list("A pull request is under review. It adds, edits or removes:", "changed", slices.DeleteFunc(slices.Clone(s.Change.modified), func(p string) bool {
-		return !copied(s.Tree, p) && !copied(s.Change.base.Tree, p)
-	}))
+	s.listChanged(r)
 	if diffs.Len() > 0 {
 		r.section("Its changes to these files and to what they refer to:", "diff", "", display.Clip(diffs.String(), diffLimit))
 	}
+}
+
+func (s *Subject) listChanged(r *request) {
+	r.list("A pull request is under review. It adds, edits or removes:", "changed", slices.DeleteFunc(slices.Clone(s.Change.modified), func(p string) bool {
+		return !copied(s.Tree, p) && !copied(s.Change.base.Tree, p)
+	}))
 }

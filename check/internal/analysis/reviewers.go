@@ -3,6 +3,7 @@ package analysis
 import (
 	"embed"
 	"encoding/json"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -20,6 +21,7 @@ const (
 	memoryReviewer  reviewer = "memory-reviewer"
 	userReviewer    reviewer = "claude-md-user-reviewer"
 	crossReviewer   reviewer = "cross-file-reviewer"
+	changeReviewer  reviewer = "change-reviewer"
 )
 
 var tools = []string{"Read", "Grep", "Glob"}
@@ -37,14 +39,23 @@ func reviewerOf(doc *load.Document) reviewer {
 }
 
 func (r reviewer) rubric() string {
-	// The files are embedded, and a test reads each.
-	shared, _ := prompts.ReadFile("prompts/shared.md")
-	own, _ := prompts.ReadFile("prompts/" + string(r) + ".md")
-	return string(shared) + "\n" + string(own)
+	names := []string{"shared", "every-file", string(r)}
+	if r == changeReviewer {
+		names = []string{"shared", string(r)}
+	}
+	var parts []string
+	for _, name := range names {
+		text, _ := prompts.ReadFile("prompts/" + name + ".md") // the files are embedded, and a test reads each
+		parts = append(parts, string(text))
+	}
+	return strings.Join(parts, "\n")
 }
 
 // kinds lists what a reviewer may report. Three kinds pass judgement on the user's rules, and need those to be under review.
 func (r reviewer) kinds(userAudited bool) []finding.Kind {
+	if r == changeReviewer {
+		return []finding.Kind{finding.Stale, finding.Invalidate}
+	}
 	kinds := []finding.Kind{finding.Stale, finding.Invalidate, finding.Contradiction, finding.Duplicate, finding.Merge, finding.Quality}
 	if r == memoryReviewer || r == crossReviewer {
 		kinds = append(kinds, finding.Promote)
@@ -60,13 +71,9 @@ func (r reviewer) kinds(userAudited bool) []finding.Kind {
 
 type object = map[string]any
 
-// agents is the value of --agents.
-func agents() string {
-	all := object{}
-	for _, r := range []reviewer{projectReviewer, skillReviewer, memoryReviewer, userReviewer, crossReviewer} {
-		all[string(r)] = object{"description": "Reviews instruction files for claudevet.", "prompt": r.rubric(), "tools": tools}
-	}
-	return encode(all)
+// definition is the value of --agents.
+func (r reviewer) definition() string {
+	return encode(object{string(r): object{"description": "Reviews instruction files for claudevet.", "prompt": r.rubric(), "tools": tools}})
 }
 
 // answer is what a reviewer returns.

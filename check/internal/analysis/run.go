@@ -23,11 +23,16 @@ type Run struct {
 	Scope      string    `json:"scope"`
 	DurationMS int64     `json:"duration_ms"`
 	Reviews    []Review  `json:"reviews"`
+	// Repository is a digest of the repository's identity. It is empty where there is none, and in runs of the first release.
+	Repository string `json:"repository,omitempty"`
+
+	// dir is the folder that the run was read from.
+	dir string
 }
 
 // Review is the result of one job.
 type Review struct {
-	// Path is "" for the comparison of the files.
+	// Path is "" for the comparison of the files, and for the review of the lines at risk.
 	Path     string `json:"path"`
 	Reviewer string `json:"reviewer"`
 	Key      string `json:"key"`
@@ -44,6 +49,8 @@ type Review struct {
 	Dropped   int      `json:"dropped,omitempty"`
 	Findings  []Remark `json:"findings,omitempty"`
 }
+
+func (r *Review) isOfChange() bool { return r.Reviewer == string(changeReviewer) }
 
 // Remark is a finding whose quote was verified.
 type Remark struct {
@@ -98,6 +105,8 @@ func (r *Run) Status() (status, cause string) {
 		return "complete", ""
 	case len(failed) == len(r.Reviews):
 		return "failed", cause
+	case len(failed) == 1 && failed[0].isOfChange():
+		return "partial", "the lines at risk were not reviewed: " + cause
 	case len(failed) == 1 && failed[0].Path == "":
 		return "partial", "the files were not compared with each other: " + cause
 	}
@@ -124,9 +133,12 @@ func (r *Run) Summary() string {
 	slices.SortStableFunc(chosen, func(a, b Review) int { return cmp.Compare(weight(b), weight(a)) })
 	var sentences []string
 	for _, review := range chosen[:min(len(chosen), most)] {
-		about := "Across files: "
-		if review.Path != "" {
-			about = "`" + review.Path + "`: "
+		about := "`" + review.Path + "`: "
+		switch {
+		case review.isOfChange():
+			about = "Lines at risk: "
+		case review.Path == "":
+			about = "Across files: "
 		}
 		sentences = append(sentences, about+review.Summary)
 	}

@@ -42,6 +42,11 @@ func (s *Subject) Newest(runs []*Run) []Review {
 			review.Reused, review.CostUSD = review.Reused || i > 0, 0
 			at, seen := place[review.Path]
 			switch {
+			case review.isOfChange():
+				// It speaks of one change, which the next run may not be about.
+				if i == 0 {
+					newest = append(newest, review)
+				}
 			case review.Path == "" && review.Error == "":
 				// An older comparison still speaks for the files that no newer one was about.
 				review.Findings = slices.DeleteFunc(slices.Clone(review.Findings), func(r Remark) bool {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/atomicfile"
 )
 
@@ -25,27 +26,47 @@ const (
 type Store struct {
 	// project holds one repository's runs; user holds again their reviews of the user's files, for all repositories.
 	project, user string
-	mode          fs.FileMode
+	// byPlace is where the first release kept the runs of whatever repository lay at this path, or "". Nothing is added there.
+	byPlace string
+	// repository tells this repository's runs from others that were put into the same folder.
+	repository string
+	mode       fs.FileMode
 }
 
-// OpenStore returns the store of the repository at root, in dir or else in the user's cache folder.
-func OpenStore(dir, root string) (Store, error) {
+// OpenStore returns a repository's store, in dir or else in the user's cache folder.
+func OpenStore(dir string, repo *tree.Repo) (Store, error) {
+	var s Store
+	if identity := repo.Identity(); identity != "" {
+		s.repository = digest(identity)
+	}
 	if dir != "" {
 		// A container writes these as root, and the runner's own user packs them up.
-		return Store{project: dir, user: filepath.Join(dir, "user"), mode: 0o755}, nil
+		s.project, s.user, s.mode = dir, filepath.Join(dir, "user"), 0o755
+		return s, nil
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return Store{}, fmt.Errorf("there is no folder for saved runs: %w", err)
 	}
 	dir = filepath.Join(cache, "claudevet", "runs")
-	return Store{project: filepath.Join(dir, filepath.Base(root)+"-"+digest(root)[:12]), user: filepath.Join(dir, "user"), mode: 0o700}, nil
+	s.project, s.user, s.mode = filepath.Join(dir, filepath.Base(repo.Root)+"-"+digest(repo.Root)[:12]), filepath.Join(dir, "user"), 0o700
+	if s.repository != "" {
+		s.project, s.byPlace = filepath.Join(dir, s.repository), s.project
+	}
+	return s, nil
+}
+
+func (s Store) ownRuns() ([]*Run, []error) {
+	runs, problems := readRuns(s.project)
+	older, more := readRuns(s.byPlace)
+	foreign := func(run *Run) bool { return run.Repository != "" && run.Repository != s.repository }
+	return slices.DeleteFunc(append(runs, older...), foreign), append(problems, more...)
 }
 
 // Runs returns the repository's runs, newest first, and with user also other repositories' reviews of the user's files.
 // What cannot be read is left out and described.
 func (s Store) Runs(user bool) (runs []*Run, problems []error) {
-	runs, problems = readRuns(s.project)
+	runs, problems = s.ownRuns()
 	if user {
 		shared, more := readRuns(s.user)
 		for _, run := range shared {
@@ -79,7 +100,7 @@ func readRuns(dir string) (runs []*Run, problems []error) {
 		}
 		switch {
 		case err == nil:
-			run.ID = strings.TrimSuffix(id, runSuffix)
+			run.ID, run.dir = strings.TrimSuffix(id, runSuffix), dir
 			runs = append(runs, run)
 		case !errors.Is(err, fs.ErrNotExist): // another process may have pruned it
 			problems = append(problems, fmt.Errorf("the saved run %s is left out: %w", name, err))
@@ -106,6 +127,7 @@ func (s Store) save(run *Run) error {
 	if s.project == "" {
 		return nil
 	}
+	run.Repository = s.repository
 	shared := *run
 	shared.Scope = "the user's files"
 	shared.Reviews = slices.DeleteFunc(slices.Clone(run.Reviews), func(review Review) bool { return !review.User })
@@ -130,11 +152,12 @@ func (s Store) write(dir string, run *Run) error {
 
 // prune leaves alone what it cannot read, which may belong to a newer release.
 func (s Store) prune() (err error) {
-	for _, dir := range []string{s.project, s.user} {
-		runs, _ := readRuns(dir)
+	own, _ := s.ownRuns()
+	shared, _ := readRuns(s.user)
+	for _, runs := range [][]*Run{own, shared} {
 		slices.SortFunc(runs, newestFirst)
 		for _, run := range runs[min(len(runs), keptRuns):] {
-			err = errors.Join(err, remove(dir, run))
+			err = errors.Join(err, remove(run.dir, run))
 		}
 	}
 	return err
@@ -142,7 +165,7 @@ func (s Store) prune() (err error) {
 
 // Delete removes a run, with its reviews of the user's files.
 func (s Store) Delete(run *Run) error {
-	return errors.Join(remove(s.project, run), remove(s.user, run))
+	return errors.Join(remove(run.dir, run), remove(s.user, run))
 }
 
 func remove(dir string, run *Run) error {

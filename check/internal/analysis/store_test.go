@@ -1,6 +1,7 @@
 package analysis_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -169,5 +170,43 @@ func TestCommitCannotForgeSavedRuns(t *testing.T) {
 	}
 	if written, _ := os.ReadDir(tr.Home); len(written) > 0 {
 		t.Errorf("wrote through the link: %v", written)
+	}
+}
+
+func TestRunsBelongToTheRepositoryRatherThanItsPlace(t *testing.T) {
+	for _, cacheDir := range []string{"", t.TempDir()} {
+		tr := newTrial(t, manyFiles(1))
+		tr.options.Analysis.CacheDir = cacheDir
+		tr.Git("remote", "add", "origin", "https://example.com/harbour/tides")
+		tr.run()
+
+		tr.Git("remote", "set-url", "origin", "https://example.com/harbour/berths")
+		if a := tr.savedOnly().Analysis; a != nil {
+			t.Errorf("another repository at the same place sees %+v", a)
+		}
+
+		clone := testrepo.New(t, manyFiles(1))
+		clone.Git("remote", "add", "origin", "git@example.com:harbour/tides.git")
+		tr.options.Dir = clone.Dir
+		tr.run()
+		tr.wantCalls()
+	}
+}
+
+func TestRunsThatWereKeptByPlaceStillOpen(t *testing.T) {
+	tr := newTrial(t, "-- CLAUDE.md --\n# Notes\nThe port is 8080.\n")
+	cache, _ := os.UserCacheDir()
+	place := sha256.Sum256([]byte(tr.Dir))
+	if err := os.CopyFS(filepath.Join(cache, "claudevet", "runs", fmt.Sprintf("repo-%.6x", place)), os.DirFS("testdata/format-1")); err != nil {
+		t.Fatal(err)
+	}
+	tr.wantFindings(tr.savedOnly(), "CLAUDE.md:2 stale project existing")
+	tr.run()
+	saved, err := check.OpenSavedRuns(t.Context(), tr.options)
+	if err != nil || len(saved.Runs) != 2 {
+		t.Fatalf("got %+v, %v", saved, err)
+	}
+	if err := saved.Delete(saved.Runs...); err != nil || tr.savedOnly().Analysis != nil {
+		t.Errorf("a run is left: %v", err)
 	}
 }

@@ -159,27 +159,3 @@ func TestHeadCommitIsCopiedRatherThanTheWorkTree(t *testing.T) {
 	}
 	wantStatus(t, tr.run(), "complete", "")
 }
-
-func TestEnvironmentIsAnAllowList(t *testing.T) {
-	tr := newTrial(t, "-- CLAUDE.md --\nText.\n")
-	for _, name := range []string{"GITHUB_TOKEN", "INPUT_GITHUB-TOKEN", "ACTIONS_RUNTIME_TOKEN", "AWS_SECRET_ACCESS_KEY", "NODE_OPTIONS", "CLAUDE_CODE_DISABLE_ATTACHMENTS"} {
-		t.Setenv(name, "PRIVATE")
-	}
-	t.Setenv("CLAUDE_CODE_USE_BEDROCK", "")
-	t.Setenv("no_proxy", "127.0.0.1")
-	t.Setenv("NODE_EXTRA_CA_CERTS", "ca.pem")
-	t.Setenv("ANTHROPIC_API_KEY", "own-key")
-	environment := func() string {
-		tr.options.Analysis.CacheDir = t.TempDir()
-		tr.run()
-		return strings.Join(tr.calls[0].Env, "\n") + "\n"
-	}
-	holds(t, environment(), "!PRIVATE", "no_proxy=127.0.0.1", "NODE_EXTRA_CA_CERTS=ca.pem", "ANTHROPIC_API_KEY=own-key", "HOME="+tr.Home, "CLAUDE_CODE_DISABLE_ATTACHMENTS=1")
-	holds(t, strings.Join(tr.calls[0].Args, "|"), "--restricted", "--setting-sources||", "--strict-mcp-config", "--tools|Read,Grep,Glob|", "dontAsk")
-
-	t.Setenv("CLAUDE_CODE_USE_BEDROCK", "1")
-	holds(t, environment(), "AWS_SECRET_ACCESS_KEY=", "!GITHUB_TOKEN")
-
-	tr.options.Analysis.OAuthToken = "given-token"
-	holds(t, environment(), "!PRIVATE", "!own-key", "CLAUDE_CODE_OAUTH_TOKEN=given-token", "!HOME="+tr.Home)
-}

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -29,15 +28,6 @@ type verifier struct {
 	dir string
 	// credentials are masked whatever their shape.
 	credentials []string
-}
-
-func credentials(options *Options) []string {
-	all := []string{options.APIKey, options.OAuthToken}
-	for _, name := range credentialVariables {
-		all = append(all, os.Getenv(name))
-	}
-	// A stand-in such as "x", which some gateways take, would mask ordinary words.
-	return slices.DeleteFunc(all, func(value string) bool { return len(value) < 8 })
 }
 
 // clean makes model text fit to keep. Each report escapes it for its own medium.
@@ -82,6 +72,7 @@ func (v *verifier) verify(j *job, a allegation) (Remark, bool) {
 			continue
 		}
 		if at, ok := v.locate(doc, a.Quote); ok {
+			cited = v.withCause(j, cited, doc, at)
 			title := v.clean(a.Title, titleLimit)
 			return Remark{
 				Kind: a.Kind, Severity: a.Severity, Scope: v.scopeOf(cited),
@@ -91,6 +82,20 @@ func (v *verifier) verify(j *job, a allegation) (Remark, bool) {
 		}
 	}
 	return Remark{}, false
+}
+
+// withCause makes sure that a finding on a passage at risk cites a changed file, by which it counts as new.
+func (v *verifier) withCause(j *job, cited []string, doc *load.Document, at location) []string {
+	if j.reviewer != changeReviewer || slices.ContainsFunc(cited, func(p string) bool { return p != doc.Path && v.Change.touches(p) }) {
+		return cited
+	}
+	for _, p := range passagesOf(doc, j.atRisk) {
+		if p.first <= at.line && at.line <= p.last {
+			line := cmp.Or(v.Change.riskIn(doc.Path, at.line, at.lastLine()), v.Change.riskIn(doc.Path, p.first, p.last))
+			return append(cited, v.Change.causes(line)[0].File.Path())
+		}
+	}
+	return cited
 }
 
 // resolve returns the path of the file that a reviewer means, or "" if there is none.
@@ -136,6 +141,8 @@ type location struct {
 	changed bool
 }
 
+func (l location) lastLine() int { return l.line + strings.Count(l.quote, "\n") }
+
 // searchable is a document as reviewers saw it.
 type searchable struct {
 	masked       string
@@ -143,7 +150,7 @@ type searchable struct {
 	changedLines map[int]bool
 }
 
-// locate finds a quote. Of several occurrences it takes the last that the change wrote, or else the first.
+// locate finds a quote. Of several occurrences it takes the last that the change wrote, or else one at risk, or else the first.
 func (s *Subject) locate(doc *load.Document, quote string) (found location, ok bool) {
 	text := s.searched[doc]
 	if text == nil {
@@ -156,13 +163,16 @@ func (s *Subject) locate(doc *load.Document, quote string) (found location, ok b
 		}
 		s.searched[doc] = text
 	}
+	atRisk := func(at location) bool {
+		return s.Change != nil && s.Change.riskIn(doc.Path, at.line, at.lastLine()) != nil
+	}
 	for start, end := range text.passage.find(quote) {
 		at := location{start: start, end: end, quote: text.masked[start:end]}
 		at.line, at.column = doc.Text.Position(start)
-		for line := range strings.Count(at.quote, "\n") + 1 {
-			at.changed = at.changed || text.changedLines[at.line+line]
+		for line := at.line; line <= at.lastLine(); line++ {
+			at.changed = at.changed || text.changedLines[line]
 		}
-		if !ok || at.changed {
+		if !ok || at.changed || !found.changed && !atRisk(found) && atRisk(at) {
 			found, ok = at, true
 		}
 	}

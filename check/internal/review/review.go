@@ -10,8 +10,10 @@ import (
 
 // Options say how headless Claude reviews the files. What is unset comes from the configuration, or is the default.
 type Options struct {
-	// APIKey or OAuthToken replaces the environment's credentials and the user's own login.
+	// APIKey or OAuthToken replaces the user's own login, in the environment or stored. A provider that the environment chooses still applies.
 	APIKey, OAuthToken string
+	// EmptyHome leaves out the user's login and settings even without those, for a CI job whose variables hold a cloud's or a gateway's credentials.
+	EmptyHome bool
 	// Skip is a clause that says why no review can run, such as a fork's lack of a key. It is reported and fails no gate.
 	Skip string
 	// SavedOnly shows the newest saved review of each file and starts none. With no saved run the result has no Analysis.
@@ -54,11 +56,13 @@ type Analysis struct {
 	// Status is "complete", "partial", "failed" or "skipped"; Error gives the cause of the last three.
 	Status string `json:"status"`
 	Error  string `json:"error,omitempty"`
+	// NothingReviewed is set on a complete review that had nothing to look at. Scope then says why.
+	NothingReviewed bool `json:"nothing_reviewed,omitempty"`
 	// Gated is set when Claude's findings count toward the score and the gate.
 	Gated   bool   `json:"gated"`
 	Summary string `json:"summary"`
 	Model   string `json:"model"`
-	// Scope says in a few words which files were chosen.
+	// Scope says in a few words which files and lines were chosen.
 	Scope      string  `json:"scope"`
 	CostUSD    float64 `json:"cost_usd"`
 	DurationMS int64   `json:"duration_ms"`
@@ -113,5 +117,9 @@ func Gates(a *Analysis) []gate.Gate {
 	if a == nil || !a.Gated || a.Status == "skipped" {
 		return nil
 	}
-	return []gate.Gate{{Name: "gate-analysis", Passed: a.Status == "complete", Detail: "Claude's review is " + a.Status}}
+	detail := "Claude's review is " + a.Status
+	if a.NothingReviewed {
+		detail = "Claude had nothing to review"
+	}
+	return []gate.Gate{{Name: "gate-analysis", Passed: a.Status == "complete", Detail: detail}}
 }

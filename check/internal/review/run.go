@@ -66,6 +66,7 @@ func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, er
 		shown = slices.Concat(shown, subject.Others(&done.Run, saved))
 	}
 	result := describeAnalysis(subject, &done.Run, shown, saved)
+	result.NothingReviewed = len(done.Reviews) == 0
 	result.Gated, result.whole = gated, result.Status == "complete" && len(asked.Only) == 0
 	return result, subject.Findings(shown), nil
 }
@@ -75,7 +76,7 @@ func (s *request) reviewOptions() (*analysis.Options, error) {
 	options := &analysis.Options{
 		// A secret is often pasted with its line end.
 		APIKey: strings.TrimSpace(asked.APIKey), OAuthToken: strings.TrimSpace(asked.OAuthToken),
-		All: asked.All, Only: asked.Only, Claude: asked.Claude, Install: asked.Install,
+		EmptyHome: asked.EmptyHome, All: asked.All, Only: asked.Only, Claude: asked.Claude, Install: asked.Install,
 		Model:   cmp.Or(strings.TrimSpace(asked.Model), s.Policy.Model, defaultModel),
 		Budget:  cmp.Or(asked.Budget, s.Policy.Budget, defaultBudget),
 		Timeout: cmp.Or(asked.Timeout, s.Policy.Timeout, defaultTimeout),
@@ -107,7 +108,7 @@ func (s *request) openStore() analysis.Store {
 		s.Notes = append(s.Notes, remark.Note{Message: fmt.Sprintf("saved reviews are not used: `%s` holds tracked files or is reached by a link, so a commit could forge them", dir)})
 		return analysis.Store{}
 	}
-	store, err := analysis.OpenStore(dir, s.Repo.Root)
+	store, err := analysis.OpenStore(dir, s.Repo)
 	if err != nil && !s.asked.SavedOnly {
 		s.Notes = append(s.Notes, remark.Note{Message: err.Error()})
 	}
@@ -140,7 +141,7 @@ func (s *request) repositoryControls(dir string) bool {
 func (s *request) reviewSubject() *analysis.Subject {
 	subject := &analysis.Subject{Tree: s.Head.Tree, Documents: s.Selected(s.Head), RuleFindings: s.Head.Findings, Now: s.Options.Now}
 	if s.Base != nil {
-		subject.Change = analysis.NewChange(s.Base.Project, s.Head.Tree, s.Change)
+		subject.Change = analysis.NewChange(s.Base.Project, s.Head.Tree, s.Change, s.AtRisk)
 	}
 	return subject
 }

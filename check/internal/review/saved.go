@@ -34,7 +34,7 @@ func OpenSavedRuns(ctx context.Context, dir, cacheDir string, user bool) (*Saved
 	}
 	defer repo.Close()
 	s := &SavedRuns{}
-	if s.store, err = analysis.OpenStore(cacheDir, repo.Root); err != nil {
+	if s.store, err = analysis.OpenStore(cacheDir, repo); err != nil {
 		return nil, err
 	}
 	s.stored, s.Problems = s.store.Runs(user)
@@ -70,9 +70,7 @@ func describeAnalysis(subject *analysis.Subject, run *analysis.Run, shown []anal
 		Summary: run.Summary(), Model: run.Model, Scope: run.Scope, CostUSD: run.CostUSD(), DurationMS: run.DurationMS, Dropped: run.Dropped(),
 		Files: describeFiles(subject, shown), Runs: describeRuns(subject, saved),
 	}
-	if a.Status, a.Error = run.Status(); len(run.Reviews) == 0 {
-		a.Scope += " (none)"
-	}
+	a.Status, a.Error = run.Status()
 	return a
 }
 

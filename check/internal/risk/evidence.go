@@ -34,17 +34,17 @@ type tally struct {
 	named, pathGone bool
 }
 
-// occurrences counts a term on one side of a diff, and knows the hunk in which it weighs most.
+// occurrences counts a term on one side of a diff, and knows where it weighs most.
 type occurrences struct {
-	count, hunk int
-	weight      float64
+	count, hunk, offset int
+	weight              float64
 }
 
-// evidence is the weight of a term, and the file and hunk that give it. The hunk is -1 where that is the file's name.
+// evidence is the weight of a term, and the place that gives it, as in a Cause.
 type evidence struct {
-	weight float64
-	source *source
-	hunk   int
+	weight       float64
+	source       *source
+	hunk, offset int
 }
 
 // diffIndex holds the terms of a diff.
@@ -104,7 +104,7 @@ func (x *diffIndex) addName(from *source) {
 // addLines counts the terms of one side of a hunk, and returns its size.
 func (x *diffIndex) addLines(from *source, hunk int, lines []string, side func(*tally) *occurrences) (size int) {
 	hunkWeight := math.Pow(float64(len(lines)), -sizeDamping)
-	for _, line := range lines {
+	for offset, line := range lines {
 		weight := hunkWeight
 		if size += len(line); isImport(line) {
 			weight *= importWeight
@@ -112,7 +112,7 @@ func (x *diffIndex) addLines(from *source, hunk int, lines []string, side func(*
 		for _, t := range x.scan(line) {
 			found := side(x.tallyOf(t.key, from))
 			if found.count++; weight > found.weight {
-				found.weight, found.hunk = weight, hunk
+				found.weight, found.hunk, found.offset = weight, hunk, offset
 			}
 		}
 	}
@@ -190,12 +190,12 @@ func (t *tally) weigh(survives bool) evidence {
 	case t.added.count == t.inNewText:
 		weight, in = freshWeight, t.added
 	}
-	e := evidence{weight * in.weight, t.source, in.hunk}
+	e := evidence{weight * in.weight, t.source, in.hunk, in.offset}
 	switch {
 	case t.pathGone:
-		e.weight, e.hunk = pathGoneWeight, -1
+		e = evidence{pathGoneWeight, t.source, ByName, 0}
 	case t.named && e.weight < namedWeight:
-		e.weight, e.hunk = namedWeight, -1
+		e = evidence{namedWeight, t.source, ByName, 0}
 	}
 	e.weight *= t.source.weight
 	return e

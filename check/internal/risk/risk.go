@@ -37,9 +37,12 @@ type Line struct {
 // Cause is a hunk that puts a line at risk.
 type Cause struct {
 	File *tree.FileDiff
-	// Hunk is an index into the file's hunks, or -1 where the line has the file's name.
-	Hunk int
+	// Hunk is an index into the file's hunks, or ByName. Offset is the index of the removed or added line that has the term.
+	Hunk, Offset int
 }
+
+// ByName is the Hunk of a Cause where the line has the file's name.
+const ByName = -1
 
 // Causes returns the hunks that put a line at risk, the most telling first.
 func Causes(line *Line) []Cause { return line.causes }
@@ -105,7 +108,7 @@ func (c *candidate) describe(masked string) Line {
 			line.Terms = append(line.Terms, spelled)
 		}
 		line.ChangedFiles = appendNew(line.ChangedFiles, m.source.Path())
-		line.causes = appendNew(line.causes, Cause{m.source.FileDiff, m.hunk})
+		line.causes = appendNew(line.causes, Cause{m.source.FileDiff, m.hunk, m.offset})
 	}
 	return line
 }
