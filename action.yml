@@ -45,6 +45,12 @@ inputs:
   claude-code-oauth-token:
     description: Token from `claude setup-token`, instead of an API key.
     default: none
+  use-bedrock:
+    description: Turn on Claude's review through Amazon Bedrock, with the job's AWS credentials (true or false).
+  use-vertex:
+    description: Turn on Claude's review through Google Vertex AI, with the job's Google credentials (true or false).
+  use-foundry:
+    description: Turn on Claude's review through Microsoft Foundry, with the job's key or token for it (true or false).
   analyze:
     description: What Claude reviews (changed, all, off, or a list of globs and file types). With a key, changed.
   model:

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/claudevet/claudevet/check"
-	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
@@ -49,41 +48,6 @@ func (p *page) dismissals(added bool) {
 		p.block("#### ", display.Number(len(chosen)), " dismissed by this change\n\n", list(chosen, p.room.lead, row))
 	default:
 		p.aside(display.Count(len(chosen), "dismissed finding"), list(chosen, p.room.rest, row))
-	}
-}
-
-func (p *page) review() {
-	a := p.r.Analysis
-	if a != nil && a.Status == "skipped" {
-		p.block(prose(reviewOutcome(a)))
-	} else if a != nil {
-		found := display.Count(len(p.reviewed), "finding")
-		if a.Unfinished() {
-			found += " so far"
-		}
-		p.block("#### Claude's review: ", found, "\n\n<sub>", prose(reviewFacts(a)), "</sub>")
-		if a.Summary != "" {
-			p.block("> ", prose(a.Summary))
-		}
-	}
-	var lead, rest []fault
-	for _, f := range p.reviewed {
-		if p.r.Base == nil || f.Status == finding.New {
-			lead = append(lead, f)
-		} else {
-			rest = append(rest, f)
-		}
-	}
-	if len(lead) > 0 {
-		p.leadingRows(lead, p.faultRow)
-	}
-	if len(rest) > 0 {
-		p.aside(display.Count(len(rest), "finding")+" by Claude in older text", list(rest, p.room.rest, p.faultRow))
-	}
-	if a != nil {
-		if gaps := reviewGaps(a.Files); len(gaps) > 0 {
-			p.aside("Files without a current review", list(gaps, p.room.rest, prose))
-		}
 	}
 }
 

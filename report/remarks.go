@@ -110,6 +110,9 @@ func reviewState(status string) string {
 }
 
 func reviewOutcome(a *check.Analysis) string {
+	if a.NothingReviewed {
+		return "Claude reviewed nothing: " + a.Scope
+	}
 	if a.Error == "" {
 		return reviewState(a.Status)
 	}
@@ -118,7 +121,7 @@ func reviewOutcome(a *check.Analysis) string {
 
 // reviewFacts gives the model, scope, cost and duration of a review that ran, and what its findings count for.
 func reviewFacts(a *check.Analysis) string {
-	if a.Status == "skipped" {
+	if a.Status == "skipped" || a.NothingReviewed {
 		return ""
 	}
 	facts := []string{"model `" + cmp.Or(a.Model, "unknown") + "`"}

@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -22,11 +21,11 @@ func TestLinesAtRiskAreShownButAreNoNews(t *testing.T) {
 	if !report.Unchanged(r) {
 		t.Error("lines at risk alone would start a comment")
 	}
-	comment := written(t, func(w io.Writer, r *check.Result) error { return report.Comment(w, r, report.MarkdownOptions{}) }, r)
-	if first, rest, _ := strings.Cut(comment, "\n\n"); !strings.Contains(first, "nothing new") || !strings.HasPrefix(rest, "<details><summary>7 lines at risk") {
-		t.Errorf("the comment does not fold them below its one line:\n%s", comment)
+	posted := written(t, comment(links), r)
+	if first, rest, _ := strings.Cut(posted, "\n\n"); !strings.Contains(first, "nothing new") || !strings.HasPrefix(rest, "<details><summary>7 lines at risk") {
+		t.Errorf("the comment does not fold them below its one line:\n%s", posted)
 	}
-	for _, text := range []string{comment, written(t, report.Text, r)} {
+	for _, text := range []string{posted, written(t, report.Text, r)} {
 		if !strings.Contains(text, "shares `4305` with `serve.js`") || !strings.Contains(text, "port 4305") || strings.Contains(text, "4306") || !strings.Contains(text, "2 more") {
 			t.Errorf("want the first five, each around its term:\n%s", text)
 		}

@@ -123,7 +123,7 @@ func (s *screen) dismissals(dismissed []check.Dismissed) {
 }
 
 func (s *screen) review(a *check.Analysis, findings []finding.Finding) {
-	if a != nil && a.Status != "skipped" {
+	if a != nil && reviewFacts(a) != "" {
 		s.line(s.Paint(display.Bold, "Claude's review"), "  ", s.Message(reviewFacts(a)))
 		for _, text := range append([]string{a.Summary}, reviewGaps(a.Files)...) {
 			if text != "" {

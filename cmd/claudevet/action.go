@@ -12,6 +12,7 @@ import (
 
 	"github.com/claudevet/claudevet/annotate"
 	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/internal/claudecli"
 )
 
 // errReported ends a command that could not run and has said why. The runner would obey commands in a plain error message.
@@ -63,8 +64,16 @@ func checkWorkspace(ctx context.Context, runner *annotate.Runner, job *annotate.
 	if err := ws.vetInputs(in); err != nil {
 		return err
 	}
+	if err := in.exportProvider(); err != nil {
+		return err
+	}
 	options := in.check
-	options.Analysis = in.analysisOptions(job.FromFork())
+	options.Analysis = in.analysisOptions(claudecli.Environ(), job.FromFork())
+	removeCache, err := withThrowawayCache(options.Analysis)
+	if err != nil {
+		return err
+	}
+	defer removeCache()
 	var result *check.Result
 	var atPullHead map[string][]byte
 	err = ws.create(in.analysis.CacheDir, func() (err error) {

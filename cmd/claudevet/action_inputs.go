@@ -36,6 +36,8 @@ type actionInputs struct {
 	fromJSON string
 
 	analysis check.AnalysisOptions
+	// provider is the switch of the cloud that an input chose, or "".
+	provider string
 	// analysisOff is set by `analyze: off`, and analysisAsked by any other input that only a review reads.
 	analysisOff, analysisAsked bool
 }
@@ -102,6 +104,9 @@ func (in *actionInputs) readers() map[string]parsedFlag {
 	for name := range reportInputs {
 		readers[name] = path(func(p string) { in.reports[name] = p })
 	}
+	for name := range providerInputs {
+		readers[name] = in.readProvider(name)
+	}
 	return readers
 }
 
@@ -151,22 +156,4 @@ func splitList(text string) (items []string) {
 		}
 	}
 	return items
-}
-
-// analysisOptions is nil when no review is wanted. A fork's pull request always hears of the skip.
-func (in *actionInputs) analysisOptions(fromFork bool) *check.AnalysisOptions {
-	options := in.analysis
-	switch {
-	case in.analysisOff:
-		return nil
-	case options.APIKey != "" || options.OAuthToken != "":
-		options.Install = true
-	case fromFork:
-		options.Skip = "a pull request from a fork gets no API key"
-	case in.analysisAsked:
-		options.Skip = "`anthropic-api-key` and `claude-code-oauth-token` hold no secret in this run"
-	default:
-		return nil
-	}
-	return &options
 }

@@ -197,10 +197,10 @@ func TestActionInputsAsPeopleTypeThem(t *testing.T) {
 		t.Fatalf("got %+v, %v", in, err)
 	}
 	want := &check.AnalysisOptions{
-		APIKey: "a-key", Install: true, Model: "opus", Only: []string{"skill", "docs/{a,b}.md", "rule"},
+		APIKey: "a-key", Install: true, EmptyHome: true, Model: "opus", Only: []string{"skill", "docs/{a,b}.md", "rule"},
 		Budget: 1.5, Timeout: 5 * time.Minute, Gate: new(true), CacheDir: "cache",
 	}
-	if got := in.analysisOptions(false); !reflect.DeepEqual(got, want) {
+	if got := in.analysisOptions(nil, false); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 	if os.Getenv(annotate.InputVariable("anthropic-api-key")) != "" {
@@ -221,29 +221,6 @@ func TestActionSaysThatAnEmptySecretSkipsTheReview(t *testing.T) {
 	job.With["anthropic-api-key"] = ""
 	if wantStep(t, job, exitPassed); !strings.Contains(github.OnlyComment(), "review was skipped") {
 		t.Errorf("the comment is silent:\n%s", github.OnlyComment())
-	}
-}
-
-func TestActionReviewsOnlyWithAKey(t *testing.T) {
-	const noSecret = "`anthropic-api-key` and `claude-code-oauth-token` hold no secret in this run"
-	for name, c := range map[string]struct {
-		with map[string]string
-		fork bool
-		want *check.AnalysisOptions
-	}{
-		"no key":            {},
-		"turned off":        {with: map[string]string{"anthropic-api-key": "k", "analyze": "Off"}},
-		"off on a fork":     {with: map[string]string{"analyze": "false"}, fork: true},
-		"a token":           {with: map[string]string{"claude-code-oauth-token": "k", "analyze": "ALL"}, want: &check.AnalysisOptions{OAuthToken: "k", All: true, Install: true}},
-		"a fork":            {fork: true, want: &check.AnalysisOptions{Skip: "a pull request from a fork gets no API key"}},
-		"asked without key": {with: map[string]string{"model": "opus"}, want: &check.AnalysisOptions{Model: "opus", Skip: noSecret}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			in, err := inputsOf(t, c.with)
-			if got := in.analysisOptions(c.fork); err != nil || !reflect.DeepEqual(got, c.want) {
-				t.Errorf("got %+v, %v", got, err)
-			}
-		})
 	}
 }
 

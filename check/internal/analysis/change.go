@@ -39,14 +39,14 @@ func (c *Change) causes(line *risk.Line) []risk.Cause {
 	})
 }
 
-// riskIn returns the best line at risk among some lines of a file, or nil.
-func (c *Change) riskIn(file string, first, last int) *risk.Line {
+// riskRank is the place in atRisk of the best among some lines of a file, and the length of atRisk if none is there.
+func (c *Change) riskRank(file string, first, last int) int {
 	for i, line := range c.atRisk {
 		if line.File == file && first <= line.Line && line.Line <= last {
-			return &c.atRisk[i]
+			return i
 		}
 	}
-	return nil
+	return len(c.atRisk)
 }
 
 func byPath(docs []*load.Document) map[string]*load.Document {

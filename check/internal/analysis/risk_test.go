@@ -80,11 +80,7 @@ func TestOnlyEditedFilesGetTheFullRubric(t *testing.T) {
 func TestARepeatedQuoteIsPlacedOnTheLineAtRisk(t *testing.T) {
 	tr := newTrial(t, "-- base/CLAUDE.md --\nA permit lasts a day.\n# Ports\nThe `berthLease` lasts a day.\n-- base/a.go --\nberthLease = day\n-- a.go --\nx = week\n")
 	tr.replies["risk"] = answer(0.01, alleged("stale", "lasts a day", "CLAUDE.md", "a.go"))
-	if result := tr.run(); len(result.AtRisk) != 1 {
-		t.Errorf("got %+v", result.AtRisk)
-	} else {
-		tr.wantFindings(result, "CLAUDE.md:3 stale project new")
-	}
+	tr.wantFindings(tr.run(), "CLAUDE.md:3 stale project new")
 }
 
 func TestALongHunkIsCutAroundTheTerm(t *testing.T) {

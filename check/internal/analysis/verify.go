@@ -91,7 +91,7 @@ func (v *verifier) withCause(j *job, cited []string, doc *load.Document, at loca
 	}
 	for _, p := range passagesOf(doc, j.atRisk) {
 		if p.first <= at.line && at.line <= p.last {
-			line := cmp.Or(v.Change.riskIn(doc.Path, at.line, at.lastLine()), v.Change.riskIn(doc.Path, p.first, p.last))
+			line := &v.Change.atRisk[v.Change.riskRank(doc.Path, p.first, p.last)]
 			return append(cited, v.Change.causes(line)[0].File.Path())
 		}
 	}
@@ -150,7 +150,7 @@ type searchable struct {
 	changedLines map[int]bool
 }
 
-// locate finds a quote. Of several occurrences it takes the last that the change wrote, or else one at risk, or else the first.
+// locate finds a quote. Of several occurrences it takes the last that the change wrote, or else the one most at risk, or else the first.
 func (s *Subject) locate(doc *load.Document, quote string) (found location, ok bool) {
 	text := s.searched[doc]
 	if text == nil {
@@ -163,8 +163,8 @@ func (s *Subject) locate(doc *load.Document, quote string) (found location, ok b
 		}
 		s.searched[doc] = text
 	}
-	atRisk := func(at location) bool {
-		return s.Change != nil && s.Change.riskIn(doc.Path, at.line, at.lastLine()) != nil
+	moreAtRisk := func(a, b location) bool {
+		return s.Change != nil && s.Change.riskRank(doc.Path, a.line, a.lastLine()) < s.Change.riskRank(doc.Path, b.line, b.lastLine())
 	}
 	for start, end := range text.passage.find(quote) {
 		at := location{start: start, end: end, quote: text.masked[start:end]}
@@ -172,7 +172,7 @@ func (s *Subject) locate(doc *load.Document, quote string) (found location, ok b
 		for line := at.line; line <= at.lastLine(); line++ {
 			at.changed = at.changed || text.changedLines[line]
 		}
-		if !ok || at.changed || !found.changed && !atRisk(found) && atRisk(at) {
+		if !ok || at.changed || !found.changed && moreAtRisk(at, found) {
 			found, ok = at, true
 		}
 	}
