@@ -38,6 +38,10 @@ func (s *screen) projectTable(ranked []check.RankedMemory) {
 	s.line(s.Paint(display.Dim, "Score  Findings  Files       Size    Index  Project"))
 	for _, m := range ranked {
 		score, findings, index, remark := "-", "-", "-", ""
+		files, size := fmt.Sprint(m.FileCount), byteSize(m.Bytes)
+		if isUnread := m.Error != "" && m.FileCount == 0; isUnread {
+			files, size = "-", "-"
+		}
 		if m.Score != nil {
 			score, findings = fmt.Sprint(*m.Score), fmt.Sprint(m.Findings)
 		}
@@ -49,7 +53,7 @@ func (s *screen) projectTable(ranked []check.RankedMemory) {
 		} else if m.Path == "" && m.Project != m.Dir {
 			remark = s.Paint(display.Dim, "  (its folder was not found)")
 		}
-		s.line(s.score(m.Score, fmt.Sprintf("%5s", score)), fmt.Sprintf("  %8s  %5d  %9s  %7s  ", findings, m.FileCount, byteSize(m.Bytes), index),
+		s.line(s.score(m.Score, fmt.Sprintf("%5s", score)), fmt.Sprintf("  %8s  %5s  %9s  %7s  ", findings, files, size, index),
 			display.Line(projectName(&m.StoredMemory)), remark)
 	}
 }

@@ -44,6 +44,9 @@ func MemorySurveyText(w io.Writer, survey *check.MemorySurvey) error {
 		return s.Flush()
 	}
 	totals := fmt.Sprintf("%s in %d of %s", display.Count(len(faults(r.Findings)), "finding"), faulty, display.Count(len(survey.Projects)-failed, "project"))
+	if faulty == 0 {
+		totals = "no findings in " + display.Count(len(survey.Projects)-failed, "project")
+	}
 	if failed > 0 {
 		totals += "; " + s.Paint(display.Red, fmt.Sprintf("%d more could not be checked", failed))
 	}
