@@ -96,7 +96,7 @@ func FieldRange(content *load.Content, i int) (start, end int) {
 	return start, max(start, end)
 }
 
-const describingFields vocab.Words = " description when_to_use hooks allowed-tools "
+const describingFields vocab.Words = " description when_to_use allowed-tools "
 
 func (s *scanner) frontmatter(content *load.Content) {
 	for i, field := range content.Front.Fields {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -119,7 +120,7 @@ func (p *Project) settle(doc *Document) bool {
 	doc.FrontHooks = doc.frontHooks()
 	switch doc.Type {
 	case Settings:
-		doc.Settings = parseSettings(doc.entries[0].role, doc.Text.Source)
+		doc.Settings = setup.Parse(doc.entries[0].role, doc.Text.Source)
 	case Rule, Skill:
 		doc.Scope = scopeOf(doc.Front)
 		// A skill that lies too deep may have the folders above it in its name.

@@ -12,7 +12,7 @@ import (
 // Setup returns what a file configures, as JSON or in its frontmatter, or nil.
 func (d *Document) Setup() *setup.File {
 	if d.Settings != nil {
-		return d.Settings.File
+		return d.Settings
 	}
 	return d.FrontHooks
 }
@@ -45,7 +45,10 @@ func (d *Document) Commands() (commands []setup.Command) {
 	for _, match := range skillCommand().FindAllStringSubmatchIndex(body, maxMentions) {
 		// One of the two groups has matched, and the other's bounds are -1.
 		start, end := max(match[2], match[4]), max(match[3], match[5])
-		if end-start <= setup.MaxCommand {
+		// A `!` at the end of a code span starts nothing, unless that span has doubled backticks.
+		lineBefore := body[strings.LastIndexByte(body[:start], '\n')+1 : start]
+		isInSpan := match[2] >= 0 && strings.Count(lineBefore, "`")%2 == 0
+		if !isInSpan && end-start <= setup.MaxCommand {
 			commands = append(commands, setup.Command{Literal: setup.Literal{Value: body[start:end], Start: d.Front.End + start, End: d.Front.End + end}, Role: setup.SkillCommand})
 		}
 	}

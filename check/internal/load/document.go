@@ -109,7 +109,7 @@ type Document struct {
 	// Scope is the `paths` of a rule, a skill or a rule's import, and nil where they restrict nothing.
 	Scope *Scope
 	// Settings is set on a file of that type.
-	Settings *SettingsFile
+	Settings *setup.File
 	// FrontHooks is set on a skill, command or subagent whose frontmatter has hooks.
 	FrontHooks *setup.File
 	// InPlugin is set on the parts of a plugin, whose root is Home.

@@ -17,26 +17,6 @@ import (
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
-// SettingsFile is what a JSON file configures.
-type SettingsFile struct {
-	*setup.File
-	// Hooks are the shell commands of a settings.json.
-	Hooks []Setting
-}
-
-// Setting is a string in a settings file.
-type Setting = setup.Literal
-
-func parseSettings(kind setup.Kind, source string) *SettingsFile {
-	file := &SettingsFile{File: setup.Parse(kind, source)}
-	for _, command := range file.Commands {
-		if kind == setup.Settings && !command.Direct {
-			file.Hooks = append(file.Hooks, command.Literal)
-		}
-	}
-	return file
-}
-
 // readSettings merges the user's settings with those of the launch folder.
 func (p *Project) readSettings() error {
 	files := []string{tree.Join(p.options.Dir, ".claude/settings.json"), tree.Join(p.options.Dir, ".claude/settings.local.json")}
@@ -83,7 +63,7 @@ func merged(earlier, later setup.Options) setup.Options {
 }
 
 func (p *Project) excludes(file string) bool {
-	return slices.ContainsFunc(p.settings.Excludes, func(pattern Setting) bool { return p.Covers(pattern.Value, file) })
+	return slices.ContainsFunc(p.settings.Excludes, func(pattern setup.Literal) bool { return p.Covers(pattern.Value, file) })
 }
 
 // Covers reports whether a pattern of claudeMdExcludes, which is held against absolute paths, matches a file.

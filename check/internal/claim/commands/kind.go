@@ -6,6 +6,8 @@ import (
 	"path"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/configured"
+	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -22,7 +24,7 @@ type mention = claim.Mention[*command]
 // Kind is a task in a command line.
 var Kind = &claim.Kind[*command]{
 	Name: "command", Scope: claim.AboutRepository,
-	Extract: func(on *claim.Page) []*command { return commandsIn(on.Source) },
+	Extract: func(on *claim.Page) []*command { return append(inHooks(on), commandsIn(on.Source)...) },
 	Resolve: claim.Each(resolve), Sought: sought,
 	Hedges: []claim.Hedge{
 		{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned},
@@ -38,14 +40,22 @@ var commandsIn = claim.Once(func(source *claim.Source) []*command {
 			continue
 		}
 		for i := range piece.Uses.Tasks {
-			task := &piece.Uses.Tasks[i]
-			found = append(found, &command{
-				claim.Spot{Start: task.Start, End: task.Name.End(), Block: piece.Block, Subject: task.Tool.Family + " " + task.Name.Text}, task, task.Name.Text,
-			})
+			found = append(found, newCommand(&piece.Uses.Tasks[i], piece.Block))
 		}
 	}
 	return found
 })
+
+func inHooks(on *claim.Page) (found []*command) {
+	for _, task := range configured.Tasks(on.Doc) {
+		found = append(found, newCommand(&task, nil))
+	}
+	return found
+}
+
+func newCommand(task *toolchain.Task, block *markdown.Block) *command {
+	return &command{claim.Spot{Start: task.Start, End: task.Name.End(), Block: block, Subject: task.Tool.Family + " " + task.Name.Text}, task, task.Name.Text}
+}
 
 func lookUp(on *claim.Page, c *command) toolchain.Lookup {
 	// A folder that is named in the same breath leaves no other manifest to be meant.

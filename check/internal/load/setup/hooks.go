@@ -238,6 +238,12 @@ func (r *reader) hook(event string, hook *value) bool {
 		f.Subject += " " + action(hook)
 		r.reject(event, "this hook never runs", f)
 	}
+	if len(faults) == 0 && hook.get("args").is(list) && hasGluedArguments(command.scalar()) {
+		f := r.gluedArguments(hook)
+		f.Subject, f.Cause = event+" "+action(hook), "with `args`, "+f.Cause
+		r.lose(OfHook, "this hook always fails", f)
+		return false
+	}
 	if command.is(text) && hook.get("shell").scalar() != "powershell" {
 		r.addCommand(Command{Literal: command.Literal, Role: HookCommand, Direct: hook.get("args").is(list), Args: hook.get("args").texts()})
 	}
