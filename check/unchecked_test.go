@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -94,5 +95,16 @@ func TestFindingsBehindAnLFSPointerAtTheBaseAreNotNew(t *testing.T) {
 	result := compareWithBase(t, "-- base/docs/a.md --\n-- base/CLAUDE.md --\n"+lfsPointer+"-- CLAUDE.md --\nRead [the guide](docs/gone.md).\n")
 	if len(result.Findings) != 1 || !result.Passed {
 		t.Errorf("got %+v", result.Findings)
+	}
+}
+
+func TestAChangeTooLargeToCompareSaysSo(t *testing.T) {
+	var archive strings.Builder
+	archive.WriteString(shopWithAFault)
+	for i := range 2001 {
+		fmt.Fprintf(&archive, "-- src/%d.ts --\n", i)
+	}
+	if skipped := compareWithBase(t, archive.String()).Skipped; len(skipped) != 1 || !strings.Contains(skipped[0].Reason, "more than 2000 files") {
+		t.Errorf("got %+v", skipped)
 	}
 }

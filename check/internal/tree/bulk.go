@@ -73,13 +73,20 @@ func readInto(buffer *bytes.Buffer, name string) error {
 	return err
 }
 
-// ReadEach visits those of some versions that the clone has.
+// ReadEach visits those of some versions that the clone has or can fetch.
 func (v *versions) ReadEach(list []Version, visit func(i int, content []byte) bool) {
 	ids := make([]string, len(list))
 	for i, version := range list {
 		ids[i] = version.id
 	}
-	err := v.repo.eachObject(ids, func(i int, content []byte, found bool) bool { return !found || visit(i, content) })
+	err := v.repo.eachObject(ids, func(i int, content []byte, found bool) bool {
+		if !found && list[i].Exists() && v.repo.fetcher != nil {
+			content, err := v.repo.object(ids[i])
+			v.repo.noteOldBlob(err)
+			return err != nil || visit(i, content)
+		}
+		return !found || visit(i, content)
+	})
 	v.repo.noteGap("old files could not be read, so names that were removed earlier are unchecked", err)
 }
 

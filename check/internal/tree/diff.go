@@ -21,6 +21,8 @@ const (
 	maxDiffFiles = 2000
 )
 
+var errHugeChange = fmt.Errorf("the change has more than %d files or %d MiB", maxDiffFiles, maxDiffBytes>>20)
+
 // FileDiff is what a change did to one file.
 type FileDiff struct {
 	// OldPath is "" for an added file and NewPath for a deleted one. They differ for a moved one.
@@ -62,6 +64,9 @@ func (c *Change) diffFiles(base, head *Tree) []FileDiff {
 			continue
 		}
 		withinLimits := i < maxDiffFiles && spent < maxDiffBytes
+		if !withinLimits {
+			head.repo.noteGap("the deepest changed files were not compared, so names that they lost are unchecked", errHugeChange)
+		}
 		f := c.sidesOf(p, base, head, withinLimits)
 		paired[f.OldPath], paired[f.NewPath] = true, true
 		if withinLimits {

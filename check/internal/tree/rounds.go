@@ -41,6 +41,17 @@ func (r *Repo) InRounds(pass func() error) error {
 	return pass()
 }
 
+// askFor has the next round bring versions of files. It is for a pass in which a read was just put off.
+func (r *Repo) askFor(versions []Version) {
+	r.objects.mu.Lock()
+	defer r.objects.mu.Unlock()
+	for _, version := range versions {
+		if version.Exists() {
+			r.fetcher.pending[version.id] = true
+		}
+	}
+}
+
 // obtain deals with a blob that a read found missing. It returns nil if the read is worth repeating now.
 func (f *fetcher) obtain(id string) error {
 	switch {

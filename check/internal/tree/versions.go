@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"errors"
 	"io/fs"
 	"iter"
 	"sort"
@@ -65,21 +66,24 @@ func (v *versions) VersionAfter(step *Step, p string) (Version, bool) {
 	return Version{}, false
 }
 
-// HasOldFiles reports whether there is history whose files can be read. Where a partial clone is the obstacle, the report will say so.
+// HasOldFiles reports whether there is history whose files can be read. Where a partial clone that cannot fetch is the obstacle, the report will say so.
 func (v *versions) HasOldFiles() bool {
-	if v.Start != nil && v.repo.isPartial() {
+	if v.Start != nil && v.repo.fetcher == nil && v.repo.isPartial() {
 		v.repo.noteGap("names, versions and values that went out of date before this change are unchecked", errNoOldFiles)
 		return false
 	}
 	return v.Start != nil
 }
 
-// Read returns a version's content. It never fetches, since one question about the past leads to the next.
+// Read returns a version's content. Where that has to be fetched the path's other versions come along, since a search through them
+// would otherwise take a round for each step.
 func (v *versions) Read(version Version) ([]byte, error) {
 	if !version.Exists() {
 		return nil, fs.ErrNotExist
 	}
-	v.repo.objects.mu.Lock()
-	defer v.repo.objects.mu.Unlock()
-	return v.repo.localObject(version.id)
+	content, err := v.repo.object(version.id)
+	if v.repo.noteOldBlob(err); errors.Is(err, errPending) {
+		v.repo.askFor(v.byPath[version.Path])
+	}
+	return content, err
 }
