@@ -53,6 +53,13 @@ func mention(h history, size int, line func(n int) string) {
 	}
 }
 
+// writeCode puts five pieces in a file, so that even the tenfold change is compared in full.
+func writeCode(h history, size int, piece func(n int) string) {
+	for first := 0; first < size; first += 5 {
+		h.write(fmt.Sprintf("src/part%d.ts", first), piece(first)+piece(first+1)+piece(first+2)+piece(first+3)+piece(first+4))
+	}
+}
+
 func harmlessChange(h history) {
 	h.commit()
 	h.write("NOTES.txt", "Nothing names this file.\n")
@@ -113,9 +120,7 @@ func writeSymbols(h history, size int) {
 		if offset > 0 {
 			h.commit()
 		}
-		for n := range size {
-			h.write(fmt.Sprintf("src/m%d/part%d.ts", n%100, n), source(offset+n))
-		}
+		writeCode(h, size, func(n int) string { return source(offset + n) })
 	}
 }
 
@@ -131,8 +136,10 @@ func writeScripts(h history, size int) {
 		var scripts, dependencies []string
 		for n := offset; n < offset+size; n++ {
 			scripts, dependencies = append(scripts, fmt.Sprintf(`"task%d": "node cli.js"`, n)), append(dependencies, fmt.Sprintf(`"library-%d": "1"`, n))
-			h.write(fmt.Sprintf("src/task%d.js", n-offset), fmt.Sprintf("program.option('--level-%[1]d')\nconst key = process.env.SHOP_KEY_%[1]d\n", n))
 		}
+		writeCode(h, size, func(n int) string {
+			return fmt.Sprintf("program.option('--level-%[1]d')\nconst key%[1]d = process.env.SHOP_KEY_%[1]d\n", offset+n)
+		})
 		h.write("package.json", fmt.Sprintf("{\"scripts\": {\n%s\n},\n\"dependencies\": {\n%s\n}}\n", strings.Join(scripts, ",\n"), strings.Join(dependencies, ",\n")))
 	}
 }

@@ -32,6 +32,8 @@ type Manifest struct {
 	Open bool
 	// Dependencies holds the version that each package or toolchain is wanted in.
 	Dependencies map[string]string
+
+	related taskIndex
 }
 
 // Lists reports whether the manifest has a task by its very name.

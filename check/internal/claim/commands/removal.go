@@ -52,17 +52,20 @@ func reportRemoval(m mention, was *toolchain.Manifest, now toolchain.Lookup) cla
 }
 
 // renamedTask returns the one new task that runs what the old one ran, or "".
-func renamedTask(was, now *toolchain.Manifest, old string) string {
-	var renamed []string
-	for name, body := range now.Tasks {
-		if body != "" && body == was.Tasks[old] && !was.Lists(name) {
-			renamed = append(renamed, name)
-		}
-	}
-	if len(renamed) != 1 {
+func renamedTask(was, now *toolchain.Manifest, old string) (renamed string) {
+	if was.Tasks[old] == "" {
 		return ""
 	}
-	return renamed[0]
+	for _, name := range now.TasksThatRun(was.Tasks[old]) {
+		if was.Lists(name) {
+			continue
+		}
+		if renamed != "" {
+			return ""
+		}
+		renamed = name
+	}
+	return renamed
 }
 
 // suggest lists the tasks that share a word with a missing one. It picks none, since likeness proves nothing.
@@ -73,12 +76,12 @@ func suggest(c *command, manifest *toolchain.Manifest) string {
 		return advice
 	}
 	var related []string
-	for name := range manifest.Tasks {
-		if slices.ContainsFunc(vocab.SplitName(name), func(word string) bool { return slices.Contains(vocab.SplitName(c.name), word) }) {
-			related = append(related, name)
-		}
+	for _, word := range vocab.SplitName(c.name) {
+		tasks := manifest.TasksWithWord(word)
+		related = append(related, tasks[:min(len(tasks), shown+1)]...)
 	}
-	if slices.Sort(related); len(related) == 0 || len(related) > shown {
+	slices.Sort(related)
+	if related = slices.Compact(related); len(related) == 0 || len(related) > shown {
 		return advice
 	}
 	return fmt.Sprintf("%s; `%s` has `%s`", advice, manifest.Path, strings.Join(related, "`, `"))
