@@ -1,0 +1,179 @@
+// Package declared reads what a manifest declares: the package itself, its dependencies and its toolchain.
+// Each reader is a function of a file's text alone, so it reads an old version as it reads today's.
+package declared
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Role is what a manifest declares something to be.
+type Role uint8
+
+// The roles.
+const (
+	// Dependency is a library, plugin, tool or container image that the project asks for.
+	Dependency Role = iota
+	// Indirect is installed or configured without being asked for by name, as an entry of a lock file is.
+	Indirect
+	// Toolchain is a language or runtime.
+	Toolchain
+	// Own is the package that the manifest describes. Its name is "" where the file gives only a version.
+	Own
+	// Server is an MCP server.
+	Server
+)
+
+// Entry is one declaration.
+type Entry struct {
+	Role Role
+	Name string
+	// Version is a version or a range as the manifest writes it, or "".
+	Version string
+}
+
+// list collects a file's entries.
+type list []Entry
+
+func (l *list) add(role Role, name, version string) {
+	name, version = strings.TrimSpace(name), strings.TrimSpace(version)
+	if name != "" || role == Own && version != "" {
+		*l = append(*l, Entry{role, name, version})
+	}
+}
+
+type reader func(l *list, text string) error
+
+func readerOf(file string) reader {
+	name := path.Base(file)
+	switch name {
+	case "package.json":
+		return readPackageJSON
+	case "pnpm-workspace.yaml":
+		return readPnpmWorkspace
+	case "deno.json", "deno.jsonc":
+		return readDeno
+	case "pyproject.toml":
+		return readPyproject
+	case "Pipfile":
+		return readPipfile
+	case "setup.py", "setup.cfg":
+		return readSetuptools
+	case "Cargo.toml":
+		return readCargo
+	case "rust-toolchain", "rust-toolchain.toml":
+		return readRustToolchain
+	case "go.mod":
+		return readGoMod
+	case "Gemfile", "Podfile":
+		return readRuby
+	case "Gemfile.lock":
+		return readGemfileLock
+	case "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts":
+		return readGradle
+	case "gradle-wrapper.properties", "gradle.properties":
+		return readGradleProperties
+	case "pom.xml":
+		return readPom
+	case "composer.json":
+		return readComposer
+	case "mix.exs":
+		return readMix
+	case "pubspec.yaml":
+		return readPubspec
+	case "Directory.Packages.props", "Directory.Build.props":
+		return msbuildReader("")
+	case "global.json":
+		return readGlobalJSON
+	case "Package.swift":
+		return readSwiftPackage
+	case ".tool-versions":
+		return readToolVersions
+	case "mise.toml", ".mise.toml":
+		return readMise
+	case ".nvmrc":
+		return pinReader("node")
+	case ".node-version", ".python-version", ".ruby-version", ".java-version", ".go-version", ".bun-version", ".swift-version", ".terraform-version":
+		return pinReader(strings.TrimSuffix(name[1:], "-version"))
+	case "VERSION", "version.txt":
+		return readVersionFile
+	case ".pre-commit-config.yaml":
+		return readPreCommit
+	case "compose.yml", "compose.yaml", "docker-compose.yml", "docker-compose.yaml":
+		return readCompose
+	case ".mcp.json":
+		return readServers
+	}
+	return readerByPattern(file, name)
+}
+
+func readerByPattern(file, name string) reader {
+	switch extension := path.Ext(name); extension {
+	case ".txt", ".in":
+		if strings.Contains(name, "requirements") || path.Base(path.Dir(file)) == "requirements" {
+			return readRequirements
+		}
+	case ".gemspec":
+		return readRuby
+	case ".csproj", ".fsproj", ".vbproj":
+		return msbuildReader(strings.TrimSuffix(name, extension))
+	case ".toml":
+		if strings.HasSuffix(name, ".versions.toml") {
+			return readVersionCatalog
+		}
+	case ".json":
+		if strings.HasSuffix(file, ".claude-plugin/plugin.json") {
+			return readPlugin
+		}
+	}
+	return nil
+}
+
+// IsManifest reports whether Parse reads the file at a path.
+func IsManifest(file string) bool { return readerOf(file) != nil }
+
+// Parse returns what a manifest declares, in a stable order. It fails on a file that its own tool could not read either.
+func Parse(file, text string) ([]Entry, error) {
+	var entries list
+	if read := readerOf(file); read != nil {
+		if err := read(&entries, text); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.Role, b.Role), strings.Compare(a.Name, b.Name), strings.Compare(a.Version, b.Version))
+	})
+	return slices.Compact(entries), nil
+}
+
+// pattern is a regular expression that costs nothing until a file needs it.
+type pattern func() *regexp.Regexp
+
+func newPattern(expression string) pattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+func (p pattern) all(text string) [][]string { return p().FindAllStringSubmatch(text, -1) }
+
+// first returns the first group of the first match, or "".
+func (p pattern) first(text string) string {
+	if match := p().FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// withoutComments drops what follows a mark at the start of a line or after a space.
+func withoutComments(text, mark string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(" "+strings.TrimRight(strings.ReplaceAll(line, "\t", " "), "\r\n"), " "+mark)
+		kept.WriteString(strings.TrimPrefix(line, " "))
+		kept.WriteByte('\n')
+	}
+	return kept.String()
+}

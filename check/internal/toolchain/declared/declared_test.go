@@ -1,0 +1,72 @@
+package declared
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/claudevet/claudevet/internal/textfile"
+)
+
+type sample struct{ file, text, want string }
+
+func samples(t testing.TB) (all []sample) {
+	archive, err := txtar.ParseFile("testdata/manifests.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := 0; i+1 < len(archive.Files); i += 2 {
+		all = append(all, sample{archive.Files[i].Name, string(archive.Files[i].Data), string(archive.Files[i+1].Data)})
+	}
+	return all
+}
+
+func describe(entries []Entry) string {
+	roles := map[Role]string{Dependency: "dependency", Indirect: "indirect", Toolchain: "toolchain", Own: "own", Server: "server"}
+	var lines strings.Builder
+	for _, e := range entries {
+		fmt.Fprintln(&lines, strings.TrimSpace(roles[e.Role]+" "+e.Name+" "+e.Version))
+	}
+	return lines.String()
+}
+
+func TestParse(t *testing.T) {
+	for _, s := range samples(t) {
+		forms := map[string]string{
+			"plain":         s.text,
+			"from Windows":  "\ufeff" + strings.ReplaceAll(s.text, "\n", "\r\n"),
+			"no last break": strings.TrimSuffix(s.text, "\n"),
+		}
+		for form, text := range forms {
+			entries, err := Parse(s.file, textfile.Decode([]byte(text)).Source)
+			if got := describe(entries); err != nil || got != s.want {
+				t.Errorf("%s, %s: got %v\n%swant\n%s", s.file, form, err, got, s.want)
+			}
+		}
+	}
+}
+
+func TestADamagedManifestIsAnErrorRatherThanEmpty(t *testing.T) {
+	for _, file := range []string{"package.json", "Cargo.toml", "pubspec.yaml", "pom.xml", "go.mod"} {
+		if _, err := Parse(file, "<<<<<<< HEAD\n{[(\": :\n"); err == nil {
+			t.Errorf("%s was read", file)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	all := samples(f)
+	for i, s := range all {
+		f.Add(uint(i), s.text)
+	}
+	f.Fuzz(func(t *testing.T, which uint, text string) {
+		entries, _ := Parse(all[which%uint(len(all))].file, text)
+		for _, e := range entries {
+			if e.Name == "" && e.Role != Own {
+				t.Errorf("%+v has no name", e)
+			}
+		}
+	})
+}

@@ -1,0 +1,85 @@
+package declared
+
+import (
+	"cmp"
+	"strings"
+)
+
+var (
+	coordinates   = newPattern(`["']([\w.-]+:[A-Za-z][\w.-]*)(?::([^"':@\s]+))?[^"'\s]*["']`)
+	gradlePlugin  = newPattern(`\b(id|kotlin)[ (]+["']([\w.-]+)["']\)?(?:\s*\.?version[ (]+["']([^"']+)["'])?`)
+	gradleJava    = newPattern(`(?:JavaLanguageVersion\.of\(|jvmToolchain\(|JavaVersion\.VERSION_|sourceCompatibility\s*=\s*["']?)(?:1[._])?(\d+)`)
+	androidLevel  = newPattern(`\b((?:min|target|compile)Sdk)(?:Version)?[ =(]+(\d+)`)
+	gradleVersion = newPattern(`(?m)^(?:version|\s*versionName)\s*=?\s*["'](\d[^"']*)["']`)
+	wrapperURL    = newPattern(`(?m)^distributionUrl\s*=.*gradle-(\d[\d.]*)-`)
+	ownProperty   = newPattern(`(?m)^(?:version|VERSION_NAME)\s*=\s*(\d\S*)`)
+)
+
+func readGradle(l *list, text string) error {
+	text = withoutComments(text, "//")
+	l.add(Own, "", gradleVersion.first(text))
+	for _, library := range coordinates.all(text) {
+		l.add(Dependency, library[1], library[2])
+	}
+	for _, plugin := range gradlePlugin.all(text) {
+		if plugin[1] == "kotlin" {
+			plugin[2] = kotlinPlugins + plugin[2]
+		}
+		l.addPlugin(plugin[2], plugin[3])
+	}
+	for _, java := range gradleJava.all(text) {
+		l.add(Toolchain, "java", java[1])
+	}
+	for _, level := range androidLevel.all(text) {
+		l.add(Toolchain, level[1], level[2])
+	}
+	return nil
+}
+
+const kotlinPlugins = "org.jetbrains.kotlin."
+
+func (l *list) addPlugin(id, version string) {
+	l.add(Dependency, id, version)
+	switch {
+	case version == "":
+	case strings.HasPrefix(id, kotlinPlugins):
+		l.add(Toolchain, "kotlin", version)
+	case id == "com.android.application" || id == "com.android.library":
+		l.add(Toolchain, "agp", version)
+	}
+}
+
+func readGradleProperties(l *list, text string) error {
+	l.add(Own, "", ownProperty.first(text))
+	if version := wrapperURL.first(text); version != "" {
+		l.add(Toolchain, "gradle", version)
+	}
+	return nil
+}
+
+func readVersionCatalog(l *list, text string) error {
+	root, err := decodeTOML(text)
+	versions := root.get("versions")
+	versionOf := func(n node) string {
+		return cmp.Or(n.get("version").text(), versions.get(n.get("version", "ref").text()).text())
+	}
+	// A version's key is what the team calls the library, as "room" for androidx.room:room-runtime.
+	for name, version := range versions.members() {
+		l.add(Dependency, strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(name, "Version"), "version"), "-_"), version.text())
+	}
+	for _, library := range root.get("libraries").members() {
+		switch parts := strings.Split(cmp.Or(library.text(), library.get("module").text()), ":"); {
+		case len(parts) > 2:
+			l.add(Dependency, parts[0]+":"+parts[1], parts[2])
+		case len(parts) == 2:
+			l.add(Dependency, parts[0]+":"+parts[1], versionOf(library))
+		case library.get("name").text() != "":
+			l.add(Dependency, library.get("group").text()+":"+library.get("name").text(), versionOf(library))
+		}
+	}
+	for _, plugin := range root.get("plugins").members() {
+		id, version, _ := strings.Cut(cmp.Or(plugin.text(), plugin.get("id").text()), ":")
+		l.addPlugin(id, cmp.Or(version, versionOf(plugin)))
+	}
+	return err
+}

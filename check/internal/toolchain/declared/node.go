@@ -1,0 +1,112 @@
+package declared
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"iter"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
+	"go.yaml.in/yaml/v3"
+)
+
+// node is a value of a JSON, TOML or YAML file. One of an unexpected shape is just empty, so a strange field loses no other.
+type node struct{ value any }
+
+func decodeJSON(text string) (root node, err error) {
+	if json.Unmarshal([]byte(text), &root.value) == nil {
+		return root, nil
+	}
+	// Bun and Deno allow comments and trailing commas.
+	strict, err := hujson.Standardize([]byte(text))
+	if err == nil {
+		err = json.Unmarshal(strict, &root.value)
+	}
+	return root, err
+}
+
+func decodeTOML(text string) (node, error) {
+	var table map[string]any
+	err := toml.Unmarshal([]byte(text), &table)
+	return node{table}, err
+}
+
+func decodeYAML(text string) (node, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+		return node{}, err
+	}
+	return node{asWritten(document.Content[0])}, nil
+}
+
+// asWritten keeps scalars as text, since the version 3.10 is not the number 3.1.
+func asWritten(n *yaml.Node) any {
+	switch n.Kind {
+	case yaml.MappingNode:
+		table := map[string]any{}
+		for i := 0; i+1 < len(n.Content); i += 2 {
+			table[n.Content[i].Value] = asWritten(n.Content[i+1])
+		}
+		return table
+	case yaml.SequenceNode:
+		items := make([]any, len(n.Content))
+		for i, item := range n.Content {
+			items[i] = asWritten(item)
+		}
+		return items
+	case yaml.ScalarNode:
+		return n.Value
+	}
+	return nil
+}
+
+func (n node) get(keys ...string) node {
+	for _, key := range keys {
+		table, _ := n.value.(map[string]any)
+		n = node{table[key]}
+	}
+	return n
+}
+
+func (n node) text() string {
+	switch value := n.value.(type) {
+	case string:
+		return value
+	case int64:
+		return fmt.Sprint(value)
+	}
+	return ""
+}
+
+// version reads both `name = "1"` and `name = { version = "1" }`.
+func (n node) version() string { return cmp.Or(n.text(), n.get("version").text()) }
+
+func (n node) members() iter.Seq2[string, node] {
+	return func(yield func(string, node) bool) {
+		table, _ := n.value.(map[string]any)
+		for key, value := range table {
+			if !yield(key, node{value}) {
+				return
+			}
+		}
+	}
+}
+
+func (n node) items() []node {
+	values, _ := n.value.([]any)
+	items := make([]node, len(values))
+	for i, value := range values {
+		items[i] = node{value}
+	}
+	return items
+}
+
+// addTables adds tables of names and versions.
+func (l *list) addTables(role Role, tables ...node) {
+	for _, table := range tables {
+		for name, wanted := range table.members() {
+			l.add(role, name, wanted.version())
+		}
+	}
+}

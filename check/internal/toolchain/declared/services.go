@@ -1,0 +1,57 @@
+package declared
+
+import (
+	"path"
+	"strings"
+)
+
+// This file holds what a project runs beside its code.
+
+func readPreCommit(l *list, text string) error {
+	root, err := decodeYAML(text)
+	l.add(Dependency, "pre-commit", "")
+	for _, repo := range root.get("repos").items() {
+		for _, hook := range repo.get("hooks").items() {
+			// Most hooks are named for a chore, as "check-yaml" is. A tool's is named like its repository.
+			role, id := Indirect, hook.get("id").text()
+			if strings.Contains(path.Base(repo.get("repo").text()), id) {
+				role = Dependency
+			}
+			l.add(role, id, "")
+		}
+	}
+	return err
+}
+
+func readCompose(l *list, text string) error {
+	root, err := decodeYAML(text)
+	for _, service := range root.get("services").members() {
+		image, _, _ := strings.Cut(service.get("image").text(), "@")
+		name, tag, _ := strings.Cut(image[strings.LastIndexByte(image, '/')+1:], ":")
+		if !strings.ContainsAny(name, "${}") {
+			l.add(roleOfTool(name), name, tag)
+		}
+	}
+	return err
+}
+
+func readServers(l *list, text string) error {
+	root, err := decodeJSON(text)
+	servers := root.get("mcpServers")
+	if servers.value == nil {
+		servers = root // as a plugin may write it
+	}
+	for name := range servers.members() {
+		l.add(Server, name, "")
+	}
+	return err
+}
+
+func readPlugin(l *list, text string) error {
+	root, err := decodeJSON(text)
+	l.add(Own, "", root.get("version").text())
+	for name := range root.get("mcpServers").members() {
+		l.add(Server, name, "")
+	}
+	return err
+}
