@@ -1,5 +1,5 @@
 package rules
 
 var staleRules = []*Rule{
-	stalePath, staleLink, staleAnchor, staleImport, staleCommand, staleName, staleSymbol, staleVersion, stalePackageManager, staleAbsence,
+	stalePath, staleLink, staleAnchor, staleImport, staleCommand, staleName, staleSymbol, staleVersion, staleDependency, stalePackageManager, staleAbsence,
 }

@@ -8,15 +8,20 @@ import (
 
 var staleVersion = &Rule{
 	ID: "stale-version", Kind: finding.Stale, Severity: finding.Med,
-	Summary: "A stated toolchain or framework version contradicts the manifest.",
-	Explanation: "Claude writes code for the version that it is told. A version is reported when every manifest that pins the product disagrees:\n" +
-		"`go.mod`, `pyproject.toml`, `package.json`, `.nvmrc`, `.ruby-version` or `Gemfile.lock`. Frameworks are compared by major version.\n" +
-		"Talk of other versions, as in \"since Go 1.22\", stays quiet.\n" +
+	Summary: "A stated version contradicts the manifest.",
+	Explanation: "Claude writes code for the version that it is told. A well-known toolchain or framework, such as Go, Node or React, is reported when\n" +
+		"every manifest disagrees. Frameworks are compared by major version.\n" +
+		"\n" +
+		"Any other version is reported when a manifest had it while the text stood and has another now: that of a dependency, of a toolchain\n" +
+		"(\"MSRV 1.78\", `.tool-versions`), or the project's own (\"Current version: 2.6.0\", also in frontmatter and comments). A minor or patch\n" +
+		"update and a release of the project are low, so they block no merge.\n" +
+		"\n" +
+		"Talk of other versions stays quiet: \"since Go 1.22\", \"added in 2.2\", \"UUID v5\".\n" +
 		"\n" +
 		"Drop the number, since the manifest has it, or bring it up to date.",
 	Example: "-- CLAUDE.md --\n" +
 		"The web client uses React 18.\n" +
 		"-- package.json --\n" +
 		"{\"dependencies\": {\"react\": \"^19.1.0\"}}\n",
-	Claims: []claim.Judge{versions.Kind},
+	Claims: []claim.Judge{versions.Kind, versions.Drift},
 }

@@ -1,4 +1,4 @@
-// Package versions judges the version of a toolchain or framework that a text states.
+// Package versions judges the versions that a text states.
 package versions
 
 import (
@@ -20,7 +20,7 @@ type statement struct {
 
 type mention = claim.Mention[*statement]
 
-// Kind is a product's name followed by a version.
+// Kind is a well-known product's name followed by a version, which is false if every manifest disagrees.
 var Kind = &claim.Kind[*statement]{
 	Name: "version", Scope: claim.ProjectGuides,
 	Extract: func(on *claim.Page) []*statement { return statementsIn(on.Source) },
@@ -63,6 +63,9 @@ var statementsIn = claim.Once(func(source *claim.Source) []*statement {
 // readStatement reads the version that follows a product's name, and returns how much text it takes.
 func readStatement(p product, text string) (*statement, int) {
 	gap := strings.TrimLeft(strings.TrimPrefix(text, " CSS"), "*:| `")
+	if word := len("version"); len(gap) > word && strings.EqualFold(gap[:word], "version") {
+		gap = strings.TrimLeft(gap[word:], "*:| `")
+	}
 	number := strings.TrimLeft(gap, "v>=≥ ")
 	r, length := parseRelease(number, p.parts)
 	hasUnit := length < len(number) && (vocab.IsLetter(number[length]) || number[length] == '%')
@@ -85,7 +88,7 @@ func resolve(m mention) claim.Resolution {
 	}
 	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
 		return claim.Report{
-			Message:    fmt.Sprintf("this says `%s`, but `%s` asks for `%s`", strings.NewReplacer("*", "", "`", "", "| ", "").Replace(m.Text()), pins[0].file, pins[0].text),
+			Message:    fmt.Sprintf("this says `%s`, but `%s` asks for `%s`", plainly(m.Text()), pins[0].file, pins[0].text),
 			Suggestion: fmt.Sprintf("drop the number and point to `%s`, or bring it up to date", pins[0].file),
 		}
 	}})

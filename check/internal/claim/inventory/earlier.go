@@ -1,0 +1,103 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/tree"
+)
+
+// Update bots give a manifest thousands of versions, so history is sampled. These limits keep it to about 150 files, or 50 ms.
+const (
+	mostManifests = 48
+	// mostSamples is for the manifest nearest to the top. The n-th gets an n-th of it, and at least fewestSamples.
+	mostSamples   = 24
+	fewestSamples = 2
+)
+
+// Earlier returns the names that manifests declared before the base, or without one before now. It is empty in a clone without old files.
+func Earlier(w *claim.World) *Inventory { return earlierThan(w.Oldest()) }
+
+var earlierThan = claim.Once(func(w *claim.World) *Inventory {
+	inv := newInventory()
+	if len(manifestsOf(w)) == 0 || !w.History().HasOldFiles() {
+		return inv
+	}
+	for rank, file := range editedManifests(w.History()) {
+		seen := map[declared.Entry]bool{}
+		for _, version := range sample(w.History().Versions(file), max(mostSamples/(rank+1), fewestSamples)) {
+			entries, _ := parse(w, file, w.TextOf(version)) // a damaged version shows nothing
+			for _, entry := range entries {
+				if entry.Version = ""; !seen[entry] {
+					seen[entry] = true
+					inv.add(Item{Entry: entry, File: file, Until: version.Until})
+				}
+			}
+		}
+	}
+	return inv
+})
+
+// editedManifests returns those that have earlier versions, the nearest to the top first.
+func editedManifests(history *tree.History) (files []string) {
+	for file, versions := range history.ChangedPaths() {
+		if isProjectManifest(file) && !isSample(file) && !strings.HasSuffix(file, ".lock") && slices.ContainsFunc(versions, tree.Version.Exists) {
+			files = append(files, file)
+		}
+	}
+	slices.SortFunc(files, func(a, b string) int {
+		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), strings.Compare(a, b))
+	})
+	return files[:min(len(files), mostManifests)]
+}
+
+// sample returns at most n of the versions that exist, evenly spread and with the oldest among them.
+func sample(versions []tree.Version, n int) []tree.Version {
+	versions = slices.DeleteFunc(slices.Clone(versions), func(v tree.Version) bool { return !v.Exists() })
+	if len(versions) <= n {
+		return versions
+	}
+	picked := make([]tree.Version, n)
+	for i := range picked {
+		picked[i] = versions[(i+1)*len(versions)/n-1]
+	}
+	return picked
+}
+
+// After returns the items of a key that a manifest held right after a step of history.
+func After(w *claim.World, step *tree.Step, file, key string) []Item {
+	return In(w, file, w.TextAfter(step, file), key)
+}
+
+// In returns the items of a key that some text of a manifest holds.
+func In(w *claim.World, file, text, key string) (items []Item) {
+	entries, _ := parse(w, file, text) // a damaged version shows nothing
+	for _, entry := range entries {
+		if slices.Contains(keysOf(entry), key) {
+			items = append(items, Item{Entry: entry, File: file})
+		}
+	}
+	return items
+}
+
+// Removal returns the step that took an item of Earlier out of its manifest, or nil.
+func Removal(w *claim.World, item Item) *tree.Step {
+	return w.StepThatEnded(&tree.Step{Age: item.Until.Age + 1}, item.File, func(text string) bool {
+		entries, _ := parse(w, item.File, text) // a damaged version shows nothing
+		return slices.ContainsFunc(entries, func(e declared.Entry) bool { return e.Name == item.Name && e.Role == item.Role })
+	})
+}
+
+// Around returns what a manifest declared before a step of history, and after it wherever the step moved it.
+func Around(w *claim.World, step *tree.Step, file string) (before, after []declared.Entry) {
+	moved := file
+	if step.Change != nil {
+		moved = cmp.Or(step.MovedTo(file), file)
+	}
+	before, _ = parse(w, file, w.TextAfter(&tree.Step{Age: step.Age + 1}, file)) // a damaged version shows nothing
+	after, _ = parse(w, moved, w.TextAfter(step, moved))
+	return before, after
+}

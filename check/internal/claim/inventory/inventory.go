@@ -1,0 +1,123 @@
+// Package inventory finds what a repository's manifests declare, or once declared, by the names that people call it.
+package inventory
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/textfile"
+)
+
+// Item is a declaration and the manifest that holds it.
+type Item struct {
+	declared.Entry
+	File string
+	// Until is set on an item of Earlier: a step of history before which the manifest held it.
+	Until *tree.Step
+}
+
+// Inventory is what some manifests declare.
+type Inventory struct {
+	byFile map[string][]declared.Entry
+	byKey  map[string][]Item
+	// damaged holds the manifests that could not be read or parsed.
+	damaged map[string]bool
+	// keys spares work in a monorepo, which repeats most of its entries.
+	keys map[declared.Entry][]string
+}
+
+func newInventory() *Inventory {
+	return &Inventory{byFile: map[string][]declared.Entry{}, byKey: map[string][]Item{}, damaged: map[string]bool{}, keys: map[declared.Entry][]string{}}
+}
+
+func (inv *Inventory) add(item Item) {
+	if inv.keys[item.Entry] == nil {
+		inv.keys[item.Entry] = keysOf(item.Entry)
+	}
+	for _, key := range inv.keys[item.Entry] {
+		inv.byKey[key] = append(inv.byKey[key], item)
+	}
+}
+
+func read(w *claim.World, files []string) *Inventory {
+	inv := newInventory()
+	for _, file := range files {
+		raw, err := w.Tree.Read(file)
+		if err == nil {
+			inv.byFile[file], err = parse(w, file, textfile.Decode(raw).Source)
+		}
+		inv.damaged[file] = err != nil
+		for _, entry := range inv.byFile[file] {
+			inv.add(Item{Entry: entry, File: file})
+		}
+	}
+	return inv
+}
+
+var parsedIn = claim.Once(func(*claim.World) *sync.Map { return &sync.Map{} })
+
+// parse reads each text of a manifest once, for both sides of a change and for history.
+func parse(w *claim.World, file, text string) ([]declared.Entry, error) {
+	parsed, _ := parsedIn(w.Oldest()).LoadOrStore([2]string{file, text}, sync.OnceValues(func() ([]declared.Entry, error) { return declared.Parse(file, text) }))
+	return parsed.(func() ([]declared.Entry, error))()
+}
+
+// Now returns what a world's manifests declare.
+var Now = claim.Once(func(w *claim.World) *Inventory { return read(w, manifestsOf(w)) })
+
+var manifestsOf = claim.Once(func(w *claim.World) (files []string) {
+	for file, kind := range w.Tree.Files("") {
+		if kind == tree.File && isProjectManifest(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+})
+
+// BeforeChange returns what the manifests that the change edits or removes declared at the base. Without a base it is empty.
+var BeforeChange = claim.Once(func(w *claim.World) *Inventory {
+	if w.Base == nil {
+		return &Inventory{}
+	}
+	var edited []string
+	for _, file := range w.Change.Diff() {
+		if isProjectManifest(file.OldPath) && !isSample(file.OldPath) {
+			edited = append(edited, file.OldPath)
+		}
+	}
+	return read(w.Base, edited)
+})
+
+const (
+	foreignFolders vocab.Words = " node_modules vendor third_party third-party Pods .venv venv fixtures fixture __fixtures__ testdata test-fixtures "
+	sampleFolders  vocab.Words = " example examples sample samples template templates demo demos playground benchmarks "
+)
+
+// IsForeign reports whether a file is someone else's code, test data or archived, and so says nothing of what the project uses.
+func IsForeign(file string) bool {
+	return slices.ContainsFunc(strings.Split(file, "/"), foreignFolders.Has) || vocab.InArchive(file)
+}
+
+func isProjectManifest(file string) bool { return declared.IsManifest(file) && !IsForeign(file) }
+
+// isSample is true for a manifest that may keep a statement true, but whose changes make none false.
+func isSample(file string) bool {
+	return slices.ContainsFunc(strings.Split(file, "/"), sampleFolders.Has)
+}
+
+// IsEmpty reports whether nothing is declared.
+func (inv *Inventory) IsEmpty() bool { return len(inv.byKey) == 0 }
+
+// Named returns the items that go by a Key. The caller must not change the list.
+func (inv *Inventory) Named(key string) []Item { return inv.byKey[key] }
+
+// In returns what one manifest declares.
+func (inv *Inventory) In(file string) []declared.Entry { return inv.byFile[file] }
+
+// IsDamaged reports whether a manifest is there but could not be read.
+func (inv *Inventory) IsDamaged(file string) bool { return inv.damaged[file] }

@@ -1,0 +1,30 @@
+package prose
+
+import "github.com/claudevet/claudevet/check/internal/markdown"
+
+// IsUnder reports whether one of some phrases heads a block: in its table's first row, its parent item, its lead-in or its two nearest headings.
+func IsUnder(doc *markdown.Document, block *markdown.Block, cues *Cues) bool {
+	if block == nil {
+		return false
+	}
+	above := []*markdown.Block{block.Header, block.Parent, block.Lead, block.Heading}
+	if block.Heading != nil {
+		above = append(above, block.Heading.Heading)
+	}
+	for _, b := range above {
+		if b != nil && cues.In(PlainWords(lastSentence(doc.Of(b)))) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsInRecord reports whether a block lies in a section that tells of past changes, and so is meant to name what has gone since.
+func IsInRecord(doc *markdown.Document, block *markdown.Block) bool {
+	for ; block != nil; block = block.Heading {
+		if block.Kind == markdown.Heading && recordCues.In(PlainWords(doc.Of(block))) {
+			return true
+		}
+	}
+	return false
+}
