@@ -19,6 +19,10 @@ type Finding struct {
 	Status   Status   `json:"status"`
 	// FailsGate is set on the findings for which a gate failed.
 	FailsGate bool `json:"fails_gate,omitempty"`
+	// Installed gives the evidence that the team installed the file rather than wrote it, for which the finding is low.
+	Installed string `json:"installed,omitempty"`
+	// CountsAs is the fingerprint of another finding with the same cause. The two cost once.
+	CountsAs string `json:"counts_as,omitempty"`
 
 	File string `json:"file"`
 	// Line is 1-based, and 1 for a finding about a whole file.

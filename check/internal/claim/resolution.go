@@ -72,6 +72,10 @@ type Report struct {
 	Low bool
 	// Subject replaces the claim's, where the fault is about more than the claim names.
 	Subject string
+	// Folder is a folder above the thing that went as a whole. A file's faults under one such folder cost once.
+	Folder string
+	// Installed is the evidence that the text was written for another repository, which makes the finding low.
+	Installed string
 }
 
 // Fix puts Text between two offsets of the source.

@@ -1,6 +1,10 @@
 package gate
 
-import "github.com/claudevet/claudevet/check/finding"
+import (
+	"cmp"
+
+	"github.com/claudevet/claudevet/check/finding"
+)
 
 const (
 	lowestScore = 2
@@ -12,7 +16,8 @@ const (
 func Score(findings []finding.Finding) (score, penalty int) {
 	points := map[string]int{}
 	for _, f := range findings {
-		points[f.Fingerprint] = max(points[f.Fingerprint], f.Severity.Points())
+		cause := cmp.Or(f.CountsAs, f.Fingerprint)
+		points[cause] = max(points[cause], f.Severity.Points())
 	}
 	lows := 0
 	for _, cost := range points {

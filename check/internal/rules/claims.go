@@ -27,7 +27,7 @@ func (p *Pass) reportClaim(o *claim.Outcome) {
 		Ref: o.Page.TextAt(o.Spot), Subject: cmp.Or(report.Subject, o.Subject), MovedTo: report.MovedTo,
 		Message: report.Message, Suggestion: report.Suggestion, SureFix: len(report.Fixes) > 0 && !report.Unsure,
 	}
-	if report.Low {
+	if f.Installed = report.Installed; report.Low || f.Installed != "" {
 		f.Severity = finding.Low
 	}
 	for _, fix := range report.Fixes {

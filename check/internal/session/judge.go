@@ -45,6 +45,7 @@ func (s *Session) judgeOnce(ctx context.Context) (err error) {
 	if s.Base != nil {
 		s.compare()
 	}
+	s.discount(world)
 	s.AtRisk = s.linesAtRisk(ranking)
 	return nil
 }

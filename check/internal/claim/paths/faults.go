@@ -13,7 +13,7 @@ import (
 
 func (m *mention) reportLoss() claim.Report {
 	moved := m.lost.MovedTo()
-	report := claim.Report{MovedTo: moved, Message: m.naming(m.lost.Path) + " " + m.lost.Fate(), Suggestion: claim.Removal}
+	report := claim.Report{MovedTo: moved, Message: m.naming(m.lost.Path) + " " + m.lost.Fate(), Suggestion: claim.Removal, Folder: m.lostFolder()}
 	if moved == m.lost.Path {
 		report.Message = fmt.Sprintf("`%s` no longer leads to `%s`, since this change moved the file that holds it", m.text(), moved)
 	}
@@ -21,6 +21,15 @@ func (m *mention) reportLoss() claim.Report {
 		report.Suggestion, report.Fixes = m.rewrite(m.was.from, moved)
 	}
 	return report
+}
+
+// lostFolder returns the topmost part of the lost path that is gone.
+func (m *mention) lostFolder() string {
+	top := m.lost.Path
+	for above := tree.Parent(top); above != "" && !m.page.Exists(above); above = tree.Parent(above) {
+		top = above
+	}
+	return top
 }
 
 // naming names a reference, and the path that it meant if that says more.
@@ -86,6 +95,9 @@ func (m *mention) reportEmptiedPattern() claim.Report {
 
 func (m *mention) reportGap(g gap) claim.Report {
 	report := claim.Report{Suggestion: "correct the path, or remove the reference"}
+	if m.isBorrowed(g) {
+		report.Installed = "without a reference to any file of this project"
+	}
 	fromRoot := withoutDots(m.name)
 	climbsWrongly := m.place == inLink && m.dotted && strings.Contains(fromRoot, "/") && m.page.Exists(fromRoot)
 	switch {
