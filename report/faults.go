@@ -52,10 +52,11 @@ func worstFirst(findings []finding.Finding) []finding.Finding {
 	return sorted
 }
 
-// partition parts the findings into the rules' new ones, their older ones, and Claude's.
+// partition parts the findings into the rules' new ones, their older ones, and Claude's. It leaves out those in installed files.
 func partition(r *check.Result) (fresh, older, reviewed []finding.Finding) {
 	for _, f := range r.Findings {
 		switch {
+		case isInstalled(&f):
 		case f.Source == finding.FromClaude:
 			reviewed = append(reviewed, f)
 		case f.Status == finding.New:
@@ -71,9 +72,9 @@ func isNew(f *finding.Finding) bool { return f.Status == finding.New }
 
 func isAdded(d check.Dismissed) bool { return d.Added }
 
-// toRepair is what a patch, a prompt and `fix` cover: with a base, only what the change brought.
+// toRepair is what a patch, a prompt and `fix` cover: with a base, only what the change brought, and nothing in installed files.
 func toRepair(r *check.Result) []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Base != nil && !isNew(&f) })
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Base != nil && !isNew(&f) || isInstalled(&f) })
 }
 
 func counted(r *check.Result) []finding.Finding {

@@ -24,7 +24,7 @@ type card struct {
 	ByClaude  bool   `json:"byClaude,omitempty"`
 	IsNew     bool   `json:"isNew,omitempty"`
 	FailsGate bool   `json:"failsGate,omitempty"`
-	// Points is what the card costs, 0 if it is advisory.
+	// Points is what the card costs, 0 if it is advisory or counts as another.
 	Points int `json:"points"`
 
 	File    string          `json:"file"`
@@ -68,6 +68,8 @@ type deck struct {
 	home    *strings.Replacer
 	memory  map[string]bool
 	rules   map[string]bool
+	// listed holds the fingerprints of the findings.
+	listed map[string]bool
 	// siblings holds the findings by rule and file.
 	siblings map[[2]string][]finding.Finding
 	// texts decodes a file when Claude's finding first cites it.
@@ -77,7 +79,9 @@ type deck struct {
 func newDeck(r *check.Result, command func(words ...string) string) *deck {
 	d := &deck{result: r, command: command, home: homeShortener(r), memory: memoryFiles(r), rules: map[string]bool{}}
 	d.siblings, d.texts = map[[2]string][]finding.Finding{}, map[string]func() *textfile.Text{}
+	d.listed = map[string]bool{}
 	for _, f := range r.Findings {
+		d.listed[f.Fingerprint] = f.Fingerprint != ""
 		key := [2]string{f.Rule, f.File}
 		d.siblings[key] = append(d.siblings[key], f)
 	}
@@ -114,7 +118,7 @@ func (d *deck) card(f fault) card {
 	if d.isFixable(f.Finding) {
 		c.FixCommand = display.Line(d.command("fix", "--finding", shellWord(f.Fingerprint)))
 	}
-	if !d.result.Advisory(f.Finding) {
+	if !d.result.Advisory(f.Finding) && !d.listed[f.CountsAs] {
 		c.Points = f.Severity.Points()
 	}
 	if f.Title != "" && f.Message != f.Title {

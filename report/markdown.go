@@ -78,7 +78,7 @@ func newPage(r *check.Result, options MarkdownOptions, isComment bool) *page {
 		repairs: toRepair(r), scope: scopeOf(r),
 	}
 	if len(p.repairs) == 0 && !isComment {
-		p.repairs, p.scope.Base = r.Findings, ""
+		p.repairs, p.scope.Base = slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return isInstalled(&f) }), ""
 	}
 	p.patch = surePatch(r, p.repairs)
 	return p
@@ -134,7 +134,7 @@ func (p *page) compose() {
 	p.heading()
 	p.lead()
 	p.newNotes(true)
-	if p.r.Base == nil {
+	if p.r.Base == nil && (len(p.older) > 0 || len(installedFindings(p.r)) == 0) {
 		p.section("finding", p.older)
 	} else if len(p.fresh) > 0 {
 		p.section("new finding", p.fresh)
@@ -154,6 +154,7 @@ func (p *page) compose() {
 	if p.r.Base != nil && len(p.older) > 0 {
 		p.aside(display.Count(len(p.older), "older finding")+" ("+tally(p.older)+")", list(p.older, p.room.rest, p.faultRow))
 	}
+	p.installed()
 	p.dismissals(false)
 	p.remarks()
 	if !p.isComment && len(p.r.Files) > 0 {

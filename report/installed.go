@@ -1,0 +1,59 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/internal/display"
+)
+
+// isInstalled reports whether a finding is shown in the one group of installed files. What blocks a change is never folded away.
+func isInstalled(f *finding.Finding) bool { return f.Installed != "" && (!f.FailsGate || !isNew(f)) }
+
+func installedFindings(r *check.Result) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !isInstalled(&f) })
+}
+
+func installedTitle(all []fault) string {
+	return display.Count(len(all), "low finding") + " in files that look installed, not written here"
+}
+
+// kitLines has a line for each piece of evidence: "3 findings in 2 files, listed in `skills-lock.json`: 2 stale-link, 1 long-skill".
+func kitLines(findings []finding.Finding) []string {
+	kits := map[string][]finding.Finding{}
+	for _, f := range findings {
+		kits[f.Installed] = append(kits[f.Installed], f)
+	}
+	return mapped(slices.Sorted(maps.Keys(kits)), func(evidence string) string {
+		counts := map[string]int{}
+		for _, f := range faults(kits[evidence]) {
+			counts[f.Rule]++
+		}
+		rules := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+		byRule := mapped(rules, func(rule string) string { return display.Number(counts[rule]) + " " + rule })
+		return loss{findings: kits[evidence]}.spread() + ", " + evidence + ": " + strings.Join(byRule, ", ")
+	})
+}
+
+func (s *screen) installed(r *check.Result) {
+	findings := installedFindings(r)
+	if len(findings) == 0 {
+		return
+	}
+	s.line(s.Paint(display.Bold, installedTitle(faults(findings))))
+	for _, line := range kitLines(findings) {
+		s.line("  ", s.Message(line))
+	}
+	s.line("  ", s.Message("`--format markdown` lists them; `exclude` in `.claudevet.yml` leaves such files out"), "\n")
+}
+
+func (p *page) installed() {
+	if findings := installedFindings(p.r); len(findings) > 0 {
+		all := faults(findings)
+		p.fold(installedTitle(all), list(kitLines(findings), p.room.rest, prose)+"\nEach finding:\n\n"+list(all, p.room.rest, p.faultRow))
+	}
+}
