@@ -25,6 +25,7 @@ import (
 //	before ARG...     a run of `claude` before the session, such as `plugin install`
 //	flags ARG...      the session's flags
 //	prompt TEXT       what the user types
+//	aborts            the prompt fails on a command of its skill
 //	bash COMMAND      what Claude runs after the read
 //	write FILE        what Claude then writes
 //
@@ -107,7 +108,12 @@ func replay(t *testing.T, repo *testrepo.Repo, header map[string][]string) []str
 	for _, args := range header["before"] {
 		t.Logf("claude %s: %s", args, server.Command(t, repo.Dir, repo.Home, strings.Fields(args)...))
 	}
-	server.Run(t, repo.Dir, repo.Home, strings.Join(header["prompt"], "")+" hello", strings.Fields(strings.Join(header["flags"], " "))...)
+	prompt := strings.Join(header["prompt"], "") + " hello"
+	if header["aborts"] == nil {
+		server.Run(t, repo.Dir, repo.Home, prompt, strings.Fields(strings.Join(header["flags"], " "))...)
+	} else if out := server.Command(t, repo.Dir, repo.Home, "-p", prompt); !strings.Contains(out, "Shell command failed") {
+		t.Errorf("the skill was not aborted: %s", out)
+	}
 
 	var effects []string
 	if requests := server.Requests(); len(requests) > 0 {

@@ -4,7 +4,9 @@
 package loading
 
 import (
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/claudevet/claudevet/check"
@@ -19,28 +21,67 @@ func TestClaudeCodeSendsWhatTheCasesRecord(t *testing.T) {
 		var predicted [][]check.ContextItem
 		t.Run("claudevet", func(t *testing.T) { predicted = c.Predict(t) })
 		t.Parallel()
-		var replies []claudemock.Reply
-		for _, file := range c.Reads {
-			replies = append(replies, claudemock.Read(file))
-		}
-		server := claudemock.NewServer(t, claudemock.Script(append(replies, claudemock.Say("done"))...))
-		server.Run(t, c.Cwd, c.Home, "hello")
-		var sent []string
-		for _, request := range server.Requests() {
-			sent = append(sent, request.Latest)
-		}
-		sent[0] = server.Requests()[0].Text
-		c.Expect(t, sent)
+		s := &session{reads: c.Reads, predicted: predicted}
+		claudemock.NewServer(t, s.answer).Run(t, c.Cwd, c.Home, "hello")
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		c.Expect(t, s.sent)
 
 		// Beyond the markers, each text that `claudevet context --print` shows must be there word for word.
 		for i, items := range predicted {
 			for _, item := range items {
-				if !strings.Contains(words(sent[i]), words(item.Text)) {
+				sent := s.atOnce[i]
+				if item.Listing {
+					sent = s.sent[i]
+				}
+				if !strings.Contains(words(sent), words(item.Text)) {
 					t.Errorf("%s is not sent as %.400q", item.Path, item.Text)
 				}
 			}
 		}
 	})
+}
+
+// mostIdleTurns bounds the wait for a listing, so that one which never comes fails the test.
+const mostIdleTurns = 100
+
+// session plays the model: it reads each file in turn, and records what the launch and each read bring.
+//
+// Claude Code does not always have a nested folder's skills ready for the request that follows the read, and then lists them
+// in a later one. So while a listing is due the model idles, with a call that touches no file. All else must come at once.
+type session struct {
+	reads     []string
+	predicted [][]check.ContextItem
+
+	mu sync.Mutex
+	// atOnce holds the first request of each step, and sent that with the idle turns after it.
+	atOnce, sent []string
+	idleTurns    int
+}
+
+func (s *session) answer(request *claudemock.Request) claudemock.Reply {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case request.Turn == 0:
+		s.atOnce, s.sent = []string{request.Text}, []string{request.Text}
+	case s.idleTurns > 0:
+		s.sent[len(s.sent)-1] += request.Latest
+	default:
+		s.atOnce, s.sent = append(s.atOnce, request.Latest), append(s.sent, request.Latest)
+	}
+	step := len(s.sent) - 1
+	isDue := func(item check.ContextItem) bool {
+		return item.Listing && !strings.Contains(words(s.sent[step]), words(item.Text))
+	}
+	if step > 0 && s.idleTurns < mostIdleTurns && slices.ContainsFunc(s.predicted[step], isDue) {
+		s.idleTurns++
+		return claudemock.Use("Bash", map[string]string{"command": "sleep 0.1"})
+	}
+	if s.idleTurns = 0; step < len(s.reads) {
+		return claudemock.Read(s.reads[step])
+	}
+	return claudemock.Say("done")
 }
 
 // words leaves out what differs by design: white space, and the "> " that Claude Code puts before each line of memory.

@@ -67,6 +67,9 @@ func (a *argument) weigh(command setup.Command) bool {
 		}
 		a.lead = "this skill is aborted when it is used: " + strings.Replace(a.lead, "this", "its", 1)
 		a.advice = "correct the path, or if this is an example, put a character other than a space before the `!`"
+		if a.need == required {
+			a.group = "aborted" // the first to fail ends the skill, so further ones cost nothing
+		}
 		return decidesStatus(command, a.call)
 	}
 	return true
@@ -75,7 +78,7 @@ func (a *argument) weigh(command setup.Command) bool {
 // decidesStatus reports whether a command line fails if one of its calls does.
 func decidesStatus(command setup.Command, call shell.Call) bool {
 	before, after := command.Value[:call.Args[0].Start], command.Value[call.Args[0].Start:]
-	return call.When == shell.Always && !strings.ContainsAny(after, "|;\n") && !strings.Contains(before, "$(")
+	return call.When == shell.Always && !strings.ContainsAny(after, "|;\n") && !strings.HasSuffix(after, "&") && !strings.Contains(before, "$(")
 }
 
 // callsOf returns the calls of a command. A word's Start is its offset in the line, or without a shell its number times MaxCommand.

@@ -34,6 +34,8 @@ type reference struct {
 	need    need
 	// lead words a message up to the path, and advice goes with it where there is no new path.
 	lead, advice string
+	// group is the subject of faults that cost once together, or "".
+	group string
 }
 
 type mention = claim.Mention[*reference]
@@ -101,7 +103,7 @@ func reportUnlisted(m mention) claim.Report {
 // report offers a new path only where the file itself moved there: whatever it names will run.
 func report(m mention, fate, movedTo string) claim.Report {
 	c := m.Claim
-	r := claim.Report{Message: fmt.Sprintf("%s `%s`, which %s", c.lead, c.Ref, fate), Suggestion: c.advice}
+	r := claim.Report{Message: fmt.Sprintf("%s `%s`, which %s", c.lead, c.Ref, fate), Suggestion: c.advice, Subject: c.group}
 	if kind := m.Tree.Stat(movedTo); movedTo == "" || kind != tree.File && kind != tree.Dir {
 		return r
 	}

@@ -50,7 +50,7 @@ func (r *reader) permission(listName string, rule *value, written map[string]boo
 	if rule.is(text) {
 		dead = judgeRule(listName, rule.Value)
 	}
-	if dead == nil || dead.right != "" && isCovered(dead.right, written) {
+	if dead == nil || dead.right != "" && isCovered(listName, dead.right, written) {
 		return
 	}
 	// One habit of writing tends to fill a list, and costs once. A lost `allow` only brings a question.
@@ -72,9 +72,11 @@ func (r *reader) permission(listName string, rule *value, written map[string]boo
 }
 
 // isCovered reports whether a list also has a rule, or one for all that its tool does.
-func isCovered(rule string, written map[string]bool) bool {
-	tool, _, _ := strings.Cut(rule, "(")
-	return written[rule] || written[tool] || written[tool+"(*)"] || written[tool+"(**)"]
+func isCovered(listName, rule string, written map[string]bool) bool {
+	tool, rest, _ := strings.Cut(rule, "(")
+	// What may not be read may not be written either.
+	isUnreadable := listName == "deny" && tool == "Edit" && written["Read("+rest]
+	return isUnreadable || written[rule] || written[tool] || written[tool+"(*)"] || written[tool+"(**)"]
 }
 
 func judgeRule(listName, rule string) *deadRule {
