@@ -41,13 +41,13 @@ func run(ctx context.Context, s *session.Session, asked *AnalysisOptions) (*Resu
 	r := &Result{
 		Version: reportVersion, Dir: s.Repo.Prefix, Head: s.Head.Tree.Commit(), Root: s.Repo.Root,
 		Base: describeBase(s), History: historyOf(s.Repo), LaunchTokens: s.Head.Project.LaunchTokens,
-		Files: describeFiles(s), Claims: countClaims(s), Fixed: s.Fixed, AtRisk: s.AtRisk, Rerun: rerunOf(s),
+		Files: describeFiles(s), Claims: countClaims(s), Fixed: s.Fixed, Rerun: rerunOf(s),
 	}
 	analysis, reviewed, err := review.Run(ctx, s, asked)
 	if err != nil {
 		return nil, err
 	}
-	r.Analysis, r.Skipped = analysis, s.Skipped()
+	r.Analysis, r.AtRisk, r.Skipped = analysis, s.AtRisk, s.Skipped()
 	r.Findings, r.Dismissed = s.Dismiss(reviewed)
 	r.Notes = append([]Note{}, slices.Concat(s.Notes, s.DismissalNotes(review.IsWhole(analysis)), memoryreport.HeadroomNotes(s))...)
 

@@ -15,6 +15,7 @@ need unzip unzip
 need jq jq
 need fish fish
 need zsh zsh
+need ip iproute2
 [ -f /usr/share/bash-completion/bash_completion ] || missing="$missing bash-completion"
 # The same choice of engine as in e2e/internal/container.
 if [ "${E2E_ENGINE:-}" = buildah ] || { [ -z "${E2E_ENGINE:-}${DOCKER_HOST:-}" ] && [ ! -S /var/run/docker.sock ]; }; then

@@ -64,3 +64,48 @@ func TestFromTheContainer(t *testing.T) {
 	}
 	c.wantUntouched(t, api)
 }
+
+func TestAPullRequestThatChangesWhatASentenceDescribes(t *testing.T) {
+	const sentence, corrected = "A berth lease is renewed automatically when it expires.", "A ship is evicted when its berth lease expires."
+	launch := container.Launcher(t)
+	github := githubmock.New(t, `
+-- base/CLAUDE.md --
+# Harbour
+
+## Berths
+
+`+sentence+`
+
+## Style
+
+Prefer short names.
+-- base/harbour/jobs.py --
+def on_expiry(lease):
+    renew_automatically(lease)
+-- harbour/jobs.py --
+def on_expiry(lease):
+    evict(lease.ship)
+`)
+	api := claudemock.NewServer(t, claudemock.Script(claudemock.Output(`{"summary": "One statement is now false.", "findings": [{
+		"kind": "stale", "severity": "med", "title": "Leases are no longer renewed", "detail": "An expired lease now evicts the ship.",
+		"suggestion": "`+corrected+`", "files": ["CLAUDE.md", "harbour/jobs.py"], "quote": "`+sentence+`"}]}`)))
+	job := github.PullRequest()
+	job.Env["ANTHROPIC_BASE_URL"], job.With["anthropic-api-key"] = api.URL, claudemock.APIKey
+
+	got := job.Run(launch)
+	if got.Status != 0 || !got.HasAnnotations("notice CLAUDE.md:5 Leases are no longer renewed") || len(api.Requests()) != 1 {
+		t.Fatalf("status %d after %d requests:\n%s", got.Status, len(api.Requests()), got.Log)
+	}
+	request := api.Requests()[0]
+	for _, part := range []string{sentence, "Harbour > Berths", "-    renew_automatically(lease)\n+    evict(lease.ship)"} {
+		if !strings.Contains(request.Prompt, part) {
+			t.Errorf("the request lacks %q:\n%s", part, request.Prompt)
+		}
+	}
+	if strings.Contains(request.Text, "short names") || !strings.Contains(request.System, "what a change made untrue") {
+		t.Errorf("the request asks for more than the change:\n%s", request.Text)
+	}
+	if comment := github.OnlyComment(); !strings.Contains(comment, corrected) {
+		t.Errorf("the comment lacks the corrected sentence:\n%s", comment)
+	}
+}

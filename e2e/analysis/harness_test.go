@@ -25,6 +25,10 @@ import (
 var claudevet string
 
 func TestMain(m *testing.M) {
+	if claudevet = os.Getenv(builtVariable); claudevet != "" {
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "claudevet-e2e-")
 	if err != nil {
 		panic(err)
@@ -68,13 +72,18 @@ func newTrial(t *testing.T, archive string, answer func(*claudemock.Request) cla
 func (tr *trial) wrap(script string) {
 	tr.t.Helper()
 	name := filepath.Join(tr.Home, "claude-wrapper")
+	writeScript(tr.t, name, fmt.Sprintf("real='%s'\n[ \"$1\" = --version ] && exec \"$real\" --version\n%s", tr.program, script))
+	tr.program = name
+}
+
+func writeScript(t *testing.T, name, script string) {
+	t.Helper()
 	// A shell writes the file: had this process opened it, a child forked meanwhile could keep it busy.
 	write := exec.Command("sh", "-c", `cat >"$0" && chmod +x "$0"`, name)
-	write.Stdin = strings.NewReader(fmt.Sprintf("#!/bin/sh\nreal='%s'\n[ \"$1\" = --version ] && exec \"$real\" --version\n%s\n", tr.program, script))
+	write.Stdin = strings.NewReader("#!/bin/sh\n" + script + "\n")
 	if err := write.Run(); err != nil {
-		tr.t.Fatal(err)
+		t.Fatal(err)
 	}
-	tr.program = name
 }
 
 func (tr *trial) command(args ...string) (*exec.Cmd, *bytes.Buffer) {

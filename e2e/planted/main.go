@@ -48,7 +48,7 @@ func evaluate(ctx context.Context, w io.Writer, options check.AnalysisOptions) e
 	var sum tally
 	var cost float64
 	row := func(name string, t tally, usd float64) {
-		fmt.Fprintf(w, "%-8s found %d of %d planted, flagged %d of %d sound, %d other, %.2f USD\n", name, t.found, t.planted, t.flagged, t.sound, t.other, usd)
+		fmt.Fprintf(w, "%-12s found %d of %d planted, flagged %d of %d sound, %d other, %.2f USD\n", name, t.found, t.planted, t.flagged, t.sound, t.other, usd)
 	}
 	for _, entry := range entries {
 		name := strings.TrimSuffix(entry.Name(), ".txtar")
@@ -100,7 +100,7 @@ func runCase(ctx context.Context, name string, analysis *check.AnalysisOptions) 
 		return all, nil, err
 	}
 	defer os.RemoveAll(top)
-	options, err := layOut(top, archive)
+	options, err := layOut(ctx, top, archive)
 	if err != nil {
 		return all, nil, err
 	}
@@ -117,18 +117,4 @@ func runCase(ctx context.Context, name string, analysis *check.AnalysisOptions) 
 		}
 	}
 	return all, result, nil
-}
-
-func layOut(top string, archive *txtar.Archive) (check.Options, error) {
-	options := check.Options{Dir: filepath.Join(top, "repo")}
-	for _, file := range archive.Files {
-		name := filepath.Join(options.Dir, file.Name)
-		if inHome, ok := strings.CutPrefix(file.Name, "~/"); ok {
-			name, options.User = filepath.Join(top, "home", inHome), true
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, file.Data, 0o644)); err != nil {
-			return options, err
-		}
-	}
-	return options, os.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(top, "home", ".claude"))
 }

@@ -35,7 +35,7 @@ func readLabels(archive *txtar.Archive) (labels, error) {
 		words := append(strings.Fields(head), "", "", "")
 		l := label{file: words[1], text: text, kinds: strings.Split(words[2], ",")}
 		for _, file := range archive.Files {
-			if before, after, found := strings.Cut(string(file.Data), text); file.Name == l.file && found && !strings.Contains(after, text) {
+			if before, after, found := strings.Cut(string(file.Data), text); strings.TrimPrefix(file.Name, basePrefix) == l.file && found && !strings.Contains(after, text) {
 				l.line = strings.Count(before, "\n") + 1
 			}
 		}

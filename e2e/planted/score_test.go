@@ -7,6 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
 )
 
@@ -22,6 +23,11 @@ func TestRulesFindNoLabelledLine(t *testing.T) {
 		for _, l := range append(slices.Concat(all.plants...), all.sound...) {
 			if i := slices.IndexFunc(result.Findings, l.under); i >= 0 {
 				t.Errorf("%s reports %q", result.Findings[i].Rule, l.text)
+			}
+			// On a pull request the reviewer is shown no other line.
+			atRisk := func(line check.LineAtRisk) bool { return line.File == l.file && line.Line == l.line }
+			if result.Base != nil && !slices.ContainsFunc(result.AtRisk, atRisk) {
+				t.Errorf("%q is not at risk", l.text)
 			}
 		}
 	}

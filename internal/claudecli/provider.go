@@ -22,11 +22,14 @@ func Environ() Environment {
 
 const switchPrefix = "CLAUDE_CODE_USE_"
 
+// GoogleHosts lists the hosts besides Google's that a credential file may name. Claude Code takes it from no user's settings.
+const GoogleHosts = "CLAUDE_CODE_GOOGLE_CREDENTIAL_HOSTS"
+
 var (
 	aws    = []string{"AWS_", "ANTHROPIC_BEDROCK_", "ANTHROPIC_AWS_", "ANTHROPIC_SMALL_FAST_MODEL_AWS_REGION"}
 	google = []string{
 		"GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_", "GOOGLE_EXTERNAL_ACCOUNT_", "GCLOUD_PROJECT", "GCE_METADATA_", "CLOUDSDK_CONFIG",
-		"CLOUDSDK_CORE_PROJECT", "CLOUD_ML_REGION", "VERTEX_REGION_", "ANTHROPIC_VERTEX_", "ANTHROPIC_GOOGLE_CLOUD_",
+		"CLOUDSDK_CORE_PROJECT", "CLOUD_ML_REGION", "VERTEX_REGION_", "ANTHROPIC_VERTEX_", "ANTHROPIC_GOOGLE_CLOUD_", GoogleHosts,
 	}
 	// azure spells its names out, since a job's other AZURE_ variables are secrets for storage and deployment.
 	azure = []string{

@@ -55,6 +55,9 @@ func TestOneRequestHoldsThePassageAndItsHunk(t *testing.T) {
 	holds(t, strings.Join(c.Args, "|"), "--restricted", "--tools|Read,Grep,Glob|")
 	tr.wantFindings(result, "CLAUDE.md:7 stale project new", "CLAUDE.md:13 stale project existing")
 	equal(t, "the scope and the evidence", []string{result.Analysis.Scope, claudes(result)[0].Related[0].File}, []string{"2 lines at risk", "lease.py"})
+	if len(result.AtRisk) != 1 || result.AtRisk[0].Line != 8 {
+		t.Errorf("still at risk are %+v", result.AtRisk)
+	}
 
 	tr.wantFindings(tr.run(), "CLAUDE.md:7 stale project new", "CLAUDE.md:13 stale project existing")
 	tr.wantCalls()

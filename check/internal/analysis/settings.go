@@ -79,8 +79,8 @@ func readProviderSettings(name string, read func(string) ([]byte, error)) (*prov
 func (s *providerSettings) variables() claudecli.Environment {
 	env := claudecli.Environment{}
 	for name, value := range s.Env {
-		if value != nil {
-			env[strings.ToUpper(name)] = fmt.Sprint(value)
+		if name = strings.ToUpper(name); value != nil && name != claudecli.GoogleHosts {
+			env[name] = fmt.Sprint(value)
 		}
 	}
 	return env

@@ -13,6 +13,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/analysis"
 	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/session"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
@@ -24,12 +25,20 @@ const (
 )
 
 // Run returns Claude's finished findings on a judged session, and nil when no review was asked for.
+// It takes the lines that they are on out of the session's lines at risk.
 func Run(ctx context.Context, s *session.Session, asked *Options) (*Analysis, []finding.Finding, error) {
 	if asked == nil {
 		return nil, nil, nil
 	}
 	result, found, err := (&request{Session: s, asked: asked}).analyze(ctx)
-	return result, s.Finish(s.Head, found), err
+	found = s.Finish(s.Head, found)
+	// A line that Claude has found untrue is a finding now.
+	s.AtRisk = slices.DeleteFunc(s.AtRisk, func(line risk.Line) bool {
+		return slices.ContainsFunc(found, func(f finding.Finding) bool {
+			return f.Status == finding.New && f.File == line.File && f.Line <= line.Line && line.Line <= f.Line+strings.Count(f.Quote, "\n")
+		})
+	})
+	return result, found, err
 }
 
 // request is a judged session with the review that was asked of it.
