@@ -58,7 +58,7 @@ func (s *Source) Of(p *Piece) string { return s.Text.Source[p.Start:p.End] }
 func (s *Source) Pieces() []Piece { return piecesOf(s) }
 
 var piecesOf = Once(func(source *Source) []Piece {
-	s := &scanner{source: source.Text.Source}
+	s := &scanner{source: shell.PlainSpaces(source.Text.Source)}
 	s.frontmatter(source.Content)
 	for _, s.block = range source.Markdown.Blocks {
 		switch {

@@ -39,15 +39,16 @@ func startsCommand(first string) bool {
 
 // commands reads a code block line by line, since few blocks are valid shell as a whole.
 func (s *scanner) commands(isShell bool) {
-	lines, heredocEnd, onlyPaths := s.block.Spans, "", s.isListOfPaths()
+	lines, onlyPaths := s.block.Spans, s.isListOfPaths()
+	var heredocEnd, fallbackEnd string
 	s.shell.Dir = ""
 	for i := 0; i < len(lines); i++ {
 		start := lines[i].Start
-		for i+1 < len(lines) && strings.HasSuffix(s.source[lines[i].Start:lines[i].End], `\`) {
+		for i+1 < len(lines) && continues(s.source[lines[i].Start:lines[i].End]) {
 			i++
 		}
 		end := lines[i].End
-		text := strings.TrimPrefix(strings.TrimLeft(s.source[start:end], " \t"), "$ ")
+		text := strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(s.source[start:end], " \t"), "$ "), " ")
 		first, _, _ := strings.Cut(text, " ")
 		switch start = end - len(text); {
 		case heredocEnd != "":
@@ -56,8 +57,13 @@ func (s *scanner) commands(isShell bool) {
 			}
 			continue
 		case text == "":
+		case fallbackEnd != "":
+			if s.add(Code, start, end); strings.HasPrefix(text, fallbackEnd) {
+				fallbackEnd = ""
+			}
 		case text[0] != '#' && (isShell || startsCommand(first)):
 			s.command(start, end)
+			fallbackEnd = fallbackMark(text)
 		case first == text && onlyPaths:
 			s.add(ListedPath, start, end)
 		default:
@@ -65,6 +71,23 @@ func (s *scanner) commands(isShell bool) {
 		}
 		heredocEnd = heredocMark(text)
 	}
+}
+
+// continues reports whether a command goes on in the next line.
+func continues(line string) bool {
+	line = strings.TrimRight(line, " \t\r")
+	return strings.HasSuffix(line, `\`) || strings.HasSuffix(line, " ||") || strings.HasSuffix(line, " &&")
+}
+
+// fallbackMark returns what closes the group that a line opens after `||`, or "".
+func fallbackMark(line string) string {
+	switch line = strings.TrimSpace(line); {
+	case strings.HasSuffix(line, "|| {"):
+		return "}"
+	case strings.HasSuffix(line, "|| ("):
+		return ")"
+	}
+	return ""
 }
 
 // heredocMark returns the word that ends the here-document which a line opens, or "".

@@ -5,22 +5,36 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/commands"
 	"github.com/claudevet/claudevet/check/internal/claim/modules"
+	"github.com/claudevet/claudevet/check/internal/claim/scriptflags"
 )
 
 var staleCommand = &Rule{
 	ID: "stale-command", Kind: finding.Stale, Severity: finding.High,
-	Summary: "A command runs a script, target or module that does not exist.",
-	Explanation: "Claude runs the command as told, sees it fail, and guesses. Commands are parsed as shell and checked for npm, pnpm, Yarn and Bun\n" +
-		"scripts, make targets, just recipes, Task tasks, uv and Poetry scripts, `python -m` modules and `cargo -p` packages. A script that\n" +
-		"is run by its path, and a Go package, are a `stale-path`.\n" +
+	Summary: "A command names a script, target, package or flag that does not exist.",
+	Explanation: "Claude runs the command as told, sees it fail, and guesses. These names are checked against the repository's manifests:\n" +
 		"\n" +
-		"Built-in subcommands and programs that come with a dependency stay quiet, and so does any command whose list of targets cannot be\n" +
-		"known, such as a makefile that includes a generated one. uv and Poetry run any installed program, so their scripts need a base.\n" +
+		"| Tool | Names | Reported when |\n" +
+		"|---|---|---|\n" +
+		"| npm, pnpm, Yarn, Bun | scripts | missing |\n" +
+		"| make, just, Task | targets, recipes, tasks | missing (low in a module or include) |\n" +
+		"| Cargo, `python -m` | packages, modules | missing |\n" +
+		"| Cargo | binaries, examples, tests, features | missing (low) |\n" +
+		"| pnpm `--filter` and the like | packages | missing (low) |\n" +
+		"| Turborepo, Deno, mise, Composer, Compose | tasks, scripts, services | missing (low) |\n" +
+		"| pip, uv, Poetry | extras, groups | missing (low) |\n" +
+		"| A Python, shell or Node script of yours | long flags | the script rejects them (low) |\n" +
+		"| Gradle, Maven, Rake, Mix, Nx, `uv run`, `poetry run` | tasks, projects, profiles, scripts | removed |\n" +
 		"\n" +
-		"Name a script that exists, or remove the command.",
+		"A name that the pull request itself removed is high, unless the manifest or script can be read only in part. A script that is\n" +
+		"run by its path, and a Go package, are a `stale-path`.\n" +
+		"\n" +
+		"These stay quiet: a tool's own commands, programs that come with a dependency, either side of `||`, and a command with a flag that\n" +
+		"claudevet does not know, such as `make -f other.mk`.\n" +
+		"\n" +
+		"Name something that exists, or remove the command.",
 	Example: "-- CLAUDE.md --\n" +
 		"Run `npm run typecheck` before committing.\n" +
 		"-- package.json --\n" +
 		"{\"scripts\": {\"check:types\": \"tsc --noEmit\"}}\n",
-	Claims: []claim.Judge{commands.Kind, modules.Kind},
+	Claims: []claim.Judge{commands.Kind, modules.Kind, scriptflags.Kind},
 }

@@ -76,3 +76,40 @@ func valueOf(parts []syntax.WordPart) string {
 	}
 	return value.String()
 }
+
+// Before returns the word up to a separator, or all of it.
+func (w Word) Before(separator string) Word {
+	text, _, _ := strings.Cut(w.Text, separator)
+	return Literal(text, w.Start)
+}
+
+// Trim returns the word without some characters at its ends.
+func (w Word) Trim(characters string) Word {
+	text := strings.TrimLeft(w.Text, characters)
+	return Literal(strings.TrimRight(text, characters), w.End()-len(text))
+}
+
+// Unquoted returns a flag's value without the quotes around it.
+func (w Word) Unquoted() Word { return w.Trim(`"'`) }
+
+// Split returns the items of a list that any of some characters separate. A word with a variable or placeholder has none.
+func (w Word) Split(separators string) []Word {
+	if !w.IsLiteral() {
+		return nil
+	}
+	var items []Word
+	for w = w.Trim(separators); w.Text != ""; {
+		length := strings.IndexAny(w.Text+separators, separators)
+		items = append(items, Literal(w.Text[:length], w.Start))
+		w = w.From(length).Trim(separators)
+	}
+	return items
+}
+
+// PlainSpaces turns no-break spaces into as many plain ones as they have bytes, so that offsets hold. Whoever reads a command sees a space.
+func PlainSpaces(text string) string {
+	for _, space := range []string{"\u00a0", "\u2007", "\u2009", "\u202f", "\u3000"} {
+		text = strings.ReplaceAll(text, space, "   "[:len(space)])
+	}
+	return text
+}

@@ -8,7 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-var _ = register(&Tool{Name: "go", Format: GoMod, Read: readGo})
+var _ = register(&Tool{Name: "go", Read: readGo})
 
 // GoMod is the manifest of a Go module. It defines no tasks.
 var GoMod = &Format{Names: []string{"go.mod"}, ListsDependencies: true, Parse: func(p *Parser) {

@@ -1,32 +1,78 @@
 package toolchain
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/shell"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
 var _ = register(&Tool{
-	Name: "just", Noun: "recipe",
-	Format: &Format{Names: []string{"justfile", ".justfile"}, Parse: func(p *Parser) { parseJustfile(p, p.Path) }},
-	Flags:  Flags{Folder: " -d --working-directory ", Opaque: " -f --justfile -g --list -l --help -h --version "},
-	Read:   firstOperandIsTask,
+	Name: "just",
+	Tasks: &List{
+		Family: "just", Noun: "recipe", Proven: true,
+		Format: &Format{Names: []string{"justfile", ".justfile"}, Parse: func(p *Parser) { parseJustfile(p, p.Path, "") }},
+	},
+	Flags: Flags{
+		Plain:  " --clear-shell-args -n --dry-run --explain --highlight --no-deps --no-dotenv --no-highlight --one -q --quiet --timestamp --unstable -v --verbose --yes ",
+		Valued: " --color --command-color --cygpath --dotenv-filename -E --dotenv-path --shell --shell-arg --tempdir --timestamp-format ",
+	},
+	Read: readJust,
 })
 
-func parseJustfile(p *Parser, file string) {
-	for line := range strings.Lines(p.text(file)) {
-		fields := strings.Fields(line)
-		if len(fields) == 0 || strings.ContainsAny(line[:1], " \t#[") {
+func readJust(l *Line) {
+	recipe, rest := l.command(l.Args)
+	for strings.Contains(recipe.Text, "=") {
+		recipe, rest = l.command(rest)
+	}
+	if slash := strings.LastIndexByte(recipe.Text, '/'); slash >= 0 {
+		l.Dir, recipe = shell.Within(l.Dir, recipe.Text[:slash+1]), recipe.From(slash+1)
+	}
+	l.task(recipe)
+	// `just db up` runs `db::up` if `db` is a module.
+	if len(rest) > 0 && !rest[0].IsFlag() {
+		l.MayBeArgument = true
+		l.nameAs(l.Tool.Tasks, rest[0], recipe.Text+"::"+rest[0].Text)
+	}
+}
+
+var (
+	justImport = regexp.MustCompile(`^import\??\s+(.*)`)
+	justModule = regexp.MustCompile(`^mod\??\s+([\w-]+)\s*(?:['"](.*)['"])?\s*(?:#.*)?$`)
+	justAlias  = regexp.MustCompile(`^alias\s+([\w-]+)\s*:=`)
+	justRecipe = regexp.MustCompile(`^(?:\[.*\]\s*)?@?([A-Za-z_][\w-]*)(?:[^:]*:(?:[^=]|$)|.*\\$)`)
+)
+
+// parseJustfile lists a file's recipes under the prefix of their module.
+func parseJustfile(p *Parser, file, prefix string) {
+	for line := range strings.Lines(p.textAgain(file)) {
+		if line = strings.TrimRight(line, " \t\r\n"); line == "" || strings.ContainsAny(line[:1], " \t#") {
 			continue
 		}
-		switch keyword := strings.TrimSuffix(fields[0], "?"); {
-		case keyword == "import" && len(fields) > 1:
-			parseJustfile(p, tree.Join(tree.Parent(file), strings.Trim(fields[1], `'"`)))
-		case (keyword == "mod" || keyword == "alias") && len(fields) > 1 && !strings.HasSuffix(fields[1], ":"):
-			p.Tasks[fields[1]], p.Patterns = "", append(p.Patterns, fields[1]+"::%")
-		case len(fields) == 1 || fields[1] != ":=":
-			name, _, _ := strings.Cut(strings.TrimPrefix(fields[0], "@"), ":")
-			p.Tasks[name] = ""
+		if match := justModule.FindStringSubmatch(line); match != nil {
+			parseJustModule(p, tree.Parent(file), prefix, match[1], match[2])
+		} else if match := slices.Concat(justAlias.FindStringSubmatch(line), justRecipe.FindStringSubmatch(line)); match != nil {
+			p.add(prefix + match[1])
+		} else if match := justImport.FindStringSubmatch(line); match != nil {
+			name, _, _ := strings.Cut(match[1], " #")
+			parseJustfile(p, tree.Join(tree.Parent(file), strings.Trim(name, `'" `)), prefix)
 		}
+	}
+}
+
+func parseJustModule(p *Parser, dir, outer, name, source string) {
+	places := []string{name + ".just", name + "/mod.just", name + "/justfile", name + "/.justfile"}
+	if source != "" {
+		places = []string{source, source + "/mod.just", source + "/justfile", source + "/.justfile"}
+	}
+	p.add(outer + name)
+	prefix := outer + name + "::"
+	if file := p.firstFile(dir, places...); file != "" {
+		p.Modules = append(p.Modules, prefix)
+		parseJustfile(p, file, prefix)
+	} else {
+		p.Patterns = append(p.Patterns, prefix+"%")
 	}
 }

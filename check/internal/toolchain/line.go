@@ -12,6 +12,8 @@ import (
 type Uses struct {
 	Files []File
 	Tasks []Task
+	// Scripts are those of the files that are run with flags.
+	Scripts []Script
 	// Modules are Python's, as in `python -m`. Installs are commands that write a package manager's lockfile.
 	Modules, Installs []Task
 }
@@ -34,22 +36,47 @@ const (
 	Written
 )
 
-// Task is something that a tool is told to run: a script, target, recipe or package.
+// Script is a file that is run, and what it is given.
+type Script struct {
+	File
+	Args []shell.Word
+}
+
+// Task is a name that a tool is given, and that a manifest must define: a script, target, package or feature.
 type Task struct {
 	Tool *Tool
+	List *List
 	// Start is where the program's name stands.
 	Start int
-	Name  shell.Word
-	// Dir is the folder that the command runs in.
-	Dir string
+	// tail is the length of what follows the name in its argument.
+	tail int
+	// Name is as written, and Key as manifests list it.
+	Name shell.Word
+	Key  string
+
+	// Dir is the folder that the command runs in. DirByFlag says that a flag of this very command names it.
+	Dir       string
+	DirByFlag bool
 	// Workspace is the package that a filter picks. AnyWorkspace says that the command may run in others than the nearest.
 	Workspace    string
 	AnyWorkspace bool
-	// MayBeProgram is set where the tool also runs an installed program of that name.
+	// OrNearest is set where the filter may be an argument for the nearest manifest's task.
+	OrNearest bool
+	// RootMark is set where the task is that of a workspace's root. It names the file that marks such a folder.
+	RootMark string
+
+	// UnknownFlag is a flag that may change what the command runs.
+	UnknownFlag string
+	// MayBeProgram is set where the tool also runs an installed program, or a command of its own, of that name.
 	MayBeProgram bool
+	// MayBeArgument is set where the word is a name only if a manifest has listed it.
+	MayBeArgument bool
 	// AfterRun is set where a `run` stands before the name, which then cannot be taken for one of the tool's own commands.
 	AfterRun bool
 }
+
+// End is the offset after the argument that holds the name.
+func (t *Task) End() int { return t.Name.End() + t.tail }
 
 // Line is a tool's view of one call while it reads it.
 type Line struct {
@@ -59,7 +86,10 @@ type Line struct {
 	// MayBeSentence is set in a block of no language, where "make sure that ..." is no command.
 	MayBeSentence bool
 
-	uses *Uses
+	// known are the tool's flags, or those of the subcommand that is being read.
+	known    *Flags
+	settings []setting
+	uses     *Uses
 }
 
 // Read adds what one call uses.
@@ -73,27 +103,66 @@ func (l *Line) run(args []shell.Word) {
 	if args = shell.Unwrap(args); len(args) == 0 {
 		return
 	}
-	inner := &Line{Task: Task{Tool: tools[args[0].Text], Start: args[0].Start, Dir: l.Dir}, Args: args[1:], MayBeSentence: l.MayBeSentence, uses: l.uses}
-	if inner.Tool != nil {
-		inner.Tool.Read(inner)
-	} else {
-		inner.readProgram(args[0])
+	program, tool := args[0], tools[args[0].Text]
+	inner := &Line{Task: Task{Tool: tool, Start: program.Start, Dir: l.Dir, UnknownFlag: l.UnknownFlag}, Args: args[1:], MayBeSentence: l.MayBeSentence, uses: l.uses}
+	if tool == nil {
+		inner.readProgram(program)
+		return
+	}
+	if strings.Contains(program.Text, "/") {
+		inner.file(program, Run)
+	}
+	inner.known = &tool.Flags
+	tool.Read(inner)
+}
+
+// task records that the line runs one of the tool's tasks.
+func (l *Line) task(name shell.Word) { l.names(l.Tool.Tasks, name) }
+
+// names records that the line needs some names of a list.
+func (l *Line) names(list *List, names ...shell.Word) {
+	for _, name := range names {
+		l.nameAs(list, name, name.Text)
 	}
 }
 
-// task records that the line runs a task.
-func (l *Line) task(name shell.Word) {
+// nameAs records a name that manifests spell in another way.
+func (l *Line) nameAs(list *List, name shell.Word, key string) {
 	// Double underscores mark a placeholder in a template.
-	if !strings.Contains(name.Text, "__") {
-		l.record(&l.uses.Tasks, name)
+	if task, ok := l.taskFor(name); ok && !strings.Contains(key, "__") {
+		task.List, task.Key = list, key
+		l.uses.Tasks = append(l.uses.Tasks, task)
 	}
 }
 
 func (l *Line) record(list *[]Task, name shell.Word) {
-	if l.Dir != shell.Elsewhere && name.IsLiteral() && !strings.Contains(name.Text, " ") {
-		task := l.Task
-		task.Name = name
+	if task, ok := l.taskFor(name); ok {
 		*list = append(*list, task)
+	}
+}
+
+func (l *Line) taskFor(name shell.Word) (Task, bool) {
+	task := l.Task
+	task.Name = name
+	if i, _ := slices.BinarySearchFunc(l.Args, name.End(), func(arg shell.Word, end int) int { return arg.End() - end }); i < len(l.Args) {
+		task.tail = l.Args[i].End() - name.End()
+	}
+	return task, l.Dir != shell.Elsewhere && name.IsLiteral() && !strings.ContainsAny(name.Text, " \"'\\?")
+}
+
+// unfiltered returns the line without its filters, to record the packages that they name.
+func (l *Line) unfiltered() *Line {
+	plain := *l
+	plain.Task = Task{Tool: l.Tool, Start: l.Start, Dir: l.Dir, UnknownFlag: l.UnknownFlag, MayBeArgument: l.OrNearest}
+	return &plain
+}
+
+// script records a file that is run, and its arguments.
+func (l *Line) script(file shell.Word, args []shell.Word) {
+	l.file(file, Run)
+	l.files(args, Given)
+	if l.Dir != shell.Elsewhere && slices.ContainsFunc(args, shell.Word.IsFlag) {
+		l.uses.Scripts = append(l.uses.Scripts, Script{File{Word: file, Dir: l.Dir, Role: Run}, args})
 	}
 }
 

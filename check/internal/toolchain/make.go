@@ -1,85 +1,165 @@
 package toolchain
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var _ = register(&Tool{
-	Name: "make", Noun: "target",
-	Format: &Format{Names: []string{"GNUmakefile", "Makefile"}, Parse: func(p *Parser) { parseMakefile(p, p.Path) }},
-	Flags:  Flags{Valued: " -j --jobs ", Folder: " -C --directory ", Opaque: " -f --file --makefile -t -l --help -h --version "},
+	Name: "make",
+	Tasks: &List{
+		Family: "make", Noun: "target", Proven: true, OwnFolder: true, Implies: makeNeedsNoRule,
+		Format: &Format{Names: []string{"Makefile", "GNUmakefile"}, Parse: func(p *Parser) { (&makefile{p, map[string][]string{}}).parse(p.Path) }},
+	},
+	Flags: Flags{
+		Plain: " -b -m -B --always-make -d --debug -e --environment-overrides -i --ignore-errors -k --keep-going -L --check-symlink-times" +
+			" -n --just-print --dry-run --recon -O --output-sync -q --question -r --no-builtin-rules -R --no-builtin-variables -s --silent --quiet" +
+			" --no-silent -S --no-keep-going --stop --trace -w --print-directory --no-print-directory --warn-undefined-variables ",
+		Valued:  " -I --include-dir -o --old-file --assume-old -W --what-if --new-file --assume-new ",
+		Counted: " -j --jobs -l --load-average --max-load ", Folder: " -C --directory ",
+	},
 	Read: func(l *Line) {
-		targets := l.operands(l.Args, false)
+		targets := l.operands(l.Args)
 		// More words than that are a sentence that starts with "make".
 		if len(targets) > 3 || l.MayBeSentence && len(targets) > 1 {
 			targets, l.MayBeProgram = targets[:1], true
 		}
-		for _, target := range targets {
-			l.task(target)
-		}
+		l.names(l.Tool.Tasks, targets...)
 	},
-	// Any file is a target.
-	Implies: func(m *Manifests, dir, target string) bool {
-		_, kind := m.Tree.Resolve(tree.Join(dir, target))
-		return kind != tree.Missing || strings.ContainsAny(target, "./")
-	},
-})
+}, "gmake")
 
-func parseMakefile(p *Parser, file string) {
-	for line := range strings.Lines(strings.ReplaceAll(p.text(file), "\\\n", " ")) {
+// makeNeedsNoRule is true of any file, and of a program that a built-in rule makes from its source.
+func makeNeedsNoRule(m *Manifests, dir, target string) bool {
+	file := tree.Join(dir, target)
+	_, kind := m.Tree.Resolve(file)
+	return kind != tree.Missing || strings.ContainsAny(target, "./") || m.hasFile(file, ".c", ".cc", ".cpp", ".C", ".o", ".s", ".S", ".f", ".F", ".p", ".m", ".y", ".l", ".sh")
+}
+
+type makefile struct {
+	*Parser
+	// variables holds every value that a variable is given, since any branch may be the one taken.
+	variables map[string][]string
+}
+
+var (
+	makeAssignment = regexp.MustCompile(`^(?:(?:export|override|private)\s+)*([^\s:=?+!]+)\s*(:{0,3}=|[?+!]=)\s*(.*)`)
+	makeReference  = regexp.MustCompile(`\$[({][^(){}]*[)}]`)
+)
+
+const (
+	makeDirectives vocab.Words = " ifeq ifneq ifdef ifndef else endif export unexport undefine vpath "
+	// makeMessages are the functions that can stand alone on a line without making a rule.
+	makeMessages vocab.Words = " $(info $(warning $(error $(shell $(if "
+)
+
+func (m *makefile) parse(file string) {
+	inDefine := false
+	for line := range strings.Lines(strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(m.text(file))) {
 		line, _, _ = strings.Cut(line, "#")
 		fields := strings.Fields(line)
-		switch {
-		case len(fields) == 0 || line[0] == '\t':
-		case fields[0] == "include" || fields[0] == "-include" || fields[0] == "sinclude":
-			for _, name := range fields[1:] {
-				includeMakefiles(p, tree.Join(tree.Parent(p.Path), name))
+		if len(fields) == 0 || line[0] == '\t' {
+			continue
+		}
+		switch first := fields[0]; {
+		case inDefine || first == "define":
+			inDefine = first != "endef"
+		case first == "include" || first == "-include" || first == "sinclude":
+			for name := range strings.FieldsSeq(m.expand(strings.Join(fields[1:], " "))) {
+				m.include(name)
 			}
-		case strings.Contains(line, "$(eval") || strings.HasPrefix(line, ".DEFAULT:"):
-			p.Open = true
+		case strings.Contains(line, "$(eval") || strings.HasPrefix(line, ".DEFAULT:") || strings.HasPrefix(line, ".RECIPEPREFIX"):
+			m.Open = true
 		default:
-			targets, rest, hasColon := strings.Cut(line, ":")
-			isAssignment := strings.Contains(targets, "=") || strings.HasPrefix(strings.TrimLeft(rest, ":"), "=")
-			if hasColon && !isAssignment {
-				addMakeTargets(p, targets)
-			}
+			m.statement(strings.TrimSpace(line), first)
 		}
 	}
 }
 
-func includeMakefiles(p *Parser, name string) {
-	switch {
-	case strings.Contains(name, ".env"): // variables only
-	case strings.Contains(name, "*") && !strings.Contains(name, "$"):
-		folder, _ := doublestar.SplitPattern(name)
-		for file := range p.Tree.Files(tree.Join(folder)) {
-			if doublestar.MatchUnvalidated(name, file) {
-				parseMakefile(p, file)
-			}
+func (m *makefile) statement(line, first string) {
+	if match := makeAssignment.FindStringSubmatch(line); match != nil {
+		name, value := match[1], match[3]
+		if match[2] == "!=" {
+			value = "$(shell)"
 		}
-	default:
-		parseMakefile(p, name)
+		m.variables[name] = append(m.variables[name], value)
+		return
 	}
-}
-
-func addMakeTargets(p *Parser, targets string) {
-	if start := strings.IndexByte(targets, '$'); start >= 0 {
-		// A variable may stand for any target, unless it is one part of a longer name.
-		after := strings.TrimSpace(targets[max(start, strings.LastIndexAny(targets, ")}"))+1:])
-		if strings.ContainsAny(after, " \t") {
-			after = ""
-		}
-		targets = targets[:start] + "%" + after
+	if makeDirectives.Has(first) || makeMessages.Has(first) {
+		return
+	}
+	targets, needs, isRule := strings.Cut(m.expand(line), ":")
+	// A call that stands alone may expand to a rule.
+	m.Open = m.Open || !isRule && line[0] == '$'
+	if !isRule {
+		return
 	}
 	for target := range strings.FieldsSeq(targets) {
-		if strings.Contains(target, "%") {
-			p.Patterns = append(p.Patterns, target)
-		} else {
-			p.Tasks[target] = ""
+		start, end := strings.IndexAny(target, "%"+unknownValue), strings.LastIndexAny(target, "%"+unknownValue)
+		switch {
+		case target == ".PHONY":
+			for name := range strings.FieldsSeq(needs) {
+				m.Inert[name] = true
+			}
+		case start < 0:
+			m.add(target)
+		case target != "%" && start == 0 && end == len(target)-1:
+			m.Open = true
+		default:
+			m.Patterns = append(m.Patterns, target[:start]+"%"+target[end+1:])
 		}
+	}
+}
+
+// unknownValue stands in a line for what a function or an unknown variable gives.
+const unknownValue = "\x00"
+
+// expand puts in the variables that have one value, and unknownValue for all else.
+func (m *makefile) expand(text string) string {
+	// Deeper or longer than this, a variable refers to itself.
+	const deepest, longest = 8, 1 << 14
+	for depth := 0; strings.Contains(text, "$") && depth < 2*deepest; depth++ {
+		room := longest - len(text)
+		text = makeReference.ReplaceAllStringFunc(text, func(reference string) string {
+			name := reference[2 : len(reference)-1]
+			if pattern, isGlob := strings.CutPrefix(name, "wildcard "); isGlob {
+				return pattern
+			}
+			values := m.variables[name]
+			if len(values) != 1 || depth >= deepest || len(values[0]) > room {
+				return unknownValue
+			}
+			room -= len(values[0])
+			return values[0]
+		})
+	}
+	return strings.ReplaceAll(text, "$", unknownValue)
+}
+
+func (m *makefile) include(name string) {
+	file := tree.Join(tree.Parent(m.Path), name)
+	switch last := strings.LastIndex(name, unknownValue); {
+	case last >= 0:
+		// What follows the variable may be enough to find the file, but not to be sure of it.
+		m.Open = true
+		if end, isPath := strings.CutPrefix(name[last+1:], "/"); isPath && end != "" {
+			for _, candidate := range m.Tree.Ending(end) {
+				m.parse(candidate)
+			}
+		}
+	case strings.Contains(name, "*"):
+		folder, _ := doublestar.SplitPattern(file)
+		for candidate := range m.Tree.Files(tree.Join(folder)) {
+			if doublestar.MatchUnvalidated(file, candidate) {
+				m.parse(candidate)
+			}
+		}
+	case strings.Contains(name, ".env") && m.Tree.Stat(file) == tree.Missing: // someone's own variables
+	default:
+		m.parse(file)
 	}
 }

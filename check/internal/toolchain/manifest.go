@@ -7,13 +7,15 @@ import (
 	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/internal/textfile"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // Format is a kind of manifest.
 type Format struct {
 	// Names are those of its files, in any case.
 	Names []string
+	// Match, if set, picks its files instead, and Names are just what messages call them.
+	Match func(file string) bool
 	// ListsDependencies is set where the file changes mostly for other reasons than its tasks.
 	ListsDependencies bool
 	Parse             func(*Parser)
@@ -28,12 +30,39 @@ type Manifest struct {
 	Tasks map[string]string
 	// Patterns are task names with one "%" that stands for anything.
 	Patterns []string
+	// Modules are the prefixes of the tasks that were read from other files.
+	Modules []string
+	// Inert are names that the tool accepts, but that do nothing.
+	Inert map[string]bool
 	// Open is set where there may be more tasks than can be read.
 	Open bool
 	// Dependencies holds the version that each package or toolchain is wanted in.
 	Dependencies map[string]string
 
 	related taskIndex
+	// programs are those that the package installs, and texts the files that were read.
+	programs, texts []string
+}
+
+// Mentions reports whether a word stands anywhere in the manifest's files.
+func (m *Manifest) Mentions(word string) bool {
+	return slices.ContainsFunc(m.texts, func(text string) bool { return HasWord(text, word) })
+}
+
+// HasWord reports whether a text holds a name, other than as a part of a longer one.
+func HasWord(text, word string) bool {
+	continues := func(i int) bool { return i >= 0 && i < len(text) && (vocab.IsWordByte(text[i]) || text[i] == '-') }
+	for from := 0; word != ""; {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			break
+		}
+		if i += from; !continues(i-1) && !continues(i+len(word)) {
+			return true
+		}
+		from = i + 1
+	}
+	return false
 }
 
 // Lists reports whether the manifest has a task by its very name.
@@ -50,44 +79,33 @@ func (m *Manifest) Defines(task string) bool {
 	})
 }
 
-// Parser fills a manifest from its file and those that it includes.
-type Parser struct {
-	*Manifest
-	Tree    *tree.Tree
-	visited map[string]bool
-}
-
-// text returns a file of the manifest once, and "" after that. One that cannot be read leaves the manifest open.
-func (p *Parser) text(file string) string {
-	const mostFiles = 200
-	if p.Open = p.Open || len(p.visited) == mostFiles; p.visited[file] || len(p.visited) == mostFiles {
-		return ""
-	}
-	p.visited[file] = true
-	raw, err := p.Tree.Read(file)
-	p.Open = p.Open || err != nil
-	return textfile.Decode(raw).Source
-}
-
 // Manifests reads one tree's manifests, each at most once. It is safe for concurrent use.
 type Manifests struct {
 	Tree    *tree.Tree
 	read    sync.Map // by manifestKey
 	indexes sync.Map // by *Format
+	derived sync.Map // what tools have worked out from many files
 }
 
 type manifestKey struct {
-	format *Format
-	path   string
+	format     *Format
+	path, text string
 }
 
 // Read returns the manifest at a path.
 func (m *Manifests) Read(format *Format, file string) *Manifest {
-	return once(&m.read, manifestKey{format, file}, func() *Manifest {
-		p := &Parser{Manifest: &Manifest{Path: file, Tasks: map[string]string{}, Dependencies: map[string]string{}}, Tree: m.Tree, visited: map[string]bool{}}
-		format.Parse(p)
-		return p.Manifest
-	})
+	return once(&m.read, manifestKey{format: format, path: file}, func() *Manifest { return m.parse(format, file, nil) })
+}
+
+// ReadAs returns the manifest that a file would be with another text, such as an older one. What it includes is read from the tree.
+func (m *Manifests) ReadAs(format *Format, file, text string) *Manifest {
+	return once(&m.read, manifestKey{format, file, "as " + text}, func() *Manifest { return m.parse(format, file, &text) })
+}
+
+func (m *Manifests) parse(format *Format, file string, text *string) *Manifest {
+	manifest := &Manifest{Path: file, Tasks: map[string]string{}, Dependencies: map[string]string{}, Inert: map[string]bool{}}
+	format.Parse(&Parser{Manifest: manifest, Tree: m.Tree, ownText: text, visited: map[string]bool{}})
+	return manifest
 }
 
 func once[T any](known *sync.Map, key any, compute func() T) T {
@@ -105,23 +123,49 @@ type index struct {
 	// These read every manifest, so they wait until they are needed.
 	all              func() []*Manifest
 	byTask, byMember func() map[string][]*Manifest
+	// loose are the manifests that may define a task without listing it.
+	loose func() []*Manifest
 }
 
 func (m *Manifests) index(format *Format) *index {
 	return once(&m.indexes, format, func() *index {
 		x := &index{byFolder: map[string][]string{}}
-		for _, name := range format.Names {
-			for _, p := range m.Tree.Named(name) {
-				if !strings.Contains(p, "node_modules/") && m.Tree.Stat(p) != tree.Dir {
-					x.paths, x.byFolder[tree.Parent(p)] = append(x.paths, p), append(x.byFolder[tree.Parent(p)], p)
-				}
+		for _, p := range format.filesIn(m.Tree) {
+			if !strings.Contains(p, "node_modules/") && m.Tree.Stat(p) != tree.Dir {
+				x.paths, x.byFolder[tree.Parent(p)] = append(x.paths, p), append(x.byFolder[tree.Parent(p)], p)
 			}
 		}
 		x.all = sync.OnceValue(func() []*Manifest { return m.readAll(format, x.paths) })
 		x.byTask = sync.OnceValue(func() map[string][]*Manifest { return fileBy(x.all(), taskNames) })
 		x.byMember = sync.OnceValue(func() map[string][]*Manifest { return fileBy(x.all(), memberNames) })
+		x.loose = sync.OnceValue(func() []*Manifest {
+			return slices.DeleteFunc(slices.Clone(x.all()), func(m *Manifest) bool { return !m.Open && len(m.Patterns) == 0 })
+		})
 		return x
 	})
+}
+
+// Covers reports whether a file is of the format.
+func (f *Format) Covers(file string) bool {
+	if f.Match != nil {
+		return f.Match(file)
+	}
+	return slices.ContainsFunc(f.Names, func(name string) bool { return strings.EqualFold(name, path.Base(file)) })
+}
+
+func (f *Format) filesIn(t *tree.Tree) (files []string) {
+	if f.Match == nil {
+		for _, name := range f.Names {
+			files = append(files, t.Named(name)...)
+		}
+		return files
+	}
+	for file := range t.Files("") {
+		if f.Match(file) {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func (m *Manifests) readAll(format *Format, paths []string) []*Manifest {

@@ -1,29 +1,55 @@
 package toolchain
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/claudevet/claudevet/check/internal/shell"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
-func FuzzManifests(f *testing.F) {
-	for _, seed := range []string{"include Makefile *.mk\na b: c\n$(X)-y %.o:\n", "import 'justfile'\nmod a\nalias b := c\n@d e='f':\n", "tasks: {a: {aliases: [b]}}", `{"scripts": {"a": 1}}`} {
-		f.Add(seed, "a")
+var commandSeeds = []string{
+	"make -sCa -j 4 b", "just a/b c", "task a", "npm t -w a", "pnpm --filter=a... b -r", "yarn workspace a run -T b", "bun run a --filter b",
+	`cargo test -pa@1 -F "b c" --bin d --example e --test f --bench g`, "uv run --extra a --group b c", "poetry run a", "pip install '.[a,b]'",
+	"./gradlew :a:b c", "mvn -Pa -pl :b c:d", "composer run a", "rake a:b[c]", "mix a", "turbo a#b -F c", "nx run a:b", "mise run a", "deno task a",
+	"docker compose -f compose.yml up a", "python a.py --b",
+}
+
+func usesOf(line string) (uses Uses) {
+	calls, _ := new(shell.Reader).Read(line, 0)
+	for _, call := range calls {
+		uses.Read(call, false)
 	}
-	dir := f.TempDir()
-	write := func(t testing.TB, text string) {
-		for _, tool := range tools {
-			if err := os.WriteFile(filepath.Join(dir, tool.Format.Names[0]), []byte(text), 0o600); err != nil {
-				t.Fatal(err)
+	return uses
+}
+
+func FuzzCommands(f *testing.F) {
+	for _, seed := range commandSeeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, task := range usesOf(line).Tasks {
+			if task.List == nil || task.Start > task.Name.Start || task.End() > len(line) || line[task.Name.Start:task.Name.End()] != task.Name.Text {
+				t.Errorf("%+v is not at its offset", task)
 			}
 		}
+	})
+}
+
+func FuzzManifests(f *testing.F) {
+	for _, seed := range []string{
+		"include Makefile *.mk\nA = $(A)$(A)\na b: c\n$(X)-y %.o $(A):\n", "import 'justfile'\nmod a 'justfile'\nalias b := c\n@d e='f':\n",
+		"tasks: {a: {aliases: [b]}}\nincludes: {c: .}\ninclude: [compose.yaml]", `{"scripts": {"a": 1}}`, "[package]\nname = 'a'\n[tasks.b]\nalias = [1]",
+		"namespace :a do\n  task :b\n", "<project><artifactId>a</artifactId></project>", "include ':a'\ntask b", "defmodule Mix.Tasks.A do", "ArgumentParser().parse_args('--a')",
+	} {
+		f.Add(seed, "a")
 	}
-	write(f, "")
-	repo, err := tree.Open(f.Context(), dir, tree.Options{})
+	formats := map[*Format]string{ScriptFlags: "a.py", cargoLock: "Cargo.lock", cargoDependents: "Cargo.toml"}
+	for _, task := range usesOf(strings.Join(commandSeeds, "; ")).Tasks {
+		formats[task.List.Format] = task.List.Format.Names[0]
+	}
+	repo, err := tree.Open(f.Context(), f.TempDir(), tree.Options{})
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -32,9 +58,8 @@ func FuzzManifests(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, text, task string) {
-		write(t, text)
-		for _, tool := range tools {
-			m := (&Manifests{Tree: files}).Read(tool.Format, tool.Format.Names[0])
+		for format, file := range formats {
+			m := (&Manifests{Tree: files}).ReadAs(format, file, text)
 			if m.Defines(task) && len(m.Patterns) == 0 && !m.Lists(task) || slices.ContainsFunc(m.Patterns, func(p string) bool { return !strings.Contains(p, "%") }) {
 				t.Fatalf("%s defines %q from nothing: %+v", m.Path, task, m)
 			}

@@ -1,25 +1,45 @@
 package toolchain
 
-import "github.com/claudevet/claudevet/check/internal/shell"
+import (
+	"github.com/claudevet/claudevet/check/internal/shell"
+	"github.com/claudevet/claudevet/check/internal/tree"
+)
 
-var _ = register(packageManager(&Tool{
-	Name: "npm", Builtins: packageBuiltins,
+var _ = register(&Tool{
+	Name: "npm", Tasks: packageScripts(hasDefaultScript),
 	// Projects of every package manager ignore package-lock.json.
 	Lockfiles: []string{"package-lock.json", "npm-shrinkwrap.json"}, LockfileOptional: true,
-	Flags: Flags{Valued: " --loglevel ", Folder: " -C --prefix ", Workspace: " -w --workspace ", AnyWorkspace: " --workspaces -ws ", Opaque: packageOpaqueFlags},
-	Read:  func(l *Line) { l.packageCommand(l.Args, npmScript) },
-}))
+	Flags: Flags{
+		Plain:  " -s --silent -q --quiet -d --verbose -f --force --ignore-scripts --foreground-scripts --color --no-color --no-progress --offline --json ",
+		Valued: " --loglevel --script-shell --node-options --registry --cache ", Folder: " -C --prefix ",
+		Workspace: " -w --workspace ", AnyWorkspace: " --workspaces -ws --ws --include-workspace-root ",
+	},
+	Read: func(l *Line) {
+		l.packageCommand(l.Args, npmScript)
+		l.filters(npmWorkspaces, l.valuesOf(l.known.Workspace))
+	},
+})
 
-func npmScript(l *Line, args []shell.Word) {
-	if !l.AfterRun && args[0].Text != "test" {
-		return
-	}
+// npmWorkspaces may also be given by their folder, or one above it.
+var npmWorkspaces = &List{
+	Family: workspacePackages.Family, Noun: "package", OfProjects: true, Format: workspacePackages.Format, Shared: true,
+	Implies: func(m *Manifests, _, name string) bool { return len(m.Tree.Ending(tree.Join(name))) > 0 },
+}
+
+// npmShortcuts are the commands that run a script without `run`.
+var npmShortcuts = map[string]string{"test": "test", "t": "test", "tst": "test", "start": "start", "stop": "stop"}
+
+func npmScript(l *Line, name shell.Word, args []shell.Word) {
 	// npm reads its own flags after the script's name too.
-	for rest := before(args[1:], "--"); len(rest) > 0; rest = rest[min(1, len(rest)):] {
-		var ok bool
-		if rest, ok = l.flags(rest); !ok {
-			return
-		}
+	l.operands(args)
+	switch script := npmShortcuts[name.Text]; {
+	case l.AfterRun:
+		l.scriptOrPath(name, args, false)
+	case script != "":
+		l.nameAs(l.Tool.Tasks, name, script)
+		l.files(args, Given)
+	case name.Text == "init":
+		// It makes the workspace that it is given.
+		l.settings = nil
 	}
-	l.scriptOrPath(args, false)
 }

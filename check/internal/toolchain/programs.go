@@ -12,12 +12,12 @@ import (
 
 const (
 	// interpreters run their first argument.
-	interpreters vocab.Words = " bash sh zsh source . python python3 node tsx ts-node deno ruby php perl pwsh lua Rscript "
+	interpreters vocab.Words = " bash sh zsh source . python python3 node tsx ts-node ruby php perl pwsh lua Rscript "
 	// writers make, change or remove what they are given.
 	writers vocab.Words = " mkdir touch rm rmdir tee mv ln curl wget tar unzip zip scp rsync "
 	// foreignPrograms are given text, or paths of other machines and repositories.
 	foreignPrograms vocab.Words = " echo printf gh ssh kubectl aws gcloud az adb export "
-	otherPrograms   vocab.Words = " cd git cat ls grep rg find head tail sed cp chmod docker pytest vitest jest playwright bundle rspec dotnet mvn gradle mix wc diff open "
+	otherPrograms   vocab.Words = " cd git cat ls grep rg find head tail sed cp chmod pytest vitest jest playwright rspec dotnet wc diff open "
 )
 
 // IsProgram reports whether a word is a well-known program, so that a text which starts with it is a command line.
@@ -37,10 +37,9 @@ func (l *Line) readProgram(program shell.Word) {
 		l.file(l.Args[len(l.Args)-1], Written)
 	case writers.Has(name):
 		l.files(l.Args, Written)
+	case strings.Contains(name, "/"):
+		l.script(program, l.Args)
 	default:
-		if strings.Contains(name, "/") {
-			l.file(program, Run)
-		}
 		l.files(l.Args, Given)
 	}
 }
@@ -67,6 +66,9 @@ func (l *Line) readInterpreter(name string) {
 	for i, arg := range l.Args {
 		switch {
 		case valueless.Has(arg.Text):
+		case arg.Text == "-m" && i+1 < len(l.Args) && tools[l.Args[i+1].Text] != nil:
+			l.run(l.Args[i+1:])
+			return
 		case arg.Text == "-m" && i+1 < len(l.Args):
 			l.record(&l.uses.Modules, l.Args[i+1])
 			l.files(l.Args[i+2:], Given)
@@ -76,8 +78,7 @@ func (l *Line) readInterpreter(name string) {
 		case arg.IsFlag():
 			scriptIsNext = false
 		case scriptIsNext:
-			l.file(arg, Run)
-			l.files(l.Args[i+1:], Given)
+			l.script(arg, l.Args[i+1:])
 			return
 		default:
 			l.files(l.Args[i:], Given)

@@ -4,40 +4,69 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
-var _ = register(&Tool{
-	Name: "task", Noun: "task",
-	Format: &Format{Names: []string{"Taskfile.yml", "Taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"}, Parse: parseTaskfile},
-	Flags:  Flags{Folder: " -d --dir ", Opaque: " -t --taskfile -g --global --list -l --help -h --version "},
-	Read:   firstOperandIsTask,
-})
+var taskfileNames = []string{"Taskfile.yml", "Taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"}
 
-func parseTaskfile(p *Parser) {
-	var file struct{ Tasks, Includes map[string]yaml.Node }
-	if yaml.Unmarshal([]byte(p.text(p.Path)), &file) != nil {
-		p.Open = true
-	}
-	namesOf := func(name string, node *yaml.Node) []string {
-		var options struct {
-			Aliases []string
-			Flatten bool
+var _ = register(&Tool{
+	Name: "task",
+	Tasks: &List{
+		Family: "task", Noun: "task", Proven: true, OwnFolder: true,
+		Format: &Format{Names: taskfileNames, Parse: func(p *Parser) { parseTaskfile(p, p.Path, "") }},
+	},
+	Flags: Flags{
+		Plain: " -c --color --disable-fuzzy -n --dry -x --exit-code -F --failfast -f --force --interactive --output-group-error-only" +
+			" -p --parallel -s --silent --status --summary -v --verbose -w --watch -y --yes ",
+		Valued: " -C --concurrency -I --interval -o --output --output-group-begin --output-group-end ", Folder: " -d --dir ",
+	},
+	Read: func(l *Line) {
+		// Later words are tasks too, unless the line is a sentence.
+		for _, name := range l.operands(l.Args) {
+			l.task(name)
+			l.MayBeArgument = true
 		}
-		_ = node.Decode(&options) // a short form has no options
-		p.Open = p.Open || options.Flatten
-		return append(options.Aliases, name)
-	}
-	for name, node := range file.Tasks {
-		for _, name := range namesOf(name, &node) {
+	},
+}, "go-task")
+
+// taskEntry holds the options of a task or an include.
+type taskEntry struct {
+	Aliases  []string
+	Taskfile string
+	Flatten  bool
+}
+
+func parseTaskfile(p *Parser, file, prefix string) {
+	var content struct{ Tasks, Includes map[string]yaml.Node }
+	p.decodeYAML(file, &content)
+	for name, node := range content.Tasks {
+		var task taskEntry
+		_ = node.Decode(&task) // a short form has no options
+		for _, name := range append(task.Aliases, name) {
 			if start, _, isPattern := strings.Cut(name, "*"); isPattern {
-				p.Patterns = append(p.Patterns, start+"%")
+				p.Patterns = append(p.Patterns, prefix+start+"%")
 			}
-			p.Tasks[name] = ""
+			p.add(prefix + name)
 		}
 	}
-	for name, node := range file.Includes {
-		for _, name := range namesOf(name, &node) {
-			p.Tasks[name], p.Patterns = "", append(p.Patterns, name+":%")
+	for name, node := range content.Includes {
+		include := taskEntry{Taskfile: node.Value}
+		_ = node.Decode(&include) // a short form is just the path
+		source := tree.Join(tree.Parent(file), include.Taskfile)
+		included := p.firstFile(source, append([]string{""}, taskfileNames...)...)
+		if include.Flatten {
+			parseTaskfile(p, included, prefix)
+			continue
+		}
+		for _, name := range append(include.Aliases, name) {
+			namespace := prefix + name + ":"
+			if p.add(prefix + name); included == "" { // remote, optional, or named by a template
+				p.Patterns = append(p.Patterns, namespace+"%")
+				continue
+			}
+			p.Modules = append(p.Modules, namespace)
+			parseTaskfile(p, included, namespace)
 		}
 	}
 }

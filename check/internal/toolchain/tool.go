@@ -14,24 +14,45 @@ import (
 type Tool struct {
 	// Name is the program's.
 	Name string
-	// Family is shared by the tools that run the same tasks, so that switching between them does not make a dead task new. It defaults to Name.
-	Family string
-	// Noun is what the tool calls a task: "script", "target", "recipe".
-	Noun string
-	// Format is the kind of manifest that defines its tasks.
-	Format *Format
+	// Tasks are what it mainly runs, if it runs any.
+	Tasks *List
 	// Builtins are its own commands, which no manifest defines.
 	Builtins vocab.Words
 	Flags    Flags
 	// Lockfiles show that a repository uses this package manager. With LockfileOptional, ignoring one is no sign of using it.
 	Lockfiles        []string
 	LockfileOptional bool
+	// FromNPM is set for a tool that package managers run as they do a script, as in `pnpm turbo run build`.
+	FromNPM bool
 
 	// Read reads the arguments that follow the program.
 	Read func(*Line)
-	// Implies, if set, reports whether a task runs in a folder although no manifest lists it.
-	Implies func(m *Manifests, dir, task string) bool
-	// Installs, if set, reports whether a program of that name may come with a dependency.
+}
+
+// List is a sort of name that manifests define, such as scripts, targets or features.
+type List struct {
+	// Family starts a finding's subject. Tools that run the same tasks share it, so that switching tools does not make a dead task new.
+	Family string
+	// Noun is what the tool calls one: "script", "target", "recipe".
+	Noun   string
+	Format *Format
+	// Outcome is what a command does that names a missing one, if it does not simply fail.
+	Outcome string
+
+	// Partial is set where names also come from plugins or code, so that only a removal is evidence.
+	Partial bool
+	// Proven is set once a name's mere absence was right nine times in ten on real repositories. Until then it is a low finding.
+	Proven bool
+	// Shared is set where a name counts in every folder, whichever manifest defines it.
+	Shared bool
+	// OfProjects is set for a list of packages or modules. A name that lingers in another manifest does not bring one back.
+	OfProjects bool
+	// OwnFolder is set where the tool, when a flag gives it a folder, does not look above that.
+	OwnFolder bool
+
+	// Implies, if set, reports whether a name works in a folder although no manifest lists it.
+	Implies func(m *Manifests, dir, name string) bool
+	// Installs, if set, reports whether a program of that name comes with a dependency.
 	Installs func(m *Manifests, program string) bool
 	// MeansTask, if set, reports whether a word that MayBeProgram can only be meant as a task.
 	MeansTask func(m *Manifests, task *Task) bool
@@ -41,9 +62,6 @@ var tools = map[string]*Tool{}
 
 // register makes a tool known by its name, and by any others.
 func register(tool *Tool, aliases ...string) *Tool {
-	if tool.Family == "" {
-		tool.Family = tool.Name
-	}
 	for _, name := range append(aliases, tool.Name) {
 		tools[name] = tool
 	}

@@ -12,13 +12,13 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-const placeholders vocab.Words = " script script-name target task recipe command cmd name sure it the a use crate crate-name crate_name package pkg "
+const placeholders vocab.Words = " script script-name target task recipe command cmd name sure it the a use crate crate-name crate_name package pkg service service-name service_name feature feature-name extra bin binary "
 
 var guards = []claim.Guard[*command]{
 	{Name: "installed-program", Why: "a dependency brings a program of that name", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*command]) bool {
-		task := c.Claim.task
-		return c.Loss != nil && task.MayBeProgram && task.Tool.Installs != nil && task.Tool.Installs(c.Manifests, c.Claim.name)
+		return c.Loss != nil && isInstalledProgram(c.Mention)
 	}},
+	{Name: "still-named", Why: "the build files still hold the name, and may define it in a way that is not read", UpTo: claim.RemovedByChange, Applies: isStillNamed},
 	{Name: "names-new-folder", Why: "the manifest moved, and the text may well say where to run it", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*command]) bool {
 		if c.Loss == nil || c.Claim.task.Dir != "" || c.Exists(c.Loss.Path) {
 			return false
@@ -39,11 +39,32 @@ var guards = []claim.Guard[*command]{
 	}},
 }
 
+func isInstalledProgram(m mention) bool {
+	task := m.Claim.task
+	return task.MayBeProgram && task.List.Installs != nil && task.List.Installs(m.Manifests, task.Key)
+}
+
+func isStillNamed(c claim.Case[*command]) bool {
+	list, now := c.Claim.task.List, lookUp(c.Page, c.Claim)
+	if c.Loss == nil || now.Adrift {
+		return false
+	}
+	// A namespace is written apart from the names in it.
+	name := c.Claim.name[strings.LastIndexByte(c.Claim.name, ':')+1:]
+	if list.Partial {
+		return !list.OfProjects && c.Claim.task.Workspace == "" && c.Manifests.Mentions(list.Format, name)
+	}
+	return now.Open != nil && now.Open.Mentions(c.Claim.name)
+}
+
 // runsHere reports whether a page's commands are meant for this repository.
 var runsHere = claim.Once(func(on *claim.Page) bool {
 	const sample = 40
 	found, missing := 0, 0
 	for _, c := range commandsIn(on.Source) {
+		if task := c.task; task.UnknownFlag != "" || task.MayBeArgument || task.List.Partial {
+			continue
+		}
 		switch exists := lookUp(on, c).Reach != toolchain.Nowhere; {
 		case !exists && !c.task.MayBeProgram:
 			missing++
@@ -60,5 +81,6 @@ var runsHere = claim.Once(func(on *claim.Page) bool {
 	if on.IsProjectGuide() || isWrittenHere {
 		return missing <= 3 || found*2 >= missing || paths.PathsAreMostlyTrue(on)
 	}
-	return found >= missing || found > 0 && paths.PathsAreMostlyTrue(on)
+	// A skill with one or two commands shows by its paths where it belongs.
+	return found >= missing || found > 0 && paths.PathsAreMostlyTrue(on) || missing <= 2 && paths.IsAboutThisTree(on, 1)
 })

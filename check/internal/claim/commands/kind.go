@@ -1,9 +1,12 @@
-// Package commands judges the scripts, targets, recipes and packages that a command tells a build tool to run.
+// Package commands judges the scripts, targets, packages and other names that a command gives to a build tool.
 package commands
 
 import (
+	"cmp"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/configured"
@@ -40,7 +43,7 @@ var commandsIn = claim.Once(func(source *claim.Source) []*command {
 			continue
 		}
 		for i := range piece.Uses.Tasks {
-			found = append(found, newCommand(&piece.Uses.Tasks[i], piece.Block))
+			found = append(found, newCommand(source, &piece.Uses.Tasks[i], piece.Block))
 		}
 	}
 	return found
@@ -48,13 +51,23 @@ var commandsIn = claim.Once(func(source *claim.Source) []*command {
 
 func inHooks(on *claim.Page) (found []*command) {
 	for _, task := range configured.Tasks(on.Doc) {
-		found = append(found, newCommand(&task, nil))
+		found = append(found, newCommand(on.Source, &task, nil))
 	}
 	return found
 }
 
-func newCommand(task *toolchain.Task, block *markdown.Block) *command {
-	return &command{claim.Spot{Start: task.Start, End: task.Name.End(), Block: block, Subject: task.Tool.Family + " " + task.Name.Text}, task, task.Name.Text}
+func newCommand(source *claim.Source, task *toolchain.Task, block *markdown.Block) *command {
+	c := &command{task: task, name: task.Key}
+	c.Start, c.End, c.Block = task.Start, withClosingQuote(source.Text.Source, task.Start, task.End()), block
+	c.Subject, c.Tentative = task.List.Family+" "+task.Key, task.MayBeArgument
+	return c
+}
+
+func withClosingQuote(text string, start, end int) int {
+	if end < len(text) && strings.ContainsAny(text[end:end+1], `"'`) && strings.Count(text[start:end], text[end:end+1])%2 == 1 {
+		return end + 1
+	}
+	return end
 }
 
 func lookUp(on *claim.Page, c *command) toolchain.Lookup {
@@ -64,44 +77,92 @@ func lookUp(on *claim.Page, c *command) toolchain.Lookup {
 }
 
 func resolve(m mention) claim.Resolution {
-	c, tool := m.Claim, m.Claim.task.Tool
-	now := lookUp(m.Page, c)
+	task, list := m.Claim.task, m.Claim.task.List
+	if task.UnknownFlag != "" {
+		return claim.Unknown(fmt.Sprintf("the flag `%s` may change what it runs", task.UnknownFlag))
+	}
+	now := lookUp(m.Page, m.Claim)
+	lostFolder := folderRemoval(m, now)
 	if now.Reach == toolchain.Here {
-		return claim.Holds(now.Manifest.Path)
+		return claim.Holds(now.Manifest.Path).Despite(lostFolder...)
 	}
-	if tool.Implies != nil && tool.Implies(m.Manifests, tree.Join(m.Doc.Home, c.task.Dir), c.name) {
-		return claim.Unknown(fmt.Sprintf("%s runs it without a %s of that name", tool.Name, tool.Noun))
+	if isImplied(m, now) {
+		return claim.Unknown(fmt.Sprintf("%s needs no %s of that name for it", task.Tool.Name, list.Noun))
 	}
-	removals := removal(m, now)
-	switch {
-	case now.Reach == toolchain.Elsewhere:
+	removals := slices.Concat(lostFolder, removal(m, now))
+	if now.Reach == toolchain.Elsewhere {
 		return claim.Holds(now.Manifest.Path).Despite(removals...)
-	case now.Open:
-		return claim.Unknown("the manifest may define more than can be read from it")
-	case now.Manifest == nil:
-		return claim.Unknown("there is no manifest for it to be missing from").Despite(removals...)
-	case c.task.MayBeProgram && (tool.MeansTask == nil || !tool.MeansTask(m.Manifests, c.task)):
-		return claim.Unknown("it may be an installed program").Despite(removals...)
 	}
-	return claim.Missing(removals...).Despite(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m, now.Manifest) }})
+	if doubt := whyAbsenceProvesNothing(m, now); doubt != "" {
+		return claim.Unknown(doubt).Despite(removals...)
+	}
+	return claim.Missing(removals...).Despite(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m, now) }})
+}
+
+func isImplied(m mention, now toolchain.Lookup) bool {
+	task := m.Claim.task
+	if task.List.Implies == nil {
+		return false
+	}
+	dir, _ := m.Manifests.Folder(task, m.Doc.Home)
+	if task.Workspace != "" && now.Manifest != nil {
+		dir = tree.Parent(now.Manifest.Path)
+	}
+	return task.List.Implies(m.Manifests, dir, task.Key)
+}
+
+// whyAbsenceProvesNothing returns "" if the manifest that lacks a task is a closed list.
+func whyAbsenceProvesNothing(m mention, now toolchain.Lookup) string {
+	switch task, list := m.Claim.task, m.Claim.task.List; {
+	case now.Manifest == nil:
+		return "there is no manifest for it to be missing from"
+	case now.Adrift:
+		return "the folder or package that it runs in is not here"
+	case now.Open != nil:
+		return fmt.Sprintf("`%s` may define more than can be read from it", now.Open.Path)
+	case list.Partial:
+		return "a plugin or code may define it, so only its removal would show"
+	case task.MayBeArgument:
+		return "the word may be an argument"
+	case isInert(m, now):
+		return "it is declared, though it does nothing"
+	case task.MayBeProgram && (list.MeansTask == nil || !list.MeansTask(m.Manifests, task)):
+		return "it may be an installed program"
+	}
+	return ""
+}
+
+func isInert(m mention, now toolchain.Lookup) bool {
+	return now.Manifest != nil && now.Manifest.Inert[m.Claim.name]
+}
+
+// opening starts a message with the command and what it now does.
+func opening(m mention, now toolchain.Lookup) string {
+	outcome := cmp.Or(m.Claim.task.List.Outcome, "fails")
+	if isInert(m, now) {
+		outcome = "does nothing"
+	}
+	return fmt.Sprintf("`%s` %s", strings.Join(strings.Fields(strings.ReplaceAll(m.Text(), "\\\n", " ")), " "), outcome)
 }
 
 func sought(m mention) string {
-	task := m.Claim.task
-	if now := lookUp(m.Page, m.Claim); now.Manifest != nil && !task.AnyWorkspace {
-		return fmt.Sprintf("the %s `%s` in `%s`", task.Tool.Noun, m.Claim.name, now.Manifest.Path)
+	list := m.Claim.task.List
+	if now := lookUp(m.Page, m.Claim); now.Manifest != nil && !now.Anywhere {
+		return fmt.Sprintf("the %s `%s` in `%s`", list.Noun, m.Claim.name, now.Manifest.Path)
 	}
-	return fmt.Sprintf("the %s `%s` in any `%s`", task.Tool.Noun, m.Claim.name, task.Tool.Format.Names[0])
+	return fmt.Sprintf("the %s `%s` in any `%s`", list.Noun, m.Claim.name, list.Format.Names[0])
 }
 
-func reportUnlisted(m mention, manifest *toolchain.Manifest) claim.Report {
-	where := "`" + manifest.Path + "` has no"
-	if m.Claim.task.AnyWorkspace {
-		where = "no `" + path.Base(manifest.Path) + "` has the"
+func reportUnlisted(m mention, now toolchain.Lookup) claim.Report {
+	list, where := m.Claim.task.List, "`"+now.Manifest.Path+"` has no"
+	if now.Anywhere {
+		where = "no `" + path.Base(now.Manifest.Path) + "` has the"
 	}
+	inModule := slices.ContainsFunc(now.Manifest.Modules, func(prefix string) bool { return strings.HasPrefix(m.Claim.name, prefix) })
 	return claim.Report{
-		Message:    fmt.Sprintf("`%s` fails: %s %s `%s`", m.Text(), where, m.Claim.task.Tool.Noun, m.Claim.name),
-		Suggestion: suggest(m.Claim, manifest),
+		Message:    fmt.Sprintf("%s: %s %s `%s`", opening(m, now), where, list.Noun, m.Claim.name),
+		Suggestion: suggest(m, now),
+		Low:        !list.Proven || inModule,
 	}
 }
 
@@ -109,7 +170,7 @@ func reportUnlisted(m mention, manifest *toolchain.Manifest) claim.Report {
 func ManifestsOn(on *claim.Page) []string {
 	var files []string
 	for _, c := range commandsIn(on.Source) {
-		if at := lookUp(on, c); at.Reach != toolchain.Nowhere && !c.task.Tool.Format.ListsDependencies {
+		if at := lookUp(on, c); at.Reach != toolchain.Nowhere && !c.task.List.Format.ListsDependencies {
 			files = append(files, at.Manifest.Path)
 		}
 	}

@@ -11,44 +11,92 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// removal returns the evidence that a command ran at the base, if it did.
+// removal returns the evidence that a command ran at the base, or when it was written, if it did.
 func removal(m mention, now toolchain.Lookup) []claim.Fault {
-	old := m.AtBase()
-	if old == nil || now.Open || !m.SaidAtBase(m.Text()) {
+	if now.Adrift {
 		return nil
 	}
-	was := lookUp(old, m.Claim)
-	if was.Reach <= now.Reach {
-		return nil
+	if old := m.AtBase(); old != nil {
+		was := lookUp(old, m.Claim)
+		// A manifest that has become unreadable shows nothing.
+		becameOpen := now.Open != nil && (!old.Exists(now.Open.Path) || !old.Manifests.Read(m.Claim.task.List.Format, now.Open.Path).Open)
+		if was.Reach > now.Reach && !becameOpen && m.SaidAtBase(m.Text()) {
+			return []claim.Fault{removalFault(m, m.NewLoss(was.Manifest.Path, nil), was.Manifest, now)}
+		}
+		if was.Reach != toolchain.Nowhere {
+			return nil
+		}
 	}
-	lost := m.NewLoss(was.Manifest.Path, nil)
-	return []claim.Fault{lost.Fault(func() claim.Report { return reportRemoval(m, was.Manifest, now) })}
+	return earlierRemoval(m, now)
 }
 
-func reportRemoval(m mention, was *toolchain.Manifest, now toolchain.Lookup) claim.Report {
+// folderRemoval returns the evidence that the change removed the folder which the command's own flag names.
+// That of a `cd` is a path like any other.
+func folderRemoval(m mention, now toolchain.Lookup) []claim.Fault {
+	task, old := m.Claim.task, m.AtBase()
+	if !now.Adrift || !task.DirByFlag || old == nil || !m.SaidAtBase(m.Text()) {
+		return nil
+	}
+	dir, existed := old.Manifests.Folder(task, old.Doc.Home)
+	if !existed || !m.Change.Removed(dir) || m.Exists(dir) {
+		return nil
+	}
+	lost := m.NewLoss(dir, nil)
+	return []claim.Fault{lost.Fault(func() claim.Report {
+		r := claim.Report{Message: fmt.Sprintf("%s: `%s/` %s", opening(m, now), dir, lost.Fate()), Suggestion: claim.Removal, MovedTo: lost.MovedTo()}
+		if r.MovedTo != "" {
+			r.Suggestion = fmt.Sprintf("run it in `%s/`", r.MovedTo)
+		}
+		return r
+	})}
+}
+
+func removalFault(m mention, lost *claim.Loss, was *toolchain.Manifest, now toolchain.Lookup) claim.Fault {
+	return lost.Fault(func() claim.Report {
+		r := reportRemoval(m, lost, was, now)
+		r.Low = now.Open != nil || lost.Step != nil && !m.Claim.task.List.Proven
+		return r
+	})
+}
+
+func reportRemoval(m mention, lost *claim.Loss, was *toolchain.Manifest, now toolchain.Lookup) claim.Report {
 	c, task := m.Claim, m.Claim.task
+	opening := opening(m, now) + ": " + culprit(lost)
 	r := claim.Report{
-		Message:    fmt.Sprintf("`%s` fails: this change removed the %s `%s` from `%s`", m.Text(), task.Tool.Noun, c.name, was.Path),
-		Suggestion: suggest(c, now.Manifest),
+		Message:    fmt.Sprintf("%s removed the %s `%s` from `%s`", opening, task.List.Noun, c.name, was.Path),
+		Suggestion: suggest(m, now),
 	}
 	switch {
 	case now.Reach != toolchain.Nowhere:
 		r.Suggestion = fmt.Sprintf("say that it runs in `%s/`, which still defines it", tree.Parent(now.Manifest.Path))
 	case !m.Exists(was.Path):
-		r.Message = fmt.Sprintf("`%s` fails: this change removed `%s`, which defined `%s`", m.Text(), was.Path, c.name)
+		r.Message = fmt.Sprintf("%s removed `%s`, which defined `%s`", opening, was.Path, c.name)
 	case now.Manifest != nil && now.Manifest.Path == was.Path:
 		renamed := renamedTask(was, now.Manifest, c.name)
 		if renamed == "" {
 			break
 		}
-		r.Message = fmt.Sprintf("`%s` fails: this change renamed the %s `%s` to `%s` in `%s`", m.Text(), task.Tool.Noun, c.name, renamed, was.Path)
-		r.Suggestion = fmt.Sprintf("write `%s`", strings.TrimSuffix(m.Text(), c.name)+renamed)
-		// Without `run`, the new name might be taken for one of the tool's own commands.
+		r.Message = fmt.Sprintf("%s renamed the %s `%s` to `%s` in `%s`", opening, task.List.Noun, c.name, renamed, was.Path)
+		// Without `run`, the new name might be taken for one of the tool's own commands, or for none.
 		if task.AfterRun || task.MayBeProgram && !task.Tool.Builtins.Has(renamed) {
-			r.Fixes = []claim.Fix{{Start: task.Name.Start, End: c.End, Text: renamed}}
+			r.Fixes = []claim.Fix{{Start: task.Name.Start, End: task.Name.End(), Text: renamed}}
+		} else {
+			renamed = "run " + renamed
 		}
+		source := m.Doc.Text.Source
+		r.Suggestion = fmt.Sprintf("write `%s`", source[c.Start:task.Name.Start]+renamed+source[task.Name.End():c.End])
 	}
 	return r
+}
+
+func culprit(lost *claim.Loss) string {
+	switch {
+	case lost.Step == nil:
+		return "this change"
+	case lost.Step.Commit == "":
+		return "an uncommitted change"
+	}
+	return fmt.Sprintf("commit %.7s", lost.Step.Commit)
 }
 
 // renamedTask returns the one new task that runs what the old one ran, or "".
@@ -69,10 +117,18 @@ func renamedTask(was, now *toolchain.Manifest, old string) (renamed string) {
 }
 
 // suggest lists the tasks that share a word with a missing one. It picks none, since likeness proves nothing.
-func suggest(c *command, manifest *toolchain.Manifest) string {
+func suggest(m mention, now toolchain.Lookup) string {
 	const shown = 4
-	advice := fmt.Sprintf("name a %s that exists, or remove the command", c.task.Tool.Noun)
-	if manifest == nil || c.task.AnyWorkspace {
+	c, manifest, article := m.Claim, now.Manifest, "a"
+	if strings.HasPrefix(c.task.List.Noun, "e") {
+		article = "an"
+	}
+	advice := fmt.Sprintf("name %s %s that exists, or remove the command", article, c.task.List.Noun)
+	// Filters are often given a package's folder.
+	if inFolder := m.Manifests.InFolder(c.task.List.Format, c.name); c.task.List.OfProjects && inFolder != nil && inFolder.Name != "" {
+		return fmt.Sprintf("the %s in `%s/` is called `%s`", c.task.List.Noun, tree.Parent(inFolder.Path), inFolder.Name)
+	}
+	if manifest == nil || now.Anywhere && len(m.Manifests.All(c.task.List.Format)) > 1 {
 		return advice
 	}
 	var related []string

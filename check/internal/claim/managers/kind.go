@@ -117,7 +117,7 @@ func resolve(m mention) claim.Resolution {
 
 // rivalOf returns the nearest lockfile above the mention's folder that a manager of the same packages keeps, and that manager.
 func rivalOf(m mention) (lockfile string, rival *toolchain.Tool) {
-	rivals := slices.DeleteFunc(toolchain.PackageManagers(), func(other *toolchain.Tool) bool { return other.Format != m.Claim.tool.Format })
+	rivals := slices.DeleteFunc(toolchain.PackageManagers(), func(other *toolchain.Tool) bool { return other.Tasks.Format != m.Claim.tool.Tasks.Format })
 	for dir := tree.Join(m.Doc.Home, m.Claim.dir); !tree.IsAbs(dir); dir = tree.Parent(dir) {
 		for _, other := range rivals {
 			for _, name := range other.Lockfiles {

@@ -1,0 +1,77 @@
+package toolchain
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+var rakeTasks = &List{
+	Family: "rake", Noun: "task", Partial: true, Shared: true,
+	Format: &Format{Names: []string{"Rakefile"}, Parse: parseRakefile, Match: func(file string) bool {
+		return strings.HasSuffix(file, ".rake") || strings.EqualFold(path.Base(file), "Rakefile")
+	}},
+	Implies: func(_ *Manifests, _, name string) bool { return rakeGemTasks.Has(name) },
+}
+
+// rakeGemTasks come with Bundler or Rails. A Rakefile often just adds to them.
+const rakeGemTasks vocab.Words = " default build install release clean clobber test spec environment db:migrate db:seed db:setup db:create db:drop db:reset" +
+	" db:prepare db:rollback db:schema:load db:schema:dump db:test:prepare assets:precompile test:system test:all server console generate routes runner "
+
+var _ = register(&Tool{
+	Name: "rake", Tasks: rakeTasks,
+	Flags: Flags{
+		Plain:   " -t --trace --backtrace -v --verbose -q --quiet -s --silent -n --dry-run -m --multitask -B --build-all ",
+		Counted: " -j --jobs ", Folder: " -C --directory ",
+	},
+	Read: func(l *Line) {
+		l.files(l.Args, Given)
+		for _, name := range l.operands(l.Args) {
+			l.task(name.Before("["))
+		}
+	},
+}, "bin/rake", "./bin/rake")
+
+// Rails hands to Rake whatever is no command of its own.
+var _ = register(&Tool{Name: "rails", Tasks: rakeTasks, Read: func(l *Line) {
+	if name, _ := l.command(l.Args); strings.Contains(name.Text, ":") {
+		l.task(name.Before("["))
+	}
+	l.files(l.Args, Given)
+}}, "bin/rails", "./bin/rails")
+
+var _ = register(&Tool{Name: "bundle", Read: func(l *Line) {
+	if len(l.Args) > 1 && l.Args[0].Text == "exec" && tools[l.Args[1].Text] != nil {
+		l.run(l.Args[1:])
+	} else {
+		l.files(l.Args, Given)
+	}
+}})
+
+// rakeDefinition finds `namespace :a`, `task a: :b`, `task "a:b"` and `RSpec::Core::RakeTask.new(:a)`.
+var rakeDefinition = regexp.MustCompile(`^(\s*)(namespace|task|multitask|[\w:]+Task\.new)[\s(]+(?::?["']([\w:.-]+)["']|:?(\w+))`)
+
+// parseRakefile tells by the indentation which namespaces a task lies in.
+func parseRakefile(p *Parser) {
+	type namespace struct {
+		indent int
+		prefix string
+	}
+	open := []namespace{{indent: -1}}
+	for line := range strings.Lines(p.text(p.Path)) {
+		match := rakeDefinition.FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		for open[len(open)-1].indent >= len(match[1]) {
+			open = open[:len(open)-1]
+		}
+		if name := open[len(open)-1].prefix + match[3] + match[4]; match[2] == "namespace" {
+			open = append(open, namespace{len(match[1]), name + ":"})
+		} else {
+			p.add(name)
+		}
+	}
+}
