@@ -65,7 +65,7 @@ func versionsInOneLife(versions []tree.Version, newerThan int) []tree.Version {
 // forerunner returns the file from which a step moved a text into a new one, or "".
 func (p *Page) forerunner(file string, step *tree.Step, text string) string {
 	for _, other := range []string{step.MovedFrom(file), tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), "CLAUDE.md", "AGENTS.md"} {
-		before, changed := p.History().VersionAfter(&tree.Step{Age: step.Age + 1}, other)
+		before, changed := p.History().VersionAfter(step.Previous(), other)
 		if changed && before.Until == step && strings.Contains(p.TextOf(before), text) {
 			return other
 		}
@@ -92,6 +92,11 @@ func (w *World) TextAfter(step *tree.Step, file string) string {
 	}
 	raw, _ := w.Oldest().Tree.Read(file) // what cannot be read shows nothing
 	return textfile.Decode(raw).Source
+}
+
+// TextBefore returns a file's text as it was right before a step, and "" if there was none.
+func (w *World) TextBefore(step *tree.Step, file string) string {
+	return w.TextAfter(step.Previous(), file)
 }
 
 // StepThatEnded returns the step after since which left a file without something that it had then, or nil if it has it still.

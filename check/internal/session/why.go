@@ -34,7 +34,8 @@ func (s *Session) Why(ctx context.Context, file string, line int) ([]Claim, erro
 	if lines := doc.Text.LineCount(); line > lines {
 		return nil, fmt.Errorf("%s has %s, so there is no line %d", doc.Path, display.Count(lines, "line"), line)
 	}
-	outcomes := slices.DeleteFunc(slices.Clone(s.Head.Claims), func(o claim.Outcome) bool { return o.Page.Doc != doc || !o.IsListed() })
+	// For one line, the words that may be no claim at all are listed too.
+	outcomes := slices.DeleteFunc(slices.Clone(s.Head.Claims), func(o claim.Outcome) bool { return o.Page.Doc != doc || line == 0 && !o.IsListed() })
 	slices.SortStableFunc(outcomes, func(a, b claim.Outcome) int { return cmp.Or(a.Start-b.Start, cmp.Compare(a.Kind, b.Kind)) })
 	claims := []Claim{}
 	for _, o := range outcomes {

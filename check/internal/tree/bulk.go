@@ -8,8 +8,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // This file reads many files in one go. The content that a visitor gets is valid only during the call, which returns whether to go on.
@@ -49,7 +52,8 @@ func (t *Tree) ReadEach(paths []string, visit func(i int, content []byte) bool) 
 	// Only a partial clone can get what it lacks.
 	for i := 0; i < len(absent) && t.repo.isPartial(); i++ {
 		content, err := t.repo.object(stored[absent[i]])
-		if !errors.Is(err, ErrTooLarge) {
+		// A clone that is filtered by size lacks only its large files of data.
+		if !errors.Is(err, ErrTooLarge) && vocab.IsSource(paths[positions[absent[i]]]) {
 			failure = cmp.Or(failure, err)
 		}
 		visit(positions[absent[i]], content)
@@ -147,4 +151,9 @@ func readAnswer(out *bufio.Reader, buffer *bytes.Buffer) (found bool, err error)
 		_, err = out.Discard(1)
 	}
 	return true, err
+}
+
+// IsOnDisk reports whether all of a tree's files can be read without git.
+func (t *Tree) IsOnDisk() bool {
+	return !slices.ContainsFunc(t.entries, func(e entry) bool { return e.kind == File && !e.onDisk })
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"sort"
 	"strings"
+	"sync"
 )
 
 // maxVersions keeps the record of a very busy history to about 30 MB.
@@ -30,6 +31,11 @@ type versions struct {
 	repo   *Repo
 	byPath map[string][]Version
 	count  int
+
+	// oldest is a few of the last versions that were recorded.
+	oldest      []Version
+	probe       sync.Once
+	hasOldFiles bool
 }
 
 func (v *versions) supersede(old entry, by *Step) {
@@ -38,7 +44,9 @@ func (v *versions) supersede(old entry, by *Step) {
 	}
 	version := Version{Path: old.path, Until: by}
 	if old.kind == File {
+		const sample = 5
 		version.id = strings.Clone(old.id)
+		v.oldest = append(v.oldest[max(0, len(v.oldest)-sample+1):], version)
 	}
 	v.byPath[old.path] = append(v.byPath[old.path], version)
 }
@@ -66,13 +74,35 @@ func (v *versions) VersionAfter(step *Step, p string) (Version, bool) {
 	return Version{}, false
 }
 
+// Previous stands for the step before, as far as VersionAfter needs it.
+func (s *Step) Previous() *Step { return &Step{Commit: s.Parent, Age: s.Age + 1} }
+
 // HasOldFiles reports whether there is history whose files can be read. Where a partial clone that cannot fetch is the obstacle, the report will say so.
 func (v *versions) HasOldFiles() bool {
-	if v.Start != nil && v.repo.fetcher == nil && v.repo.isPartial() {
-		v.repo.noteGap("names, versions and values that went out of date before this change are unchecked", errNoOldFiles)
-		return false
+	v.probe.Do(func() {
+		v.hasOldFiles = v.Start != nil && (v.repo.fetcher != nil || !v.repo.isPartial() || v.holdsMostOf(v.oldest))
+		if v.Start != nil && !v.hasOldFiles {
+			v.repo.noteGap("names, versions and values that went out of date before this change are unchecked", errNoOldFiles)
+		}
+	})
+	return v.hasOldFiles
+}
+
+// holdsMostOf tells a filter that leaves out large files from one that leaves out all.
+func (v *versions) holdsMostOf(sample []Version) bool {
+	missing := 0
+	for _, version := range sample {
+		if _, err := v.repo.object(version.id); errors.Is(err, ErrMissingBlob) {
+			missing++
+		}
 	}
-	return v.Start != nil
+	return missing*2 <= len(sample)
+}
+
+// MayHaveOldFiles is false where it is plain, without reading history, that there are none.
+func (r *Repo) MayHaveOldFiles() bool {
+	const headAndParent = 2
+	return r.HasGit && (!r.Shallow || len(r.head) >= headAndParent)
 }
 
 // Read returns a version's content. Where that has to be fetched the path's other versions come along, since a search through them

@@ -1,139 +1,138 @@
-// Package symbols judges the functions, types and environment variables that a text names.
+// Package symbols judges the functions, types, constants, variables, keys, flags and subcommands that a text names.
+//
+// An unknown name is nearly always a library's, so one is false only if this repository defined it and its code has it no more.
 package symbols
 
 import (
+	"cmp"
 	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-type mention = claim.Mention[*claim.Spot]
+type mention = claim.Mention[*symbol]
 
-// Kind is an identifier in a code span.
-var Kind = &claim.Kind[*claim.Spot]{
-	Name: "symbol", Scope: claim.AboutRepository, Extract: extract, Resolve: resolve,
-	Sought: func(m mention) string { return "`" + m.Claim.Subject + "` in the code" },
-	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: claim.Doubts | prose.Dropped | prose.Quoted, Around: prose.Gone}},
+// Kind is a name from the code.
+var Kind = &claim.Kind[*symbol]{
+	Name: "symbol", Scope: claim.AboutRepository,
+	Extract: func(on *claim.Page) []*symbol { return symbolsIn(on.Source) },
+	Resolve: claim.Each(resolve),
+	Sought:  func(m mention) string { return "`" + m.Claim.Subject + "` in the code, outside comments and tests" },
+	Hedges: []claim.Hedge{
+		{UpTo: claim.RemovedByChange, Own: prose.Dropped | prose.Banned},
+		{UpTo: claim.RemovedEarlier, Own: prose.Outside | prose.ToBeMade},
+	},
+	Guards: guards,
 }
 
-func extract(on *claim.Page) []*claim.Spot {
-	var found []*claim.Spot
-	for _, piece := range on.Source.Pieces() {
-		if offset, symbol := symbolIn(on.Source.Of(&piece)); piece.Form == claim.Span && symbol != "" {
-			found = append(found, &claim.Spot{Start: piece.Start + offset, End: piece.Start + offset + len(symbol), Block: piece.Block, Subject: symbol})
-		}
-	}
-	return found
+func recordOf(m mention) (*survey, *record) {
+	s := surveyOf(cmp.Or(m.Head, m.World))
+	return s, s.records[m.Claim.name]
 }
 
-func resolve(w *claim.World, mentions []mention) []claim.Resolution {
-	removed, remaining := map[string]string{}, map[string]bool{}
-	if w.Base != nil {
-		removed = removedDefinitions(w, mentions)
+func resolve(m mention) claim.Resolution {
+	s, r := recordOf(m)
+	if m.Head != nil && (r.atBase != "" || r.removed != nil) {
+		return claim.NoClaim() // it held at the base
 	}
-	if len(removed) > 0 {
-		var files []string
-		for file := range w.Tree.Files("") {
-			if !vocab.IsProse(file) && !strings.HasSuffix(file, ".claudevet.yml") && vocab.Extension(file) != "sarif" {
-				files = append(files, file)
-			}
-		}
-		if w.Tree.ReadEach(files, func(_ int, content []byte) bool {
-			for _, word := range identifiersIn(string(content)) {
-				if removed[word] != "" {
-					remaining[word] = true
-				}
-			}
-			return true
-		}) != nil {
-			remaining = nil
-		}
+	if fault, found := faultOf(m, s, r); found {
+		return claim.Missing(fault)
 	}
-	return claim.Each(func(m mention) claim.Resolution {
-		name := m.Claim.Subject
-		if removed[name] == "" || remaining == nil || remaining[name] || len(w.Tree.Named(name)) > 0 || !m.SaidAtBase(name) {
-			return claim.NoClaim()
-		}
-		return claim.Missing(claim.Fault{Evidence: claim.RemovedByChange, Report: func() claim.Report {
-			return claim.Report{Message: fmt.Sprintf("this change removed `%s` from `%s`, and no code names it any more", name, removed[name]), Suggestion: claim.Removal}
-		}})
-	})(w, mentions)
+	switch {
+	case m.Claim.form != claim.Span && m.Claim.program == "":
+		return claim.NoClaim()
+	case r.keptIn != "":
+		return claim.Holds(r.keptIn)
+	case !s.isWhole:
+		return claim.Unknown("the code could not be searched in full")
+	case !s.isSearched:
+		return claim.Unknown("no change removed it, and without old files a missing name cannot be told from a library's, so the code was not searched")
+	}
+	return claim.Unknown("the code lacks it, but is not seen to have defined it when the line was written, so it may be a library's or a test's")
 }
 
-// removedDefinitions returns, for each symbol that a changed file defined and no longer holds, that file.
-func removedDefinitions(w *claim.World, mentions []mention) map[string]string {
-	wanted, removed := map[string]bool{}, map[string]string{}
-	for _, m := range mentions {
-		wanted[m.Claim.Subject] = true
-	}
-	for _, file := range w.Change.Diff() {
-		if !vocab.IsSource(file.OldPath) || vocab.IsTest(file.OldPath) || vocab.InOutputFolder(file.OldPath) {
-			continue
+func faultOf(m mention, s *survey, r *record) (claim.Fault, bool) {
+	switch {
+	case r.keptIn != "" || !s.isWhole:
+	case r.removed != nil:
+		lost := m.NewLoss(r.removed.file, nil)
+		return lost.Fault(func() claim.Report { return reportRemoval(m, r.removed) }), true
+	case r.earlier != nil:
+		written := m.WhenWritten(m.Text())
+		if written == nil || written.Age <= r.earlier.until.Age {
+			break
 		}
-		for line := range strings.Lines(file.Old.Source) {
-			for start, symbol := range identifiersIn(line) {
-				if wanted[symbol] && removed[symbol] == "" && isDefinition(line[:start], symbol, line[start+len(symbol):]) && !strings.Contains(file.New.Source, symbol) {
-					removed[symbol] = file.OldPath
-				}
-			}
-		}
+		lost := m.NewLoss(r.earlier.file, cmp.Or(m.StepThatEnded(written, r.earlier.file, m.Claim.isDefinedIn(r.earlier.file)), r.earlier.until))
+		return lost.Fault(func() claim.Report { return reportEarlier(m, r.earlier, lost) }), true
 	}
-	return removed
+	return claim.Fault{}, false
 }
 
-// symbolIn returns the function, type or variable that a code span names, if its name is no ordinary word.
-func symbolIn(text string) (offset int, symbol string) {
-	name, _, isCall := strings.Cut(text, "(")
-	name, _, _ = strings.Cut(name, "=")
-	if strings.Contains(name, " ") || strings.Contains(name, "/") {
-		return 0, ""
+func reportRemoval(m mention, was *definition) claim.Report {
+	report := claim.Report{
+		Message:    fmt.Sprintf("this change removed `%s` from `%s`, and no code names it any more", m.Text(), was.file),
+		Suggestion: claim.Removal, Low: !isSure(m, was),
 	}
-	offset = strings.LastIndexAny(name, ".:#$") + 1
-	if symbol = name[offset:]; len(symbol) < 6 || vocab.IsDigit(symbol[0]) || strings.IndexFunc(symbol, func(r rune) bool { return r > 127 || !vocab.IsWordByte(byte(r)) }) >= 0 {
-		return 0, ""
-	}
-	if len(vocab.SplitName(symbol)) < 2 && (!isCall || len(symbol) < 10) {
-		return 0, ""
-	}
-	return offset, symbol
-}
-
-func identifiersIn(line string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		start := 0
-		for i := range len(line) + 1 {
-			if i < len(line) && vocab.IsWordByte(line[i]) {
-				continue
-			}
-			if i-start >= 6 && !yield(start, line[start:i]) {
-				return
-			}
-			start = i + 1
+	if diff := diffsByOldPath(m.World)[was.file]; diff != nil {
+		if successor := m.Claim.successor(was.file, diff.Old.Source, diff.New.Source); successor != "" {
+			report.Message = fmt.Sprintf("this change renamed `%s` to `%s` in `%s`", m.Text(), successor, was.file)
+			offer(&report, m, successor)
 		}
 	}
+	return report
 }
 
-const definingWords vocab.Words = " func function def fn fun class struct enum interface trait type module object record protocol "
+func reportEarlier(m mention, was *definition, lost *claim.Loss) claim.Report {
+	report := claim.Report{
+		Message:    fmt.Sprintf("`%s` left `%s` %s, after this was written, and no code names it any more", m.Text(), was.file, lost.Cause()),
+		Suggestion: claim.Removal, Low: !isSure(m, was),
+	}
+	if successor := m.Claim.successor(was.file, m.TextBefore(lost.Step, was.file), m.TextAfter(lost.Step, was.file)); successor != "" {
+		report.Message = fmt.Sprintf("`%s` was renamed to `%s` in `%s` %s", m.Text(), successor, was.file, lost.Cause())
+		offer(&report, m, successor)
+	}
+	return report
+}
 
-// isDefinition reports whether a line defines a symbol, or reads it from the environment. A mere use may be of a library's.
-func isDefinition(before, symbol, after string) bool {
-	fields := strings.Fields(before)
-	if len(fields) == 0 || strings.ContainsAny(fields[0][:1], "#/*") || fields[0] == "import" || fields[0] == "use" {
-		return false
+// offer proposes the new name. It takes judgement, since what the text says of the old one may have changed with it.
+func offer(report *claim.Report, m mention, successor string) {
+	report.Suggestion = "write `" + successor + "`, if the rest still holds"
+	report.Fixes, report.Unsure = []claim.Fix{{Start: m.Claim.Start, End: m.Claim.End, Text: successor}}, true
+}
+
+// isSure reports whether the evidence is of the sort that has been right nine times in ten.
+func isSure(m mention, was *definition) bool {
+	isDeclared := was.role == code.Declaration || was.role == code.Variable && was.until == nil
+	isLongCall := m.Claim.sort == calls && len(m.Claim.text) >= 10
+	isProductCode := !code.IsTest(was.file) && !strings.HasPrefix(was.file, ".")
+	mayBeSample := !m.IsProjectGuide() && m.Claim.InCode() || m.Doc.Type == load.SkillFile && was.until != nil
+	return (m.Claim.sort.isUnmistakable || isLongCall) && isDeclared && isProductCode && !mayBeSample
+}
+
+// Named is an identifier in a text.
+type Named struct {
+	*claim.Spot
+	Form claim.Form
+}
+
+// NamedIn returns the identifiers of a text that cannot be ordinary words, in its order.
+func NamedIn(source *claim.Source) []Named {
+	var named []Named
+	for _, sym := range symbolsIn(source) {
+		if sym.sort == identifiers {
+			named = append(named, Named{&sym.Spot, sym.form})
+		}
 	}
-	switch last := fields[len(fields)-1]; {
-	case symbol == strings.ToUpper(symbol) && strings.Contains(strings.ToLower(last), "env"):
-		return true
-	case last == "type" && !strings.Contains(after, "=") && len(fields) == 1 && before[0] <= ' ':
-		return false // one line of an import list
-	case definingWords.Has(last), fields[0] == "func" && strings.HasSuffix(before, ") ") && strings.HasPrefix(after, "("):
-		return true
-	case last == "const" || last == "static":
-		return before[0] > ' ' && !strings.Contains(after, "require(")
-	}
-	return false
+	return named
+}
+
+// IsGone reports whether an identifier that a page names was searched for, and is nowhere in the code.
+func IsGone(w *claim.World, identifier string) bool {
+	s := surveyOf(cmp.Or(w.Head, w))
+	r := s.records[name{identifier, identifiers}]
+	return r != nil && r.keptIn == "" && (s.isSearched || r.removed != nil)
 }

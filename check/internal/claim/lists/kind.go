@@ -1,0 +1,166 @@
+// Package lists judges a list that named all of a folder's members, or says that it does, and lacks one that the change adds.
+package lists
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+// inventory is a list of a folder's members. Its spot is the last of them.
+type inventory struct {
+	claim.Spot
+	*growth
+	first       int
+	saysAll     bool
+	unmentioned []string
+}
+
+type mention = claim.Mention[*inventory]
+
+// Kind is a list, table, drawing or sentence that names the members of a folder which the change adds to.
+var Kind = &claim.Kind[*inventory]{
+	Name: "list", Scope: claim.AboutRepository, Extract: extract, Resolve: claim.Each(resolve),
+	Sought: func(m mention) string { return "each member of " + folderName(m.Claim.folder) + " in this file" },
+	Guards: []claim.Guard[*inventory]{
+		{Name: "subset", Why: "the text says that it names only some", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*inventory]) bool {
+			_, after := c.Sentence(&c.Claim.Spot)
+			trailsOff := strings.Contains(after, "...") || strings.Contains(after, "…") || prose.PartialCues.In(prose.PlainWords(after).First(2))
+			return trailsOff || !c.Claim.saysAll && prose.PartialCues.In(introduction(c.Page, c.Claim.first))
+		}},
+		{Name: "written-later", Why: "the change wrote this line too", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*inventory]) bool {
+			return !c.SaidAtBase(c.LineAt(&c.Claim.Spot))
+		}},
+	},
+}
+
+// word is a place where a list has a name.
+type word struct {
+	start, end int
+	block      *markdown.Block
+}
+
+// index holds, for each name that a text sets off as one, the first place in each list, table, drawing or paragraph.
+type index map[string]map[*markdown.Block]word
+
+var namesIn = claim.Once(func(source *claim.Source) index {
+	names, text := index{}, source.Text.Source
+	for _, piece := range source.Pieces() {
+		if piece.Block == nil || !isSetOff(text, &piece) {
+			continue
+		}
+		start := piece.Start
+		for i := start; i <= piece.End; i++ {
+			if i < piece.End && (vocab.IsWordByte(text[i]) || text[i] == '-' || text[i] == '.') {
+				continue
+			}
+			if name := strings.TrimRight(text[start:i], "."); name != "" {
+				if names[name] == nil {
+					names[name] = map[*markdown.Block]word{}
+				}
+				if outer := cmp.Or(piece.Block.Outer, piece.Block); names[name][outer].block == nil {
+					names[name][outer] = word{start, start + len(name), piece.Block}
+				}
+			}
+			start = i + 1
+		}
+	}
+	return names
+})
+
+// isSetOff is false for running text, in which a folder's names may all turn up as ordinary words.
+func isSetOff(text string, piece *claim.Piece) bool {
+	if piece.Form == claim.Prose {
+		return strings.HasSuffix(text[:piece.Start], "**") && strings.HasPrefix(text[piece.End:], "**")
+	}
+	return slices.Contains([]claim.Form{claim.Span, claim.Entry, claim.ListedPath, claim.Link}, piece.Form)
+}
+
+func (x index) find(member string, list *markdown.Block) word {
+	return cmp.Or(x[member][list], x[stemOf(member)][list])
+}
+
+func extract(on *claim.Page) []*inventory {
+	if on.Base == nil {
+		return nil
+	}
+	var found []*inventory
+	for _, g := range growthOf(on.World) {
+		if best := bestInventory(on, g); best != nil {
+			found = append(found, best)
+		}
+	}
+	return found
+}
+
+// bestInventory returns the first list of a page that stands for a folder, or nil.
+func bestInventory(on *claim.Page, g *growth) (best *inventory) {
+	names, lists := namesIn(on.Source), map[*markdown.Block]bool{}
+	// A list that counts has at least half of the members, so it has one of these.
+	for _, member := range g.members[:len(g.members)/2+1] {
+		for _, name := range []string{member, stemOf(member)} {
+			for list := range names[name] {
+				lists[list] = true
+			}
+		}
+	}
+	for list := range lists {
+		var words []word
+		for _, member := range g.members {
+			if at := names.find(member, list); at.block != nil {
+				words = append(words, at)
+			}
+		}
+		slices.SortFunc(words, func(a, b word) int { return a.start - b.start })
+		first, last := words[0], words[len(words)-1]
+		saysAll := len(words) >= fewestMembers && len(words)*2 > len(g.members) && prose.CompleteCues.In(introduction(on, first.start))
+		if (len(words) == len(g.members) || saysAll) && (best == nil || first.start < best.first) {
+			best = &inventory{Spot: claim.Spot{Start: last.start, End: last.end, Block: last.block, Subject: g.folder + "/"}, growth: g, first: first.start, saysAll: saysAll}
+		}
+	}
+	if best != nil {
+		best.unmentioned = slices.DeleteFunc(slices.Clone(g.added), func(name string) bool { return strings.Contains(on.Doc.Text.Source, stemOf(name)) })
+	}
+	return best
+}
+
+// introduction returns the words that lead up to a list's first name: its heading, its lead-in and the start of its sentence.
+func introduction(on *claim.Page, first int) prose.Plain {
+	doc := on.Doc.Markdown
+	block := doc.BlockAt(first)
+	if block == nil {
+		return " "
+	}
+	before, _ := prose.Around(doc.Source, block, first, first)
+	return prose.PlainWords(doc.Of(block.Heading) + " " + doc.Of(block.Lead) + " " + doc.Of(block.Parent) + " " + before)
+}
+
+func folderName(folder string) string {
+	if folder == "" {
+		return "the root"
+	}
+	return "`" + folder + "/`"
+}
+
+func resolve(m mention) claim.Resolution {
+	if len(m.Claim.unmentioned) == 0 {
+		return claim.Holds("").Because("the file names what the change adds")
+	}
+	return claim.Missing(claim.Fault{Evidence: claim.RemovedByChange, Report: func() claim.Report {
+		const shown = 3
+		lacking := "`" + strings.Join(m.Claim.unmentioned[:min(len(m.Claim.unmentioned), shown)], "`, `") + "`"
+		if more := len(m.Claim.unmentioned) - shown; more > 0 {
+			lacking += fmt.Sprintf(" and %d more", more)
+		}
+		return claim.Report{
+			Message:    fmt.Sprintf("this lists what is in %s, and lacks %s, which this change adds", folderName(m.Claim.folder), lacking),
+			Suggestion: "add to the list, or point to the folder instead",
+		}
+	}})
+}

@@ -1,0 +1,127 @@
+// Package sections judges a section that running text names, as in: the "Commit rules" section of CLAUDE.md.
+package sections
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/paths"
+	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/textfile"
+)
+
+type section struct {
+	claim.Spot
+	// key is the title as prose.Key gives it, and file the document that is said to have it.
+	key, file string
+}
+
+type mention = claim.Mention[*section]
+
+// Kind is a title in quotes or bold. It is false only if the file had such a heading, since people also quote its sentences.
+var Kind = &claim.Kind[*section]{
+	Name: "section", Scope: claim.AboutRepository, Extract: extract, Resolve: claim.Each(resolve),
+	Sought: func(m mention) string { return fmt.Sprintf("a heading `%s` in `%s`", m.Text(), m.Claim.file) },
+	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped}, {UpTo: claim.RemovedEarlier, Own: prose.ToBeMade}},
+}
+
+var titlePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"([^"\n]{4,80})"|“([^”\n]{4,80})”|\*\*([^*\n]{4,80})\*\*|「([^」\n]{2,80})」|§ ?(\pL[^.,;:)\n]{3,80})`)
+})
+
+func extract(on *claim.Page) []*section {
+	var found []*section
+	documents := map[*markdown.Block][]paths.Found{}
+	for _, file := range paths.FoundOn(on) {
+		if vocab.Extension(file.Path) == "md" {
+			documents[file.Block] = append(documents[file.Block], file)
+		}
+	}
+	for _, block := range on.Doc.Markdown.Blocks {
+		text := on.Doc.Markdown.Of(block)
+		if block.IsCode() || len(documents[block]) == 0 && !strings.Contains(text, "section") {
+			continue
+		}
+		for _, at := range titlePattern().FindAllStringSubmatchIndex(text, -1) {
+			group := slices.DeleteFunc(at[2:], func(offset int) bool { return offset < 0 })
+			s := &section{Spot: claim.Spot{Start: block.Start + group[0], End: block.Start + group[1], Block: block, Tentative: true}, key: prose.Key(text[group[0]:group[1]])}
+			if s.file = fileMeant(on, s, documents[block]); s.file != "" && s.key != "" {
+				s.Subject, found = s.file+" § "+s.key, append(found, s)
+			}
+		}
+	}
+	return found
+}
+
+// fileMeant returns the nearest document that the sentence names, or the page itself for a plain "section". Else it returns "".
+func fileMeant(on *claim.Page, s *section, documents []paths.Found) string {
+	before, after := on.Sentence(&s.Spot)
+	saysSection := prose.PlainWords(after).First(1) == " section " || prose.PlainWords(before).EndsWith("section")
+	if !saysSection && !prose.SectionCues.In(prose.PlainWords(before+" "+after)) {
+		return ""
+	}
+	const farthest = 40
+	file, least := "", farthest
+	for _, document := range documents {
+		if gap := max(document.Start-s.End, s.Start-document.End); gap >= 0 && gap < least {
+			file, least = document.Path, gap
+		}
+	}
+	if len(documents) == 0 && saysSection {
+		return on.Doc.Path
+	}
+	return file
+}
+
+// hasTitle reports whether a heading, or a line that opens in bold, holds a title.
+func hasTitle(text, key string) bool {
+	for line := range strings.Lines(text) {
+		isTitle := strings.HasPrefix(line, "#") || strings.HasPrefix(strings.TrimLeft(line, "-*0123456789. "), "**") || strings.HasPrefix(line, "**")
+		if isTitle && strings.Contains(" "+prose.Key(line)+" ", " "+key+" ") {
+			return true
+		}
+	}
+	return false
+}
+
+func textOf(w *claim.World, file string) string {
+	if page := w.PageAt(file); page != nil {
+		return page.Doc.Text.Source
+	}
+	raw, _ := w.Tree.Read(file) // a file that cannot be read is empty, and shows nothing
+	return textfile.Decode(raw).Source
+}
+
+func resolve(m mention) claim.Resolution {
+	file := m.Claim.file
+	has := func(text string) bool { return hasTitle(text, m.Claim.key) }
+	switch now := textOf(m.World, file); {
+	case has(now):
+		return claim.Holds(file)
+	case now == "", strings.HasPrefix(now, "@") || strings.Contains(now, "\n@"):
+		return claim.Unknown("the file cannot be read, or imports others that may have the section")
+	}
+	var lost *claim.Loss
+	if m.Base != nil && has(textOf(m.Base, file)) && m.SaidAtBase(m.LineAt(&m.Claim.Spot)) {
+		lost = m.NewLoss(file, nil)
+	} else if written := m.WhenWritten(m.LineAt(&m.Claim.Spot)); written != nil && has(m.TextAfter(written, file)) {
+		if step := m.StepThatEnded(written, file, has); step != nil {
+			lost = m.NewLoss(file, step)
+		}
+	}
+	if lost == nil {
+		return claim.NoClaim()
+	}
+	return claim.Missing(lost.Fault(func() claim.Report {
+		return claim.Report{
+			Message:    fmt.Sprintf("the section `%s` of `%s` was removed or renamed %s", m.Text(), file, lost.Cause()),
+			Suggestion: "name the section that has it now, or remove the reference",
+		}
+	}))
+}

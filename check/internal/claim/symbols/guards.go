@@ -1,0 +1,86 @@
+package symbols
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
+	"github.com/claudevet/claudevet/check/internal/claim/paths"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+type symbolCase = claim.Case[*symbol]
+
+func guard(called, why string, upTo claim.Evidence, applies func(symbolCase) bool) claim.Guard[*symbol] {
+	return claim.Guard[*symbol]{Name: called, Why: why, UpTo: upTo, Applies: applies}
+}
+
+func definitionOf(c symbolCase) *definition {
+	_, r := recordOf(c.Mention)
+	return cmp.Or(r.removed, r.earlier)
+}
+
+var guards = []claim.Guard[*symbol]{
+	guard("written-later", "the change wrote this line too, so it may mean something else", claim.RemovedByChange, func(c symbolCase) bool {
+		return c.Loss.Step == nil && !c.SaidAtBase(c.Text())
+	}),
+	guard("said-gone", "the line was edited since, and speaks of something that is gone", claim.RemovedByChange, func(c symbolCase) bool {
+		line := c.LineAt(&c.Claim.Spot)
+		return (c.Says().Has(prose.Gone) || prose.PastCues.In(prose.PlainWords(line))) && !c.SaidBefore(c.Loss, line)
+	}),
+	guard("listed-as-gone", "the heading above it was edited since, and speaks of what is gone", claim.RemovedByChange, func(c symbolCase) bool {
+		return c.Says().Around.Has(prose.Gone) && !c.SaidBefore(c.Loss, c.Doc.Markdown.Of(c.Claim.Block.Heading))
+	}),
+	guard("weak-definition", "a key or a string may be a library's, so only a name in a code span is held to it", claim.RemovedByChange, func(c symbolCase) bool {
+		return definitionOf(c).role < code.Variable && c.Claim.form != claim.Span
+	}),
+	guard("product-name", "in running text such a word may be a product's name", claim.RemovedByChange, func(c symbolCase) bool {
+		isDeclared := definitionOf(c).role == code.Declaration || code.IsShouted(c.Claim.text)
+		return c.Claim.form == claim.Prose && !isDeclared
+	}),
+	guard("own-sample", "the sample defines that name for itself", claim.RemovedByChange, func(c symbolCase) bool {
+		return c.Claim.InCode() && !c.IsProjectGuide() && c.Claim.isDefinedIn("sample."+c.Claim.Block.Lang)(c.Doc.Markdown.Of(c.Claim.Block))
+	}),
+	guard("example", "it is an example in a file that may be written for any project", claim.RemovedEarlier, func(c symbolCase) bool {
+		return !c.IsProjectGuide() && c.Says().Has(prose.Example|prose.Quoted)
+	}),
+	guard("sample-code", "only a sample defined it, and the text may have its own in mind", claim.RemovedByChange, func(c symbolCase) bool {
+		file := definitionOf(c).file
+		isBesideIt := c.Doc.Home != "" && tree.Within(file, c.Doc.Home)
+		return code.IsSample(file) && !isBesideIt
+	}),
+	guard("other-project", "little else in this file shows that it is about this repository", claim.RemovedByChange, func(c symbolCase) bool {
+		isPlain := c.Claim.sort.isUnmistakable && c.Doc.Type != load.SkillFile && !c.Claim.InCode() || c.Claim.sort == subcommands
+		return !isPlain && !c.IsProjectGuide() && !c.Doc.IsMemory() && !paths.IsAboutThisTree(c.Page, 1) && c.Loss.Step != nil
+	}),
+	guard("placeholder", "the name is a made-up one", claim.RemovedByChange, func(c symbolCase) bool {
+		return slices.ContainsFunc(vocab.SplitName(c.Claim.text), vocab.Words(" foo bar baz my your some example ").Has)
+	}),
+	guard("other-program", "nothing shows the program to be this project's own", claim.RemovedByChange, func(c symbolCase) bool {
+		program := c.Claim.program
+		// A runner or a script passes its flags on, and a flag may stand alone.
+		isNamed := isPlainWord(program) && !toolchain.IsProgram(program) || c.Claim.sort == subcommands
+		return isNamed && !isOwnProgram(c.World, program)
+	}),
+}
+
+var programManifests = []string{"package.json", "pyproject.toml", "Cargo.toml", "go.mod", "setup.py", "composer.json"}
+
+// isOwnProgram reports whether a file, a folder or a manifest's own entry has a program's name.
+func isOwnProgram(w *claim.World, program string) bool {
+	const mostManifests = 20
+	entries := []string{`"` + program + `": "./`, `"` + program + `": "dist`, `"` + program + `": "bin`, "\n" + program + ` = "`, `name = "` + program + `"`, `"name": "` + program + `"`, "/" + program + "\n"}
+	return len(w.Tree.Named(program)) > 0 || slices.ContainsFunc(programManifests, func(name string) bool {
+		files := w.Tree.Named(name)
+		return slices.ContainsFunc(files[:min(len(files), mostManifests)], func(file string) bool {
+			raw, _ := w.Tree.Read(file) // what cannot be read shows nothing
+			return slices.ContainsFunc(entries, func(entry string) bool { return strings.Contains(string(raw), entry) })
+		})
+	})
+}

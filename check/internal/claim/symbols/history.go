@@ -1,0 +1,88 @@
+package symbols
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/claudevet/claudevet/check/internal/claim/code"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+// These bound the old files that are read to about a tenth of a second.
+const (
+	mostOldFiles = 1500
+	mostOldBytes = 16 << 20
+)
+
+// readHistory looks for definitions of the missing names in the files as they were when the names were written.
+func (s *survey) readHistory() {
+	steps, since := map[*tree.Step]bool{}, map[*record]int{}
+	for _, m := range s.mentions {
+		r := s.records[m.Claim.name]
+		if m.World != s.Oldest() || !r.isMissing() {
+			continue
+		}
+		if step := m.WhenWritten(m.Text()); step != nil {
+			steps[step], since[r] = true, max(since[r], step.Age)
+		}
+	}
+	names := s.pick(func(r *record) bool { _, dated := since[r]; return dated })
+	versions := s.versionsAfter(slices.SortedFunc(maps.Keys(steps), func(a, b *tree.Step) int { return b.Age - a.Age }))
+	var current tree.Version
+	// The newest definition is the one whose end is the name's end.
+	note := func(r *record, role code.Role) {
+		found := &definition{file: current.Path, role: role, until: current.Until}
+		if r.note(&r.earlier, found); r.earlier != nil && r.earlier.role == role && found.until.Age < r.earlier.until.Age {
+			r.earlier = found
+		}
+	}
+	read := names.visitor(func(r *record) bool { return current.Until.Age < since[r] }, func(r *record, o *code.Occurrence) { note(r, r.sort.defines(o)) })
+	spent := 0
+	s.History().ReadEach(versions, func(i int, content []byte) bool {
+		current, spent = versions[i], spent+len(content)
+		read(current.Path, content)
+		for _, r := range names.componentsIn(current.Path) {
+			note(r, code.Declaration)
+		}
+		return spent < mostOldBytes
+	})
+}
+
+// versionsAfter returns the versions of code that some steps saw and that are gone since. Where the limit cuts, it is the least likely ones.
+func (s *survey) versionsAfter(steps []*tree.Step) []tree.Version {
+	type candidate struct {
+		tree.Version
+		rank int
+	}
+	var candidates []candidate
+	history := s.History()
+	for file := range history.ChangedPaths() {
+		if !code.IsOwn(file) || code.IsTest(file) {
+			continue
+		}
+		// Each file's oldest version comes before any file's second, and source before configuration.
+		rank := 0
+		if !vocab.IsSource(file) {
+			rank = 3
+		}
+		if s.Tree.Stat(file) != tree.Missing {
+			rank++
+		}
+		var previous tree.Version
+		for _, step := range steps {
+			if version, changed := history.VersionAfter(step, file); changed && version.Exists() && version != previous {
+				candidates, previous, rank = append(candidates, candidate{version, rank}), version, rank+2
+			}
+		}
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(a.rank-b.rank, a.Until.Age-b.Until.Age, cmp.Compare(a.Path, b.Path))
+	})
+	versions := make([]tree.Version, min(len(candidates), mostOldFiles))
+	for i := range versions {
+		versions[i] = candidates[i].Version
+	}
+	return versions
+}

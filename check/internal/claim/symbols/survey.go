@@ -1,0 +1,208 @@
+package symbols
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
+	"github.com/claudevet/claudevet/check/internal/tree"
+)
+
+// record is what is known of one name.
+type record struct {
+	name
+	// keptIn is a file of the head that still has the name.
+	keptIn string
+	// atBase is a changed file that had it at the base, in any role.
+	atBase string
+	// removed is the best definition that the change took out, and earlier the best in history.
+	removed, earlier *definition
+}
+
+// isMissing is true for a name that neither side of the change has.
+func (r *record) isMissing() bool { return r.keptIn == "" && r.atBase == "" }
+
+// definition is a place that defined a name.
+type definition struct {
+	file string
+	role code.Role
+	// until is the step that replaced that version of the file, and nil for the base's.
+	until *tree.Step
+}
+
+func (d *definition) isSurerThan(other *definition) bool {
+	if other == nil {
+		return true
+	}
+	if inTest := code.IsTest(d.file); inTest != code.IsTest(other.file) {
+		return !inTest
+	}
+	return d.role > other.role
+}
+
+// survey looks up the names of both sides of a change together, since the code is read only once.
+type survey struct {
+	*claim.World
+	records  map[name]*record
+	mentions []mention
+	// isSearched is false where nothing could be false, so that the code was not read for every name. isWhole is false if reading failed.
+	isSearched, isWhole bool
+}
+
+var surveyOf = claim.Once(func(head *claim.World) *survey {
+	s := &survey{World: head, records: map[name]*record{}, isWhole: true}
+	s.collect(head)
+	if head.Base != nil {
+		s.collect(head.Base)
+	}
+	if len(s.records) == 0 {
+		return s
+	}
+	if head.Base != nil {
+		s.readChange()
+	}
+	// Where the code is not on disk, searching it may mean fetching it, so history must first show that it is worth it.
+	s.isSearched = head.Tree.Repo().MayHaveOldFiles() && (head.Tree.IsOnDisk() || head.History().HasOldFiles())
+	s.search(false, func(r *record) bool { return s.isSearched || r.removed != nil })
+	if s.isSearched && len(s.pick((*record).isMissing)) > 0 && head.History().HasOldFiles() {
+		s.readHistory()
+	}
+	s.search(true, func(r *record) bool { return r.removed != nil || r.earlier != nil })
+	return s
+})
+
+func (s *survey) collect(side *claim.World) {
+	for _, page := range side.Pages {
+		if !page.AboutRepository || s.OnlyMemory && !page.Doc.IsMemory() {
+			continue
+		}
+		for _, sym := range symbolsIn(page.Source) {
+			if s.records[sym.name] == nil {
+				s.records[sym.name] = &record{name: sym.name}
+			}
+			s.mentions = append(s.mentions, mention{Page: page, Claim: sym})
+		}
+	}
+}
+
+// wanted holds records by each of their spellings.
+type wanted map[string][]*record
+
+func (s *survey) pick(picks func(*record) bool) wanted {
+	picked := wanted{}
+	for _, r := range s.records {
+		if picks(r) {
+			for _, spelling := range r.sort.spellings(r.text) {
+				picked[spelling] = append(picked[spelling], r)
+			}
+		}
+	}
+	return picked
+}
+
+// visitor returns the function that hands each occurrence in a file to visit, for the records that are still open.
+func (w wanted) visitor(isOpen func(*record) bool, visit func(*record, *code.Occurrence)) func(file string, content []byte) {
+	finder := code.NewFinder(maps.Keys(w))
+	return func(file string, content []byte) {
+		if !code.IsText(file, content) {
+			return
+		}
+		for spelling, offset := range finder.In(content) {
+			for _, r := range w[spelling] {
+				if !isOpen(r) {
+					continue
+				}
+				// In lower case, only a string stands for a shouted identifier.
+				if o := code.At(file, content, offset, spelling); r.sort != identifiers || spelling == r.text || o.IsQuoted() {
+					visit(r, &o)
+				}
+			}
+		}
+	}
+}
+
+func stemOf(file string) string {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	return stem
+}
+
+// readChange notes what the changed files held at the base.
+func (s *survey) readChange() {
+	all := s.pick(func(*record) bool { return true })
+	read := all.visitor(func(r *record) bool {
+		return r.removed == nil || r.removed.role < code.Declaration || code.IsTest(r.removed.file)
+	}, func(r *record, o *code.Occurrence) {
+		if !code.IsTest(o.File) && r.sort.keeps(o) {
+			r.atBase = o.File
+		}
+		r.note(&r.removed, &definition{file: o.File, role: r.sort.defines(o)})
+	})
+	for _, file := range s.Change.Diff() {
+		if file.OldPath == "" || !code.IsCode(file.OldPath) {
+			continue
+		}
+		read(file.OldPath, []byte(file.Old.Source))
+		for _, r := range all.componentsIn(file.OldPath) {
+			r.atBase = file.OldPath
+			r.note(&r.removed, &definition{file: file.OldPath, role: code.Declaration})
+		}
+	}
+}
+
+// componentsIn returns the names that a file defines by its own name.
+func (w wanted) componentsIn(file string) []*record {
+	if !slices.Contains([]string{".vue", ".svelte", ".astro", ".razor"}, path.Ext(file)) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(w[stemOf(file)]), func(r *record) bool { return r.sort != identifiers })
+}
+
+// note keeps the surest definition. In a test only a declaration is one, since tests are full of made-up strings.
+func (*record) note(best **definition, found *definition) {
+	least := code.Key
+	if code.IsTest(found.file) {
+		least = code.Declaration
+	}
+	if found.role >= least && code.IsOwn(found.file) && found.isSurerThan(*best) {
+		*best = found
+	}
+}
+
+// search looks for the picked names that are not yet found, in the head's tests or in the rest of its code.
+func (s *survey) search(inTests bool, picks func(*record) bool) {
+	isOpen := func(r *record) bool { return r.keptIn == "" }
+	names := s.pick(func(r *record) bool { return isOpen(r) && picks(r) })
+	if len(names) == 0 {
+		return
+	}
+	var files []string
+	for file := range s.Tree.Files("") {
+		if code.IsTest(file) != inTests {
+			continue
+		}
+		// Many things are known by the name of their file or folder.
+		for _, r := range slices.Concat(names[stemOf(file)], names[path.Base(tree.Parent(file))]) {
+			if isOpen(r) && r.sort != flags && (code.IsCode(file) || r.sort == keys) {
+				r.keptIn = file
+			}
+		}
+		if code.IsCode(file) {
+			files = append(files, file)
+		}
+	}
+	read := names.visitor(isOpen, func(r *record, o *code.Occurrence) {
+		// A test that merely uses a name outlives it; one that declares it is where it went.
+		isTestsOwn := r.removed != nil && code.IsTest(r.removed.file)
+		if r.sort.keeps(o) && (!inTests || isTestsOwn || r.sort.defines(o) == code.Declaration) {
+			r.keptIn = o.File
+		}
+	})
+	err := s.Tree.ReadEach(files, func(i int, content []byte) bool {
+		read(files[i], content)
+		return true
+	})
+	s.isWhole = s.isWhole && err == nil
+}

@@ -1,0 +1,146 @@
+package values
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
+)
+
+// alteration is a line of code in which the change replaced one value and nothing else.
+type alteration struct {
+	file     *tree.FileDiff
+	line     int
+	old, new string
+	// names are what the value belongs to.
+	names  []string
+	isPort bool
+}
+
+// valuePattern matches a number, a truth value, or a short string without spaces.
+var valuePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b\d[\d_]*(?:\.\d+)*\b|\b(?:[tT]rue|[fF]alse)\b|["'][A-Za-z][\w.-]{3,60}["']`)
+})
+
+// normal makes "1,500", "1_500" and "1500" equal, and "True" and "true".
+func normal(value string) string {
+	if value = strings.Trim(value, `"'`); vocab.IsDigit(value[0]) {
+		return strings.NewReplacer(",", "", "_", "").Replace(value)
+	}
+	return strings.ToLower(value)
+}
+
+// alterationsOf files the change's alterations under their old values.
+var alterationsOf = claim.Once(func(w *claim.World) map[string][]*alteration {
+	// A larger hunk is a table of data, or a rewrite in which lines pair up by chance.
+	const largestHunk, mostOfOneValue = 200, 50
+	byOld, files := map[string][]*alteration{}, w.Change.Diff()
+	for i := range files {
+		file := &files[i]
+		if !code.IsCode(file.Path()) || code.IsTest(file.Path()) || code.IsSample(file.Path()) {
+			continue
+		}
+		for _, hunk := range file.Hunks {
+			if len(hunk.Removed) == 0 || len(hunk.Added) == 0 || len(hunk.Removed)+len(hunk.Added) > largestHunk {
+				continue
+			}
+			for _, a := range alterationsIn(file, &hunk) {
+				if old := normal(a.old); len(byOld[old]) < mostOfOneValue {
+					byOld[old] = append(byOld[old], a)
+				}
+			}
+		}
+	}
+	return byOld
+})
+
+// split returns a line of code without its values and its comment, and those values. A string that is followed by more of a call is a key.
+func split(line string) (skeleton string, values []string) {
+	const longest = 300
+	for _, mark := range []string{" # ", " // "} {
+		line, _, _ = strings.Cut(line, mark)
+	}
+	if line = strings.TrimSpace(line); len(line) > longest {
+		return "", nil
+	}
+	var kept strings.Builder
+	done := 0
+	for _, at := range valuePattern().FindAllStringIndex(line, -1) {
+		isString := strings.ContainsAny(line[at[0]:at[0]+1], `"'`)
+		if isString && strings.Trim(line[at[1]:], " ),;") != "" {
+			continue
+		}
+		kept.WriteString(line[done:at[0]] + "\x00")
+		values, done = append(values, line[at[0]:at[1]]), at[1]
+	}
+	return kept.String() + line[done:], values
+}
+
+func alterationsIn(file *tree.FileDiff, hunk *tree.Hunk) []*alteration {
+	type added struct {
+		line   int
+		values []string
+	}
+	bySkeleton := map[string][]added{}
+	for i, line := range hunk.Added {
+		if skeleton, values := split(line); len(values) > 0 {
+			bySkeleton[skeleton] = append(bySkeleton[skeleton], added{hunk.NewLine + i, values})
+		}
+	}
+	var found []*alteration
+	for i, line := range hunk.Removed {
+		skeleton, values := split(line)
+		if len(bySkeleton[skeleton]) != 1 || isComment(line) {
+			continue
+		}
+		now := bySkeleton[skeleton][0]
+		for n, old := range values {
+			if n < len(now.values) && !slices.ContainsFunc(now.values, func(value string) bool { return normal(value) == normal(old) }) {
+				names := ownersOf(file, hunk.OldLine+i, skeleton)
+				found = append(found, &alteration{file, now.line, strings.Trim(old, `"'`), strings.Trim(now.values[n], `"'`), names, isPortIn(line, old)})
+			}
+		}
+	}
+	return found
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "* ")
+}
+
+// ownersOf returns the names on a value's line or, for a line such as "return 1200", on the few above it.
+func ownersOf(file *tree.FileDiff, line int, text string) []string {
+	const mostAbove = 2
+	for above := 1; ; above++ {
+		var names []string
+		for _, word := range code.Identifiers(text) {
+			if code.IsCompound(word) || len(word) > 3 && code.IsShouted(word) && !vocab.IsDigit(word[0]) {
+				names = append(names, word)
+			}
+		}
+		hasOwnKey := above == 1 && strings.ContainsAny(text, ":=") && !strings.Contains(strings.ToLower(text), "default") && !strings.Contains(text, "value")
+		if len(names) > 0 || hasOwnKey || above > mostAbove || line-above < 1 {
+			return names
+		}
+		text = file.Old.Line(line - above)
+	}
+}
+
+// isPortIn reports whether a line uses a number as a port.
+func isPortIn(line, number string) bool {
+	if len(number) < 4 || len(number) > 5 || strings.Trim(number, "0123456789") != "" {
+		return false
+	}
+	for _, word := range code.Identifiers(line) {
+		if slices.ContainsFunc(vocab.SplitName(word), vocab.Words(" port ports listen expose ").Has) {
+			return true
+		}
+	}
+	return strings.Contains(line, ":"+number) || strings.Contains(line, number+":")
+}

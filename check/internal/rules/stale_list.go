@@ -1,0 +1,19 @@
+package rules
+
+import (
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/lists"
+)
+
+var staleList = &Rule{
+	ID: "stale-list", Kind: finding.Stale, Severity: finding.Low,
+	Summary: "A list of everything in a folder lacks what the change adds.",
+	Explanation: "Claude takes such a list for the whole truth. It is reported when a list, table, drawing or sentence named all of a folder's " +
+		"files or packages (three or more), or says that it is complete, and the file does not mention the new one. It needs a base.\n\n" +
+		"A list of only some members, one that says so (\"key files\", \"etc.\"), and a bare count stay quiet.",
+	Example: "-- base/CLAUDE.md --\n" +
+		"The workspace has `packages/api`, `packages/web` and `packages/cli`.\n" +
+		"-- base/packages/api/main.ts --\n-- base/packages/web/main.ts --\n-- base/packages/cli/main.ts --\n-- packages/worker/main.ts --\n",
+	Claims: []claim.Judge{lists.Kind},
+}
