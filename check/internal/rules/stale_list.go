@@ -8,9 +8,9 @@ import (
 
 var staleList = &Rule{
 	ID: "stale-list", Kind: finding.Stale, Severity: finding.Low,
-	Summary: "A list of everything in a folder lacks what the change adds.",
+	Summary: "A list of everything in a folder or an enum lacks what the change adds.",
 	Explanation: "Claude takes such a list for the whole truth. It is reported when a list, table, drawing or sentence named all of a folder's " +
-		"files or packages (three or more), or says that it is complete, and the file does not mention the new one. It needs a base.\n\n" +
+		"files or packages, or all choices of an enum (three or more), or says that it is complete, and the file does not mention the new one. It needs a base.\n\n" +
 		"A list of only some members, one that says so (\"key files\", \"etc.\"), and a bare count stay quiet.",
 	Example: "-- base/CLAUDE.md --\n" +
 		"The workspace has `packages/api`, `packages/web` and `packages/cli`.\n" +

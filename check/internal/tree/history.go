@@ -154,6 +154,7 @@ func (h *historyReader) readUncommitted(t *Tree, lastCommit func() (*Tree, error
 
 func (h *historyReader) readSteps(diffs *stream) {
 	var removed, added []entry
+	onlyEdits := newChange(h.repo, nil, nil)
 	for step := (&Step{Age: -1}); ; {
 		header := diffs.next(0)
 		fields := strings.Fields(header)
@@ -177,8 +178,8 @@ func (h *historyReader) readSteps(diffs *stream) {
 		if len(fields) != 2 || h.pending == 0 && step.Age > h.last+commitsBeforeInstructions {
 			return
 		}
-		step = &Step{Commit: fields[0], Parent: fields[1], Age: step.Age + 1}
-		h.Start = &Step{Commit: step.Parent, Age: step.Age + 1}
+		step = &Step{Commit: fields[0], Parent: fields[1], Age: step.Age + 1, Change: onlyEdits}
+		h.Start = step.Previous()
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// Finder looks for many names in one pass. A name starts with a letter, digit or underscore, and may hold dashes and dots.
+// Finder looks for many names in one pass. A name starts with a letter, digit or underscore, and may hold dashes, dots and slashes.
 type Finder struct {
 	byFirstWord map[string][]string
 	// shapes rules out nearly every word before the map is asked.
@@ -33,7 +33,7 @@ func NewFinder(names iter.Seq[string]) *Finder {
 	f := &Finder{byFirstWord: map[string][]string{}}
 	for name := range names {
 		word := name
-		if end := strings.IndexAny(name, "-."); end >= 0 {
+		if end := strings.IndexAny(name, "-./"); end >= 0 {
 			word = name[:end]
 		}
 		if word != "" {

@@ -1,4 +1,4 @@
-// Package lists judges a list that named all of a folder's members, or says that it does, and lacks one that the change adds.
+// Package lists judges a list that named all members of a folder or an enum, or says that it does, and lacks one that the change adds.
 package lists
 
 import (
@@ -8,12 +8,26 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// inventory is a list of a folder's members. Its spot is the last of them.
+// growth is a set to which the change adds members.
+type growth struct {
+	// place names the set in a message.
+	place, subject string
+	// members were there at the base, and are still.
+	members, added []string
+}
+
+// fewestMembers is how many names make a list; any sentence may name two things.
+const fewestMembers = 3
+
+var growthOf = claim.Once(func(w *claim.World) []*growth { return slices.Concat(grownFolders(w), grownChoices(w)) })
+
+// inventory is a list of a set's members. Its spot is the last of them.
 type inventory struct {
 	claim.Spot
 	*growth
@@ -24,10 +38,10 @@ type inventory struct {
 
 type mention = claim.Mention[*inventory]
 
-// Kind is a list, table, drawing or sentence that names the members of a folder which the change adds to.
+// Kind is a list, table, drawing or sentence that names the members of a set which the change adds to.
 var Kind = &claim.Kind[*inventory]{
 	Name: "list", Scope: claim.AboutRepository, Extract: extract, Resolve: claim.Each(resolve),
-	Sought: func(m mention) string { return "each member of " + folderName(m.Claim.folder) + " in this file" },
+	Sought: func(m mention) string { return m.Claim.place + ", each in this file" },
 	Guards: []claim.Guard[*inventory]{
 		{Name: "subset", Why: "the text says that it names only some", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*inventory]) bool {
 			_, after := c.Sentence(&c.Claim.Spot)
@@ -99,7 +113,7 @@ func extract(on *claim.Page) []*inventory {
 	return found
 }
 
-// bestInventory returns the first list of a page that stands for a folder, or nil.
+// bestInventory returns the first list of a page that stands for a set, or nil.
 func bestInventory(on *claim.Page, g *growth) (best *inventory) {
 	names, lists := namesIn(on.Source), map[*markdown.Block]bool{}
 	// A list that counts has at least half of the members, so it has one of these.
@@ -121,11 +135,11 @@ func bestInventory(on *claim.Page, g *growth) (best *inventory) {
 		first, last := words[0], words[len(words)-1]
 		saysAll := len(words) >= fewestMembers && len(words)*2 > len(g.members) && prose.CompleteCues.In(introduction(on, first.start))
 		if (len(words) == len(g.members) || saysAll) && (best == nil || first.start < best.first) {
-			best = &inventory{Spot: claim.Spot{Start: last.start, End: last.end, Block: last.block, Subject: g.folder + "/"}, growth: g, first: first.start, saysAll: saysAll}
+			best = &inventory{Spot: claim.Spot{Start: last.start, End: last.end, Block: last.block, Subject: g.subject}, growth: g, first: first.start, saysAll: saysAll}
 		}
 	}
 	if best != nil {
-		best.unmentioned = slices.DeleteFunc(slices.Clone(g.added), func(name string) bool { return strings.Contains(on.Doc.Text.Source, stemOf(name)) })
+		best.unmentioned = slices.DeleteFunc(slices.Clone(g.added), func(name string) bool { return code.Holds(on.Doc.Text.Source, stemOf(name)) })
 	}
 	return best
 }
@@ -141,13 +155,6 @@ func introduction(on *claim.Page, first int) prose.Plain {
 	return prose.PlainWords(doc.Of(block.Heading) + " " + doc.Of(block.Lead) + " " + doc.Of(block.Parent) + " " + before)
 }
 
-func folderName(folder string) string {
-	if folder == "" {
-		return "the root"
-	}
-	return "`" + folder + "/`"
-}
-
 func resolve(m mention) claim.Resolution {
 	if len(m.Claim.unmentioned) == 0 {
 		return claim.Holds("").Because("the file names what the change adds")
@@ -159,8 +166,8 @@ func resolve(m mention) claim.Resolution {
 			lacking += fmt.Sprintf(" and %d more", more)
 		}
 		return claim.Report{
-			Message:    fmt.Sprintf("this lists what is in %s, and lacks %s, which this change adds", folderName(m.Claim.folder), lacking),
-			Suggestion: "add to the list, or point to the folder instead",
+			Message:    fmt.Sprintf("this lists %s, and lacks %s, which this change adds", m.Claim.place, lacking),
+			Suggestion: "add to the list, or point to where it is kept instead",
 		}
 	}})
 }

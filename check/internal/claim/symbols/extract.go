@@ -57,7 +57,7 @@ func (e *extractor) add(offset int, written string, of *sort, program string) {
 	isPlain := e.piece.Form == claim.Span && of == identifiers
 	e.found = append(e.found, &symbol{
 		Spot: claim.Spot{Start: start, End: start + len(written), Block: e.piece.Block, Subject: written, Tentative: !isPlain},
-		name: name{strings.TrimPrefix(written, "--"), of}, form: e.piece.Form, program: program,
+		name: name{strings.TrimLeft(written, "-/"), of}, form: e.piece.Form, program: program,
 	})
 }
 
@@ -83,6 +83,10 @@ func (e *extractor) words(text string) {
 
 // span adds the names that only a code span of their own marks as such.
 func (e *extractor) span(text string) {
+	if offset, route := routeIn(text); route != "" {
+		e.add(offset, route, routes, "")
+		return
+	}
 	written, _, isCall := strings.Cut(text, "(")
 	offset := strings.LastIndexAny(written, ".:#") + 1
 	last := written[offset:]
@@ -97,6 +101,19 @@ func (e *extractor) span(text string) {
 	case vocab.IsUpper(last[0]) && !code.IsShouted(last):
 		e.add(offset, last, types, "")
 	}
+}
+
+// routeIn returns the route in a span such as "POST /api/orders", if it has two or more fixed parts.
+func routeIn(text string) (offset int, route string) {
+	if method, _, _ := strings.Cut(text, " "); vocab.Words(" GET POST PUT PATCH DELETE ").Has(method) {
+		offset = min(len(method)+1, len(text))
+	}
+	route, _, _ = strings.Cut(text[offset:], "?")
+	parts := strings.Split(route, "/")
+	if len(parts) < 3 || parts[0] != "" || slices.ContainsFunc(parts[1:], func(part string) bool { return len(part) < 2 || !isPlainWord(part+"s") }) {
+		return 0, ""
+	}
+	return offset, route
 }
 
 // isKey reports whether a text is words with dashes or dots between them.

@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -67,6 +68,14 @@ var (
 		}
 		return onlyAs(code.Key, code.Literal)(o)
 	}}
+	// A route is often put together from a prefix and its last part, so that part keeps it.
+	routes = &sort{
+		spellings: func(name string) []string { return []string{name, path.Base(name)} },
+		defines:   declaredIf(definesRoute),
+		keeps: func(o *code.Occurrence) bool {
+			return isCode(o) && (strings.HasSuffix(o.Before, "/") || o.IsQuoted() || strings.HasSuffix(o.Before, " :"))
+		},
+	}
 	flags       = &sort{spellings: inEveryCase, defines: declaredIf(definesFlag), keeps: keepsFlag}
 	subcommands = &sort{spellings: inEveryCase, defines: declaredIf(definesSubcommand), keeps: keepsSubcommand}
 )
@@ -104,6 +113,12 @@ func call(o *code.Occurrence) string {
 		return o.Opener()
 	}
 	return o.Before
+}
+
+func definesRoute(o *code.Occurrence) bool {
+	lead, isRooted := strings.CutSuffix(o.Before, "/")
+	isWhole := isRooted && opensString(lead) && strings.Contains(o.Name, "/") && opensString(o.After[:min(1, len(o.After))])
+	return isWhole && holdsAny(call(o), "route", "app.", "mapping(", "handle", "mux.", "path(")
 }
 
 func definesFlag(o *code.Occurrence) bool {

@@ -12,17 +12,8 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// growth is a folder to which the change adds members.
-type growth struct {
-	folder string
-	// members were there at the base and are still, and are of one sort with the added ones: folders, or files with one extension.
-	members, added []string
-}
-
-// fewestMembers is how many names make a list; any sentence may name two things.
-const fewestMembers = 3
-
-var growthOf = claim.Once(func(w *claim.World) []*growth {
+// grownFolders returns the folders to which the change adds entries, once for each sort: folders, or files with one extension.
+func grownFolders(w *claim.World) []*growth {
 	type key struct{ folder, sort string }
 	grown, seen := map[key]*growth{}, map[string]bool{}
 	for _, file := range w.Change.Diff() {
@@ -34,13 +25,20 @@ var growthOf = claim.Once(func(w *claim.World) []*growth {
 		seen[top] = true
 		k := key{tree.Parent(top), sortOf(w, top)}
 		if grown[k] == nil {
-			grown[k] = &growth{folder: k.folder, members: membersOf(w, k.folder, k.sort)}
+			grown[k] = &growth{place: "what is in " + folderName(k.folder), subject: k.folder + "/", members: membersOf(w, k.folder, k.sort)}
 		}
 		grown[k].added = append(grown[k].added, path.Base(top))
 	}
-	all := slices.SortedFunc(maps.Values(grown), func(a, b *growth) int { return strings.Compare(a.folder+"/"+a.added[0], b.folder+"/"+b.added[0]) })
+	all := slices.SortedFunc(maps.Values(grown), func(a, b *growth) int { return strings.Compare(a.subject+a.added[0], b.subject+b.added[0]) })
 	return slices.DeleteFunc(all, func(g *growth) bool { return len(g.members) < fewestMembers })
-})
+}
+
+func folderName(folder string) string {
+	if folder == "" {
+		return "the root"
+	}
+	return "`" + folder + "/`"
+}
 
 // newEntry returns the topmost part of a path that the base lacks, or "".
 func newEntry(w *claim.World, file string) (top string) {
