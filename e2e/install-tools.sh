@@ -1,6 +1,12 @@
 #!/bin/sh
-# Installs, with apt, the programs that the end-to-end tests need and the machine lacks.
+# Installs the programs that the end-to-end tests need and the machine lacks.
 set -eu
+
+# Debian 12 lacks these build tools. Without micromamba, e2e/tools skips those that are not on PATH.
+conda=${XDG_CACHE_HOME:-$HOME/.cache}/claudevet-ci/build-tools-1
+if [ ! -x "$conda/bin/just" ] && command -v micromamba >/dev/null; then
+	micromamba create -y -q -p "$conda" -c conda-forge just=1.48.1 go-task=3.51.1 uv=0.12.21 mise=2026.4.3 deno=2.8.0 docker-compose=5.5.1
+fi
 
 missing=
 need() { command -v "$1" >/dev/null || missing="$missing $2"; }
@@ -10,6 +16,10 @@ command -v firefox >/dev/null || need firefox-esr firefox-esr
 need tmux tmux
 need npm npm
 need pre-commit pre-commit
+need make make
+need cargo cargo
+need composer composer
+need python3 python3
 need zip zip
 need unzip unzip
 need jq jq

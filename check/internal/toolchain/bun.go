@@ -10,7 +10,7 @@ var _ = register(&Tool{
 	Builtins: " a audit build c compile completions create dedupe discord feedback fmt help info init link lint list outdated patch patch-commit pm prune" +
 		" publish remove repl rm test uninstall unlink update upgrade whoami why ",
 	Flags: Flags{
-		Plain:  " --silent -b --bun --no-orphans --parallel --sequential --no-exit-on-error --watch --hot --no-clear-screen --smol --no-install -i --no-env-file --inspect --inspect-brk --inspect-wait ",
+		Plain:  " --silent -b --bun --no-orphans --parallel --sequential --no-exit-on-error --watch --hot --no-clear-screen --smol --no-install -i --no-env-file ",
 		Valued: " --env-file --elide-lines --shell -r --preload --require --import --port --conditions -d --define --tsconfig-override ",
 		Folder: " --cwd ", Workspace: " --filter -F ", AnyWorkspace: " --workspaces ",
 	},

@@ -1,6 +1,9 @@
 package toolchain
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/claudevet/claudevet/check/internal/shell"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
@@ -23,7 +26,10 @@ var _ = register(&Tool{
 // npmWorkspaces may also be given by their folder, or one above it.
 var npmWorkspaces = &List{
 	Family: workspacePackages.Family, Noun: "package", OfProjects: true, Format: workspacePackages.Format, Shared: true,
-	Implies: func(m *Manifests, _, name string) bool { return len(m.Tree.Ending(tree.Join(name))) > 0 },
+	Implies: func(m *Manifests, _, name string) bool {
+		name = tree.Join(name)
+		return slices.ContainsFunc(m.Tree.Ending(name), func(folder string) bool { return m.hasFile(strings.TrimSuffix(folder, name), "package.json") })
+	},
 }
 
 // npmShortcuts are the commands that run a script without `run`.
