@@ -99,7 +99,7 @@ func lostEarlier(m mention) claim.Resolution {
 func (n *name) among(items []inventory.Item) []inventory.Item {
 	return slices.DeleteFunc(items, func(item inventory.Item) bool {
 		// A package and a server of one name come and go apart.
-		if (item.Role == declared.Server) != n.isServer {
+		if (item.Role == declared.Server) != n.isServer || item.Role == declared.Pinned {
 			return true
 		}
 		// `drizzle-kit` keeps "Drizzle" true, but not `drizzle-orm`.

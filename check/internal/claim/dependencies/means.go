@@ -1,6 +1,7 @@
 package dependencies
 
 import (
+	"path"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
@@ -26,8 +27,11 @@ func (f *finder) means(n *name, item inventory.Item, set setting) bool {
 	case inImport:
 		return item.IsOwnName(n.Subject)
 	case inCommand:
-		return f.isProgram(n) && item.IsOwnName(n.Subject)
+		return f.isProgram(n) && strings.HasPrefix(inventory.Key(path.Base(item.Name)), n.Subject)
 	case inSpan:
+		if strings.HasPrefix(f.Doc.Text.Source[n.End:], " ") {
+			return f.fillsSpan(n) && f.means(n, item, inCommand)
+		}
 		return isSpeltAs(text, item) && f.fillsSpan(n) && (!isOrdinary(text) || f.isCalledPackage(n) || f.isInStack(n))
 	}
 	return f.meansInProse(n, text)

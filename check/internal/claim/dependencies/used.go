@@ -72,7 +72,7 @@ const (
 	setupExtensions vocab.Words = " yml yaml toml nix gradle kts cmake mk just tf bzl bazel dockerfile "
 	setupNames      vocab.Words = " makefile justfile dockerfile containerfile procfile brewfile rakefile cmakelists.txt tox.ini "
 	// listings name packages without using them.
-	listings vocab.Words = " dependabot.yml dependabot.yaml .claudevet.yml pnpm-lock.yaml gemfile.lock labeler.yml cspell.yaml cspell.config.yaml .coderabbit.yaml "
+	listings vocab.Words = " dependabot.yml dependabot.yaml .claudevet.yml pnpm-lock.yaml pnpm-workspace.yaml gemfile.lock go.mod labeler.yml cspell.yaml cspell.config.yaml .coderabbit.yaml "
 )
 
 func mayUsePackages(file string) bool {
@@ -102,6 +102,9 @@ func (s *search) file(file string, content []byte) {
 			continue
 		}
 		for _, token := range tokens(line[:commentStart(line)]) {
+			if !isCode && vocab.IsData(token) {
+				continue // the name of a tool's settings, as in a list of files to skip
+			}
 			for _, whole := range wholeNames(token, isImport) {
 				s.hit(inventory.Key(whole), file, func(t trace) bool { return !t.needsImport || !isCode || isImport })
 			}

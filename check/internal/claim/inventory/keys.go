@@ -27,7 +27,7 @@ func Key(name string) string {
 
 const (
 	// affixes tell a package's language or packaging, and people leave them out: "Drizzle" is `drizzle-orm`.
-	affixes vocab.Words = " js ts rs py rb go python node swift org io dev hq ui orm css core cli sdk client server api lib ktx kt bom jvm android runtime framework starter plugin gradle maven binary mcp "
+	affixes vocab.Words = " js ts rs py rb go python node swift org io dev hq ui orm css core cli sdk client server api lib ktx kt bom jvm android runtime framework starter plugin gradle maven binary mcp doc docs "
 	// hosts name a framework that a package is made for: "TanStack Query" is `@tanstack/react-query`.
 	hosts vocab.Words = " react vue svelte solid flutter django pytest "
 	// sharedScopes publish many products, so their name alone stands for none.
@@ -67,6 +67,12 @@ func shortKeys(name string) []string {
 	words := wordsOf(last)
 	bare := withoutAffixes(words)
 	keys := []string{Key(last), join(bare), Key(last) + "js"}
+	// A product's packages start with its name: `sentry-rails`, `spring-boot-starter-web`.
+	for n := 1; n <= 2 && n < len(bare) && !sharedScopes.Has(bare[0]); n++ {
+		if !vocab.IsOrdinary(bare[0]) && len(bare[0]) > 2 {
+			keys = append(keys, join(bare[:n]))
+		}
+	}
 	if len(bare) > 1 && hosts.Has(bare[0]) {
 		bare = bare[1:]
 		keys = append(keys, join(bare))

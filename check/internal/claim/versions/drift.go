@@ -81,6 +81,12 @@ func (s *stated) narrow(items []inventory.Item) []inventory.Item {
 
 func (s *stated) matches(item inventory.Item) bool { return s.isFloorOf(item.Version) }
 
+// fitted is true of a declaration under which the statement was right: it had the version, or asked for no more.
+func (s *stated) fitted(item inventory.Item) bool {
+	isLeast := item.Role == declared.Toolchain && strings.HasPrefix(item.Version, ">") && !s.orLater
+	return s.matches(item) || isLeast && slices.Compare(floors(item.Version)[0], s.number) < 0
+}
+
 func resolveStated(m statedOn) claim.Resolution {
 	s, now := m.Claim, m.Claim.items(m.Page, inventory.Now(m.World))
 	isKnown, isContradicted := asKnownProduct(m)
@@ -119,7 +125,7 @@ func whenItMatched(m statedOn, now []inventory.Item) (inventory.Item, *claim.Los
 	s, words := m.Claim, m.Text()
 	if m.Base != nil {
 		before := s.items(m.Page, inventory.BeforeChange(m.World))
-		if i := slices.IndexFunc(before, s.matches); i >= 0 && m.SaidAtBase(words) {
+		if i := slices.IndexFunc(before, s.fitted); i >= 0 && m.SaidAtBase(words) {
 			return before[i], m.NewLoss(before[i].File, nil)
 		}
 		// History may only confirm what it shows of the base too, or it would make a finding new that a shallow clone cannot see.
@@ -164,7 +170,7 @@ func (s *stated) staysTrue(was, is inventory.Item) bool {
 
 func reportDrift(m statedOn, was, is inventory.Item, loss *claim.Loss) claim.Report {
 	s, floor := m.Claim, floors(is.Version)[0]
-	message := fmt.Sprintf("this says `%s`, which `%s` had until it changed %s; ", plainly(m.Text()), was.File, loss.Cause())
+	message := fmt.Sprintf("this says `%s`, but `%s` moved on from `%s` %s; ", plainly(m.Text()), was.File, was.Version, loss.Cause())
 	if is.File == was.File {
 		message += fmt.Sprintf("it now has `%s`", is.Version)
 	} else {

@@ -18,8 +18,10 @@ type Role uint8
 const (
 	// Dependency is a library, plugin, tool or container image that the project asks for.
 	Dependency Role = iota
-	// Indirect is installed or configured without being asked for by name, as an entry of a lock file is.
-	Indirect
+	// Configured is a tool that has settings here, but is installed in some other way.
+	Configured
+	// Pinned is given a version, in a catalog or a lock file, whether or not the project uses it.
+	Pinned
 	// Toolchain is a language or runtime.
 	Toolchain
 	// Own is the package that the manifest describes. Its name is "" where the file gives only a version.

@@ -24,7 +24,7 @@ func samples(t testing.TB) (all []sample) {
 }
 
 func describe(entries []Entry) string {
-	roles := map[Role]string{Dependency: "dependency", Indirect: "indirect", Toolchain: "toolchain", Own: "own", Server: "server"}
+	roles := map[Role]string{Dependency: "dependency", Configured: "configured", Pinned: "pinned", Toolchain: "toolchain", Own: "own", Server: "server"}
 	var lines strings.Builder
 	for _, e := range entries {
 		fmt.Fprintln(&lines, strings.TrimSpace(roles[e.Role]+" "+e.Name+" "+e.Version))

@@ -26,7 +26,7 @@ func readGoMod(l *list, text string) error {
 	for _, required := range file.Require {
 		role := Dependency
 		if required.Indirect {
-			role = Indirect
+			role = Pinned
 		}
 		l.add(role, required.Mod.Path, required.Mod.Version)
 	}

@@ -3,11 +3,14 @@ package declared
 import (
 	"cmp"
 	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var (
 	coordinates   = newPattern(`["']([\w.-]+:[A-Za-z][\w.-]*)(?::([^"':@\s]+))?[^"'\s]*["']`)
 	gradlePlugin  = newPattern(`\b(id|kotlin)[ (]+["']([\w.-]+)["']\)?(?:\s*\.?version[ (]+["']([^"']+)["'])?`)
+	gradleBlock   = newPattern(`(?m)^([a-z]\w+) \{`)
 	gradleJava    = newPattern(`(?:JavaLanguageVersion\.of\(|jvmToolchain\(|JavaVersion\.VERSION_|sourceCompatibility\s*=\s*["']?)(?:1[._])?(\d+)`)
 	androidLevel  = newPattern(`\b((?:min|target|compile)Sdk)(?:Version)?[ =(]+(\d+)`)
 	gradleVersion = newPattern(`(?m)^(?:version|\s*versionName)\s*=?\s*["'](\d[^"']*)["']`)
@@ -27,6 +30,12 @@ func readGradle(l *list, text string) error {
 		}
 		l.addPlugin(plugin[2], plugin[3])
 	}
+	// A plugin's block of settings has the name that people know it by.
+	for _, block := range gradleBlock.all(text) {
+		if !builtInBlocks.Has(block[1]) {
+			l.add(Dependency, block[1], "")
+		}
+	}
 	for _, java := range gradleJava.all(text) {
 		l.add(Toolchain, "java", java[1])
 	}
@@ -36,7 +45,11 @@ func readGradle(l *list, text string) error {
 	return nil
 }
 
-const kotlinPlugins = "org.jetbrains.kotlin."
+const (
+	kotlinPlugins             = "org.jetbrains.kotlin."
+	builtInBlocks vocab.Words = " plugins dependencies repositories buildscript allprojects subprojects tasks configurations ext java kotlin android application publishing signing" +
+		" sourceSets test jar javadoc wrapper afterEvaluate androidComponents pluginManagement dependencyManagement dependencyResolutionManagement buildCache gradlePlugin "
+)
 
 func (l *list) addPlugin(id, version string) {
 	l.add(Dependency, id, version)

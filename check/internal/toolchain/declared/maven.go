@@ -23,7 +23,7 @@ func readPom(l *list, text string) error {
 		case name == "java.version" || name == "maven.compiler.release" || name == "maven.compiler.source":
 			l.add(Toolchain, "java", strings.TrimPrefix(values.expand(value), "1."))
 		case isVersion:
-			l.add(Indirect, product, values.expand(value))
+			l.add(Pinned, product, values.expand(value))
 		}
 	}
 	return err

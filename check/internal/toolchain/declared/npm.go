@@ -23,9 +23,9 @@ func readPnpmWorkspace(l *list, text string) error {
 
 // addCatalogs adds the versions that a workspace's packages share.
 func (l *list) addCatalogs(holder node) {
-	l.addTables(Dependency, holder.get("catalog"))
+	l.addTables(Pinned, holder.get("catalog"))
 	for _, catalog := range holder.get("catalogs").members() {
-		l.addTables(Dependency, catalog)
+		l.addTables(Pinned, catalog)
 	}
 }
 

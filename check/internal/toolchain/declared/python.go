@@ -36,7 +36,7 @@ func readPyproject(l *list, text string) error {
 		}
 	}
 	for configured := range tool.members() {
-		l.add(Indirect, configured, "")
+		l.add(Configured, configured, "")
 	}
 	return err
 }

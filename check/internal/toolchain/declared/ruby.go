@@ -24,7 +24,7 @@ func readRuby(l *list, text string) error {
 // readGemfileLock gives the versions that a Gemfile mostly leaves out.
 func readGemfileLock(l *list, text string) error {
 	for _, gem := range lockedGem.all(text) {
-		l.add(Indirect, gem[1], gem[2])
+		l.add(Pinned, gem[1], gem[2])
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ func readPreCommit(l *list, text string) error {
 	for _, repo := range root.get("repos").items() {
 		for _, hook := range repo.get("hooks").items() {
 			// Most hooks are named for a chore, as "check-yaml" is. A tool's is named like its repository.
-			role, id := Indirect, hook.get("id").text()
+			role, id := Configured, hook.get("id").text()
 			if strings.Contains(path.Base(repo.get("repo").text()), id) {
 				role = Dependency
 			}
