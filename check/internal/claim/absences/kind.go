@@ -3,14 +3,11 @@ package absences
 
 import (
 	"fmt"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
@@ -18,8 +15,8 @@ import (
 type thing struct {
 	subject, words string
 	denials        *prose.Cues
-	// find returns a file that shows it, or "".
-	find func(*claim.Page) string
+	// find returns a file that shows it, or "", and whether it is one of few.
+	find func(*claim.Page) (file string, isFew bool)
 }
 
 var things = []*thing{
@@ -30,6 +27,8 @@ var things = []*thing{
 type denial struct {
 	claim.Spot
 	of *thing
+	// isAlone is set where the sentence says nothing else.
+	isAlone bool
 }
 
 type mention = claim.Mention[*denial]
@@ -47,24 +46,46 @@ var Kind = &claim.Kind[*denial]{
 func extract(on *claim.Page) []*denial {
 	var found []*denial
 	for _, block := range on.Doc.Markdown.Blocks {
-		text := on.Doc.Markdown.Of(block)
-		mayDeny := strings.Contains(text, "o test") || strings.Contains(text, "o lint") || strings.Contains(text, "o automated")
-		if block.Kind != markdown.Paragraph || block.Parent != nil || !mayDeny {
+		if block.Kind != markdown.Paragraph || block.Parent != nil || !mayDeny(on.Doc.Markdown.Of(block)) {
 			continue
 		}
 		for start, end := range prose.Sentences(on.Doc.Text.Source, block.Start, block.End) {
-			words := prose.Plain(strings.ReplaceAll(string(prose.PlainWords(on.Doc.Text.Source[start:end])), " automated ", " "))
-			if i := slices.IndexFunc(things, func(t *thing) bool { return t.denials.In(words) }); i >= 0 && isBareDenial(words) {
-				found = append(found, &denial{claim.Spot{Start: start, End: end, Block: block, Subject: things[i].subject}, things[i]})
+			// What follows a semicolon or a dash is advice, and does not narrow the denial.
+			sentence := on.Doc.Text.Source[start:end]
+			clause, _, _ := strings.Cut(strings.NewReplacer(" — ", ";", " - ", ";").Replace(sentence), ";")
+			words := prose.Plain(strings.ReplaceAll(string(prose.PlainWords(clause)), " automated ", " "))
+			if !isBareDenial(words) {
+				continue
+			}
+			for _, t := range things {
+				if isDirect := t.denials.In(words); isDirect || t.isListedIn(words) {
+					found = append(found, &denial{claim.Spot{Start: start, End: end, Block: block, Subject: t.subject}, t, isDirect && clause == sentence})
+				}
 			}
 		}
 	}
 	return found
 }
 
+func mayDeny(text string) bool {
+	return (strings.Contains(text, "no ") || strings.Contains(text, "No ")) && (strings.Contains(text, "test") || strings.Contains(text, "lint"))
+}
+
+// isListedIn is true for a later item of "no bundler, linter or test suite".
+func (t *thing) isListedIn(words prose.Plain) bool {
+	_, list, _ := strings.Cut(string(words), " no ")
+	for strings.Contains(list, " or ") || strings.HasPrefix(list, "or ") {
+		if _, list, _ = strings.Cut(list, " "); t.denials.In(prose.Plain(" no " + list)) {
+			return true
+		}
+	}
+	return false
+}
+
 // denialWords are all that a denial may be made of.
 const denialWords vocab.Words = " no there there's are is currently yet still at the moment this project repo repository codebase has have we in configured set up setup" +
-	" exist exists present automated formal a any note for now available defined installed or tests test testing suite framework runner linter linters linting lint formatter "
+	" exist exists present automated formal a any note for now available defined installed or tests test testing suite framework runner linter linters linting lint formatter" +
+	" bundler build step system ci pipeline and "
 
 // isBareDenial reports whether a sentence has no word that narrows it, as "no tests for the parser" or "if there are no tests" do.
 func isBareDenial(words prose.Plain) bool {
@@ -78,41 +99,14 @@ func isBareDenial(words prose.Plain) bool {
 }
 
 func resolve(m mention) claim.Resolution {
-	evidence := m.Claim.of.find(m.Page)
+	evidence, isFew := m.Claim.of.find(m.Page)
 	if evidence == "" {
 		return claim.Holds("").Because("no file shows " + m.Claim.of.words)
 	}
 	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
-		return claim.Report{Message: fmt.Sprintf("this denies having %s, but there is `%s`", m.Claim.of.words, evidence), Suggestion: "give the command that runs it instead"}
+		return claim.Report{
+			Message: fmt.Sprintf("this denies having %s, but there is `%s`", m.Claim.of.words, evidence), Suggestion: "give the command that runs it instead",
+			Low: isFew || !m.Claim.isAlone,
+		}
 	}})
-}
-
-var testMarks = []string{".test.", ".spec.", "_test.", "_spec."}
-
-// testFile returns one of the test files of the page's folder, if there are several.
-func testFile(on *claim.Page) string {
-	const several = 3
-	count := 0
-	for file := range on.Tree.Files(on.Doc.Home) {
-		name := path.Base(file)
-		isTest := strings.HasPrefix(name, "test_") || slices.ContainsFunc(testMarks, func(mark string) bool { return strings.Contains(name, mark) })
-		isHidden := strings.Contains("/"+file, "/.")
-		if isTest && vocab.IsSource(name) && !vocab.InOutputFolder(file) && !isHidden {
-			if count++; count == several {
-				return file
-			}
-		}
-	}
-	return ""
-}
-
-var linterFiles = []string{"eslint.config.", ".eslintrc", "biome.json", ".golangci.", "ruff.toml", ".ruff.toml", ".flake8", ".pylintrc", ".rubocop.yml", ".oxlintrc", ".swiftlint."}
-
-func linterFile(on *claim.Page) string {
-	for _, name := range on.Tree.List(on.Doc.Home) {
-		if slices.ContainsFunc(linterFiles, func(start string) bool { return strings.HasPrefix(name, start) }) {
-			return tree.Join(on.Doc.Home, name)
-		}
-	}
-	return ""
 }
