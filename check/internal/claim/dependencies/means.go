@@ -55,7 +55,7 @@ func (f *finder) meansInProse(n *name, text string) bool {
 	followsUsing := prose.UsingCues.In(prose.PlainWords(before).Last(1))
 	switch {
 	case f.isCalledPackage(n):
-		return isProperNoun || !isOrdinary(text) || f.isInStack(n)
+		return isProperNoun || !isOrdinary(text) || prose.PlainWords(before).EndsWith("the") || f.isInStack(n)
 	case isOrdinary(text):
 		return isProperNoun && f.standsAlone(n) && (followsUsing || f.isInStack(n))
 	}

@@ -68,10 +68,8 @@ func shortKeys(name string) []string {
 	bare := withoutAffixes(words)
 	keys := []string{Key(last), join(bare), Key(last) + "js"}
 	// A product's packages start with its name: `sentry-rails`, `spring-boot-starter-web`.
-	for n := 1; n <= 2 && n < len(bare) && !sharedScopes.Has(bare[0]); n++ {
-		if !vocab.IsOrdinary(bare[0]) && len(bare[0]) > 2 {
-			keys = append(keys, join(bare[:n]))
-		}
+	if len(bare) > 1 && name[0] != '@' && isProductName(bare[0]) {
+		keys = append(keys, Key(bare[0]), join(bare[:2]))
 	}
 	if len(bare) > 1 && hosts.Has(bare[0]) {
 		bare = bare[1:]
@@ -86,6 +84,8 @@ func shortKeys(name string) []string {
 	}
 	return slices.DeleteFunc(keys, affixes.Has)
 }
+
+func isProductName(word string) bool { return len(word) > 2 && !vocab.IsOrdinary(word) && !sharedScopes.Has(word) }
 
 // partsOf splits a name into its host, scope or group and the package's own name, without Go's "/v2".
 func partsOf(name string) []string {
