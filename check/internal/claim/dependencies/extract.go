@@ -6,6 +6,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
@@ -50,6 +51,10 @@ type lineAndKey struct {
 
 func extract(on *claim.Page) []*name {
 	changed := inventory.BeforeChange(on.World)
+	// A skill's further files are mostly notes on a library, which stay true without it.
+	if on.Doc.Type == load.SkillFile {
+		return nil
+	}
 	// Skills are many, and history is too weak a witness against what may be written for any project.
 	if !on.AboutRepository || !on.IsProjectGuide() && changed.IsEmpty() {
 		return nil
