@@ -17,7 +17,7 @@ const ordinaryWords Words = " access action adapter admin agent ai alert analyti
 	" name native navigation net network next notification notify number oauth object once only open option package packaging page paging parallel parse parser password patch path pattern pdf" +
 	" performance permission picker pillow pipeline platform plugin pool popover portal pre preference preset preview process profile progress project prompt property protocol provider proxy push" +
 	" query queue random range rate raw read ready redirect regex registry release render report request require resolve resource response rest result retry rich ring room route router rule run runner" +
-	" safe scheduler schedule schema screen script scroll search secret secure security select semver send separator serialization serve service session set setting setup share shared sharp shell sheet signal" +
+	" safe scheduler schedule schema screen script scroll search secret secure security select semantic semver send separator serialization serve service session set setting setup share shared sharp shell sheet signal" +
 	" site six skill slider slot slug socket source spec split sql stack standard start state static status storage store stream string structure style suite support swap switch sync system" +
 	" tab table tag tar task telemetry temp template terminal test testing text theme thread time timeout timer toast toggle token toml tool tooltip tower trace tracing transform transformer tree type typing" +
 	" ui unified unit update upload url user util utility uuid validate validation validator value vector version video view wait watch web webhook websocket wheel which window work worker workflow workspace write ws xml yaml zip "

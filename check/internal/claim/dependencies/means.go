@@ -34,7 +34,7 @@ func (f *finder) means(n *name, item inventory.Item, set setting) bool {
 		}
 		return isSpeltAs(text, item) && f.fillsSpan(n) && (!isOrdinary(text) || f.isCalledPackage(n) || f.isInStack(n))
 	}
-	return f.meansInProse(n, text)
+	return f.meansInProse(n, item)
 }
 
 // isSpeltAs reports whether a text is an item's name or the end of it, apart from case, "_" for "-" and a ".js".
@@ -49,7 +49,8 @@ func isSpeltAs(text string, item inventory.Item) bool {
 	return full == written || strings.HasSuffix(full, "/"+written) || strings.HasSuffix(full, ":"+written) || strings.HasPrefix(full, written+"/v")
 }
 
-func (f *finder) meansInProse(n *name, text string) bool {
+func (f *finder) meansInProse(n *name, item inventory.Item) bool {
+	text := f.TextAt(&n.Spot)
 	before, _ := f.Sentence(&n.Spot)
 	isProperNoun := text != strings.ToLower(text)
 	followsUsing := prose.UsingCues.In(prose.PlainWords(before).Last(1))
@@ -58,6 +59,9 @@ func (f *finder) meansInProse(n *name, text string) bool {
 		return isProperNoun || !isOrdinary(text) || prose.PlainWords(before).EndsWith("the") || f.isInStack(n)
 	case isOrdinary(text):
 		return isProperNoun && f.standsAlone(n) && (followsUsing || f.isInStack(n))
+	case !item.IsOwnName(n.Subject) && text[1:] == strings.ToLower(text[1:]):
+		// A part of a package's name may be any word of a title.
+		return isProperNoun && f.standsAlone(n)
 	}
 	return isProperNoun || n.isSpelledOut || followsUsing || f.isInStack(n)
 }
