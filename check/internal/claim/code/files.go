@@ -54,11 +54,13 @@ func IsSample(file string) bool {
 // reportMarks stand in every report of ours that repeats a name: as a finding, or in the text of an instruction file.
 var reportMarks = [][]byte{[]byte("stale-symbol"), []byte(`"launch_tokens"`), []byte(`"launchTokens"`)}
 
-// IsText reports whether a file's content is worth searching: not binary, and not one of our own reports.
+// IsText reports whether a file's content is worth searching: not binary, no dump of data, and not one of our own reports.
 func IsText(file string, content []byte) bool {
 	const probe = 1024
 	if bytes.IndexByte(content[:min(len(content), probe)], 0) >= 0 {
 		return false
 	}
-	return vocab.IsSource(file) || !slices.ContainsFunc(reportMarks, func(mark []byte) bool { return bytes.Contains(content, mark) })
+	// Configuration that people write is far smaller than this.
+	const largestConfiguration = 256 << 10
+	return vocab.IsSource(file) || len(content) <= largestConfiguration && !slices.ContainsFunc(reportMarks, func(mark []byte) bool { return bytes.Contains(content, mark) })
 }

@@ -4,18 +4,32 @@ package code
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// Finder looks for many names in one pass. A name starts with a letter, digit or underscore, and may hold dashes, dots and slashes.
+// Finder looks for many names in one pass. A name starts with a letter, digit or underscore.
 type Finder struct {
-	byFirstWord map[string][]string
-	// shapes rules out nearly every word before the map is asked.
-	shapes [1 << 14]bool
+	// A text is probed at every few bytes. Any long name that is there covers one probe with a gram of its own, which grams leads back from.
+	seen  [1 << hashBits]bool
+	grams map[uint32][]gram
+	// short are the names that might slip between two probes.
+	short []string
 }
+
+// gram is four bytes of a name, at an offset in it.
+type gram struct {
+	name   string
+	offset int
+}
+
+const (
+	gramSize, stride = 4, 3
+	hashBits         = 16
+)
 
 var isWordByte = func() (table [256]bool) {
 	for b := range table {
@@ -24,38 +38,54 @@ var isWordByte = func() (table [256]bool) {
 	return table
 }()
 
-func shapeOf(first, last byte, length int) int {
-	return int(first&31)<<9 | int(last&31)<<4 | length&15
-}
+func hash(four uint32) uint32 { return four * 2654435761 >> (32 - hashBits) }
 
 // NewFinder prepares to find names.
 func NewFinder(names iter.Seq[string]) *Finder {
-	f := &Finder{byFirstWord: map[string][]string{}}
+	f := &Finder{grams: map[uint32][]gram{}}
 	for name := range names {
-		word := name
-		if end := strings.IndexAny(name, "-./"); end >= 0 {
-			word = name[:end]
+		const covered = gramSize + stride - 1
+		if len(name) < covered {
+			f.short = append(f.short, name)
+			continue
 		}
-		if word != "" {
-			f.byFirstWord[word], f.shapes[shapeOf(word[0], word[len(word)-1], len(word))] = append(f.byFirstWord[word], name), true
+		// Where two words meet is the rarest part of a name; "create" and "Service" are everywhere.
+		first := min(max(0, joint(name)-covered/2), len(name)-covered)
+		for offset := first; offset < first+stride; offset++ {
+			four := binary.LittleEndian.Uint32([]byte(name[offset:]))
+			f.seen[hash(four)], f.grams[four] = true, append(f.grams[four], gram{name, offset})
 		}
 	}
 	return f
 }
 
-// In yields each whole occurrence of a name, with its offset.
+// joint returns the offset at which a name's last word starts.
+func joint(name string) int {
+	for i := len(name) - 1; i > 0; i-- {
+		if vocab.IsLower(name[i-1]) != vocab.IsLower(name[i]) && !vocab.IsUpper(name[i-1]) || !vocab.IsLetter(name[i]) {
+			return i
+		}
+	}
+	return 0
+}
+
+// In yields each whole occurrence of a name, with its offset. Those of one name come in order.
 func (f *Finder) In(content []byte) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
-		for end := 0; end < len(content); end++ {
-			start := end
-			for end < len(content) && isWordByte[content[end]] {
-				end++
+		for at := f.nextProbe(content, 0); at >= 0; at = f.nextProbe(content, at+stride) {
+			for _, g := range f.grams[binary.LittleEndian.Uint32(content[at:])] {
+				if start := at - g.offset; start >= 0 && isWholeAt(content, start, g.name) && !yield(g.name, start) {
+					return
+				}
 			}
-			if end == start || !f.shapes[shapeOf(content[start], content[end-1], end-start)] {
-				continue
-			}
-			for _, name := range f.byFirstWord[string(content[start:end])] {
-				if isWholeAt(content, start, name) && !yield(name, start) {
+		}
+		for _, name := range f.short {
+			for from := 0; name != ""; from++ {
+				i := bytes.Index(content[from:], []byte(name))
+				if i < 0 {
+					break
+				}
+				if from += i; isWholeAt(content, from, name) && !yield(name, from) {
 					return
 				}
 			}
@@ -63,9 +93,21 @@ func (f *Finder) In(content []byte) iter.Seq2[string, int] {
 	}
 }
 
+func (f *Finder) nextProbe(content []byte, at int) int {
+	for ; at+gramSize <= len(content); at += stride {
+		if f.seen[hash(binary.LittleEndian.Uint32(content[at:]))] {
+			return at
+		}
+	}
+	return -1
+}
+
 func isWholeAt(content []byte, start int, name string) bool {
 	end := start + len(name)
-	return bytes.HasPrefix(content[start:], []byte(name)) && (end == len(content) || !isWordByte[content[end]])
+	if end > len(content) || string(content[start:end]) != name {
+		return false
+	}
+	return (start == 0 || !isWordByte[content[start-1]]) && (end == len(content) || !isWordByte[content[end]])
 }
 
 // Offsets yields where one name stands in a text as a whole word.

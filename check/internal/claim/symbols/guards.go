@@ -55,10 +55,6 @@ var guards = []claim.Guard[*symbol]{
 		isBesideIt := c.Doc.Home != "" && tree.Within(file, c.Doc.Home)
 		return code.IsSample(file) && !isBesideIt
 	}),
-	guard("other-project", "little else in this file shows that it is about this repository", claim.RemovedByChange, func(c symbolCase) bool {
-		isPlain := c.Claim.sort.isUnmistakable && c.Doc.Type != load.SkillFile && !c.Claim.InCode() || c.Claim.sort == subcommands
-		return !isPlain && !c.IsProjectGuide() && !c.Doc.IsMemory() && !paths.IsAboutThisTree(c.Page, 1) && c.Loss.Step != nil
-	}),
 	guard("placeholder", "the name is a made-up one", claim.RemovedByChange, func(c symbolCase) bool {
 		return slices.ContainsFunc(vocab.SplitName(c.Claim.text), vocab.Words(" foo bar baz my your some example ").Has)
 	}),
@@ -83,4 +79,11 @@ func isOwnProgram(w *claim.World, program string) bool {
 			return slices.ContainsFunc(entries, func(entry string) bool { return strings.Contains(string(raw), entry) })
 		})
 	})
+}
+
+// isHeldToHistory is false for a loose mention in a file of which little shows that it is about this repository.
+// Libraries' manuals are full of those, and sooner or later the project will have used each name for something of its own.
+func isHeldToHistory(m mention) bool {
+	isPlain := m.Claim.sort.isUnmistakable && m.Doc.Type != load.SkillFile && !m.Claim.InCode() || m.Claim.sort == subcommands
+	return isPlain || m.IsProjectGuide() || m.Doc.IsMemory() || paths.IsAboutThisTree(m.Page, 1)
 }

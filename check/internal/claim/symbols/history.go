@@ -10,10 +10,10 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// These bound the old files that are read to about a tenth of a second.
+// These bound the old files that are read to about the time that history itself takes.
 const (
-	mostOldFiles = 1500
-	mostOldBytes = 16 << 20
+	mostOldFiles = 600
+	mostOldBytes = 6 << 20
 )
 
 // readHistory looks for definitions of the missing names in the files as they were when the names were written.
@@ -29,7 +29,7 @@ func (s *survey) readHistory() {
 		}
 	}
 	names := s.pick(func(r *record) bool { _, dated := since[r]; return dated })
-	versions := s.versionsAfter(slices.SortedFunc(maps.Keys(steps), func(a, b *tree.Step) int { return b.Age - a.Age }))
+	versions := s.versionsAfter(names, slices.SortedFunc(maps.Keys(steps), func(a, b *tree.Step) int { return b.Age - a.Age }))
 	var current tree.Version
 	// The newest definition is the one whose end is the name's end.
 	note := func(r *record, role code.Role) {
@@ -51,25 +51,24 @@ func (s *survey) readHistory() {
 }
 
 // versionsAfter returns the versions of code that some steps saw and that are gone since. Where the limit cuts, it is the least likely ones.
-func (s *survey) versionsAfter(steps []*tree.Step) []tree.Version {
+func (s *survey) versionsAfter(names wanted, steps []*tree.Step) []tree.Version {
 	type candidate struct {
 		tree.Version
 		rank int
 	}
 	var candidates []candidate
-	history := s.History()
+	history, words := s.History(), map[string]bool{}
+	for spelling := range names {
+		for _, word := range vocab.SplitName(spelling) {
+			words[word] = true
+		}
+	}
 	for file := range history.ChangedPaths() {
 		if !code.IsOwn(file) || code.IsTest(file) {
 			continue
 		}
-		// Each file's oldest version comes before any file's second, and source before configuration.
-		rank := 0
-		if !vocab.IsSource(file) {
-			rank = 3
-		}
-		if s.Tree.Stat(file) != tree.Missing {
-			rank++
-		}
+		// Each file's oldest version comes before any file's second.
+		rank := s.unlikelihood(file, words)
 		var previous tree.Version
 		for _, step := range steps {
 			if version, changed := history.VersionAfter(step, file); changed && version.Exists() && version != previous {
@@ -85,4 +84,18 @@ func (s *survey) versionsAfter(steps []*tree.Step) []tree.Version {
 		versions[i] = candidates[i].Version
 	}
 	return versions
+}
+
+// unlikelihood ranks a file as the old home of names with some words: source first, then what is named like them, then what is gone.
+func (s *survey) unlikelihood(file string, words map[string]bool) (rank int) {
+	if !vocab.IsSource(file) {
+		rank += 4
+	}
+	if slices.ContainsFunc(vocab.SplitName(stemOf(file)), func(word string) bool { return !words[word] }) {
+		rank += 2
+	}
+	if s.Tree.Stat(file) != tree.Missing {
+		rank++
+	}
+	return rank
 }

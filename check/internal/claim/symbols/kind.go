@@ -47,6 +47,8 @@ func resolve(m mention) claim.Resolution {
 		return claim.NoClaim()
 	case r.keptIn != "":
 		return claim.Holds(r.keptIn)
+	case !isHeldToHistory(m):
+		return claim.Unknown("little in this file shows that it is about this repository, so the name may be a library's")
 	case !s.isWhole:
 		return claim.Unknown("the code could not be searched in full")
 	case !s.isSearched:
@@ -61,7 +63,7 @@ func faultOf(m mention, s *survey, r *record) (claim.Fault, bool) {
 	case r.removed != nil:
 		lost := m.NewLoss(r.removed.file, nil)
 		return lost.Fault(func() claim.Report { return reportRemoval(m, r.removed) }), true
-	case r.earlier != nil:
+	case r.earlier != nil && isHeldToHistory(m):
 		written := m.WhenWritten(m.Text())
 		if written == nil || written.Age <= r.earlier.until.Age {
 			break
@@ -134,5 +136,5 @@ func NamedIn(source *claim.Source) []Named {
 func IsGone(w *claim.World, identifier string) bool {
 	s := surveyOf(cmp.Or(w.Head, w))
 	r := s.records[name{identifier, identifiers}]
-	return r != nil && r.keptIn == "" && (s.isSearched || r.removed != nil)
+	return r != nil && r.keptIn == "" && (s.isSearched && r.mayBeStale || r.removed != nil)
 }

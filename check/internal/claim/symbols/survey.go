@@ -14,6 +14,8 @@ import (
 // record is what is known of one name.
 type record struct {
 	name
+	// mayBeStale is false where no mention could be found false from history.
+	mayBeStale bool
 	// keptIn is a file of the head that still has the name.
 	keptIn string
 	// atBase is a changed file that had it at the base, in any role.
@@ -23,7 +25,7 @@ type record struct {
 }
 
 // isMissing is true for a name that neither side of the change has.
-func (r *record) isMissing() bool { return r.keptIn == "" && r.atBase == "" }
+func (r *record) isMissing() bool { return r.mayBeStale && r.keptIn == "" && r.atBase == "" }
 
 // definition is a place that defined a name.
 type definition struct {
@@ -46,7 +48,8 @@ func (d *definition) isSurerThan(other *definition) bool {
 // survey looks up the names of both sides of a change together, since the code is read only once.
 type survey struct {
 	*claim.World
-	records  map[name]*record
+	records map[name]*record
+	// mentions are those that are held to history.
 	mentions []mention
 	// isSearched is false where nothing could be false, so that the code was not read for every name. isWhole is false if reading failed.
 	isSearched, isWhole bool
@@ -66,7 +69,7 @@ var surveyOf = claim.Once(func(head *claim.World) *survey {
 	}
 	// Where the code is not on disk, searching it may mean fetching it, so history must first show that it is worth it.
 	s.isSearched = head.Tree.Repo().MayHaveOldFiles() && (head.Tree.IsOnDisk() || head.History().HasOldFiles())
-	s.search(false, func(r *record) bool { return s.isSearched || r.removed != nil })
+	s.search(false, func(r *record) bool { return s.isSearched && r.mayBeStale || r.removed != nil })
 	if s.isSearched && len(s.pick((*record).isMissing)) > 0 && head.History().HasOldFiles() {
 		s.readHistory()
 	}
@@ -83,7 +86,9 @@ func (s *survey) collect(side *claim.World) {
 			if s.records[sym.name] == nil {
 				s.records[sym.name] = &record{name: sym.name}
 			}
-			s.mentions = append(s.mentions, mention{Page: page, Claim: sym})
+			if m := (mention{Page: page, Claim: sym}); isHeldToHistory(m) {
+				s.records[sym.name].mayBeStale, s.mentions = true, append(s.mentions, m)
+			}
 		}
 	}
 }
@@ -174,7 +179,8 @@ func (*record) note(best **definition, found *definition) {
 // search looks for the picked names that are not yet found, in the head's tests or in the rest of its code.
 func (s *survey) search(inTests bool, picks func(*record) bool) {
 	isOpen := func(r *record) bool { return r.keptIn == "" }
-	names := s.pick(func(r *record) bool { return isOpen(r) && picks(r) })
+	isWanted := func(r *record) bool { return isOpen(r) && picks(r) }
+	names := s.pick(isWanted)
 	if len(names) == 0 {
 		return
 	}
@@ -193,16 +199,23 @@ func (s *survey) search(inTests bool, picks func(*record) bool) {
 			files = append(files, file)
 		}
 	}
-	read := names.visitor(isOpen, func(r *record, o *code.Occurrence) {
+	keep := func(r *record, o *code.Occurrence) {
 		// A test that merely uses a name outlives it; one that declares it is where it went.
 		isTestsOwn := r.removed != nil && code.IsTest(r.removed.file)
 		if r.sort.keeps(o) && (!inTests || isTestsOwn || r.sort.defines(o) == code.Declaration) {
 			r.keptIn = o.File
 		}
-	})
+	}
+	var read func(string, []byte)
+	nextPick := 0
 	err := s.Tree.ReadEach(files, func(i int, content []byte) bool {
+		// Common words are found early and slow the search most, so it is set up anew, at ever longer intervals, for what is left.
+		if i >= nextPick {
+			names = s.pick(isWanted)
+			read, nextPick = names.visitor(isOpen, keep), i+i/2+16
+		}
 		read(files[i], content)
-		return true
+		return len(names) > 0
 	})
 	s.isWhole = s.isWhole && err == nil
 }
