@@ -85,7 +85,7 @@ func (s *Session) applyRules(to *Side, world *claim.World) error {
 	for _, output := range outputs {
 		found, to.Unchecked = append(found, output.Findings...), append(to.Unchecked, output.Unchecked...)
 	}
-	to.Findings, to.Claims = s.Finish(to, found), slices.Concat(outcomes...)
+	to.Findings, to.Claims = s.Finish(to, rules.WithoutRepeats(found)), slices.Concat(outcomes...)
 	to.Dismissals = dismissal.Read(to.Config, s.Personal, s.Selected(to))
 	return nil
 }
