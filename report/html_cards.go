@@ -24,8 +24,11 @@ type card struct {
 	ByClaude  bool   `json:"byClaude,omitempty"`
 	IsNew     bool   `json:"isNew,omitempty"`
 	FailsGate bool   `json:"failsGate,omitempty"`
-	// Points is what the card costs, 0 if it is advisory or counts as another.
-	Points int `json:"points"`
+	// Points is what the card costs, 0 if it is advisory. Cards with one Cause cost once together.
+	Points int    `json:"points"`
+	Cause  string `json:"cause"`
+	// Installed is the evidence that the card's file was installed, where that puts it in the group of such cards.
+	Installed string `json:"installed,omitempty"`
 
 	File    string          `json:"file"`
 	Marks   []mark          `json:"marks"`
@@ -68,8 +71,6 @@ type deck struct {
 	home    *strings.Replacer
 	memory  map[string]bool
 	rules   map[string]bool
-	// listed holds the fingerprints of the findings.
-	listed map[string]bool
 	// siblings holds the findings by rule and file.
 	siblings map[[2]string][]finding.Finding
 	// texts decodes a file when Claude's finding first cites it.
@@ -79,9 +80,7 @@ type deck struct {
 func newDeck(r *check.Result, command func(words ...string) string) *deck {
 	d := &deck{result: r, command: command, home: homeShortener(r), memory: memoryFiles(r), rules: map[string]bool{}}
 	d.siblings, d.texts = map[[2]string][]finding.Finding{}, map[string]func() *textfile.Text{}
-	d.listed = map[string]bool{}
 	for _, f := range r.Findings {
-		d.listed[f.Fingerprint] = f.Fingerprint != ""
 		key := [2]string{f.Rule, f.File}
 		d.siblings[key] = append(d.siblings[key], f)
 	}
@@ -107,7 +106,7 @@ func (d *deck) card(f fault) card {
 	c := card{
 		ID: display.Line(f.Fingerprint), Rule: display.Line(f.Rule), Kind: display.Line(string(f.Kind)), Severity: string(knownSeverity(f.Severity)),
 		Scope: display.Line(string(f.Scope)), ByClaude: f.Source == finding.FromClaude, IsNew: f.Status == finding.New, FailsGate: f.FailsGate,
-		File: d.line(f.File), Marks: mapped(f.occurrences, d.mark),
+		Cause: display.Line(cmp.Or(f.CountsAs, f.Fingerprint)), File: d.line(f.File), Marks: mapped(f.occurrences, d.mark),
 		Related: mapped(f.Related, func(p finding.Place) finding.Place { return finding.Place{File: d.line(p.File), Line: p.Line} }),
 		Title:   d.line(cmp.Or(f.Title, f.Message)), Suggestion: d.line(f.Suggestion), SureFix: f.SureFix, TokensSaved: f.TokensSaved,
 		Prompt: d.home.Replace(promptStep(&f, d.memory[f.File])), DismissCommand: display.Line(d.command("dismiss", shellWord(f.Fingerprint))),
@@ -115,10 +114,13 @@ func (d *deck) card(f fault) card {
 	if !isOutside(f.File) {
 		c.Ignore = check.IgnoreKeys(*f.Finding, d.siblings[[2]string{f.Rule, f.File}])
 	}
+	if isInstalled(f.Finding) {
+		c.Installed = d.line(f.Installed)
+	}
 	if d.isFixable(f.Finding) {
 		c.FixCommand = display.Line(d.command("fix", "--finding", shellWord(f.Fingerprint)))
 	}
-	if !d.result.Advisory(f.Finding) && !d.listed[f.CountsAs] {
+	if !d.result.Advisory(f.Finding) {
 		c.Points = f.Severity.Points()
 	}
 	if f.Title != "" && f.Message != f.Title {

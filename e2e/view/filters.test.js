@@ -84,6 +84,21 @@ test("marks what fails the gate, and lists the lines at risk apart from the find
   assert.match(await risky.locator(".row[aria-current]").innerText(), /only with a test/);
 });
 
+test("findings in installed files are one group, and those with one cause cost once", async (t) => {
+  const page = await open(t, "installed");
+  assert.match(await page.locator(".installed").innerText(), /^3 low findings in files that look installed[^]*3 findings in 1 file, listed in skills-lock\.json/);
+  assert.ok(!(await rules(page)).includes("stale-link"));
+  await press(page, /SKILL\.md: 3 findings/);
+  assert.equal((await rules(page)).length, 3);
+  await press(page, "Clear filters");
+  await press(page, "Show them");
+  assert.deepEqual([await rules(page), await score(page)], [["stale-link", "stale-link", "stale-link"], "81"]);
+  await press(card(page, "SKILL.md:3"), "Dismiss");
+  assert.equal(await score(page), "81");
+  await press(card(page, "SKILL.md:4"), "Dismiss");
+  assert.equal(await score(page), "82");
+});
+
 test("shows all projects, worst first, with their files to browse and search", async (t) => {
   const page = await open(t, "projects");
   assert.match(await page.locator(".verdict").innerText(), /Findings in 2 of 3 projects\s+1 more project could not be checked/);

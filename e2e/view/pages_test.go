@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -28,7 +29,7 @@ func writeMadeUpPages(t *testing.T) string {
 	pages := t.TempDir()
 	for name, r := range map[string]*check.Result{
 		"reviewed": testresult.Reviewed(), "clean": testresult.Clean(), "empty": {Passed: true}, "long": long, "hostile": testresult.Saturated(testresult.Markup),
-		"origin-one": one, "origin-two": two, "floored": floored(),
+		"origin-one": one, "origin-two": two, "floored": floored(), "installed": withKit(),
 	} {
 		must(t, os.WriteFile(filepath.Join(pages, name+".html"), written(t, report.HTML, r), 0o644))
 	}
@@ -47,6 +48,21 @@ func floored() *check.Result {
 	r.AtRisk = []check.LineAtRisk{{File: "CLAUDE.md", Line: 8, Text: "Change it only with a test.", Terms: []string{"test"}, ChangedFiles: []string{"src/auth.ts"}}}
 	r.Trend = []check.TrendPoint{{Commit: testresult.Commit(1), Score: new(90), Penalty: 10}, {Commit: testresult.Commit(2), Score: r.Score, Penalty: 200}}
 	return r
+}
+
+// withKit has three findings in an installed skill, of which two have one cause.
+func withKit() *check.Result {
+	r := testresult.PullRequest()
+	for line := 2; line <= 4; line++ {
+		f := testresult.At(r, ".claude/skills/release/SKILL.md", line, strconv.Itoa(line), finding.Finding{
+			Rule: "stale-link", Kind: finding.Stale, Severity: finding.Low, Message: "the link leads nowhere", Installed: "listed in `skills-lock.json`",
+		})
+		if line == 4 {
+			f.CountsAs = r.Findings[len(r.Findings)-1].Fingerprint
+		}
+		r.Findings = append(r.Findings, f)
+	}
+	return testresult.Rescore(r)
 }
 
 // writeCheckedPages builds the program into the folder of pages, and has it write those of the fixtures.

@@ -146,6 +146,8 @@ test("text from files and from the model stays text", async (t) => {
     assert.equal(await page.locator("body :is(img, script, a, iframe)").count(), 3, "the page has two scripts and a skip link");
   };
   await isInert("#review");
+  await isInert(".installed");
+  await press(page, "Show them");
   await press(page, /^Dismiss$/);
   for (const name of ["At risk", "Fixed", "Dismissed", "Notes", "Findings", "Files"]) {
     await tab(page, name);

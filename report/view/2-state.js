@@ -5,7 +5,7 @@ const filesByPath = new Map(data.files.map((file) => [file.path, file]));
 const isSurvey = data.projects.length > 0;
 
 /** @type {Filters} */
-const noFilters = { severity: "", kind: "", file: "", folder: "", text: "", onlyNew: false, onlyClean: false };
+const noFilters = { severity: "", kind: "", file: "", folder: "", text: "", onlyNew: false, onlyClean: false, onlyInstalled: false };
 
 const state = {
   tab: "findings",

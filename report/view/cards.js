@@ -75,6 +75,7 @@ function cardFrame(card, lines, ...body) {
         card.failsGate && el("span.badge", { "data-tone": "red" }, "fails the gate"),
         changed && el("span.badge", { "data-tone": "amber" }, "changed since"),
         card.sureFix && el("span.badge", { "data-tone": "green" }, "sure fix"),
+        card.installed && el("span.tag", { title: capital(card.installed.replaceAll("`", "")) }, "installed"),
         card.byClaude && el("span.tag", {}, card.points > 0 ? "Claude" : "Claude, advisory"),
         el("span.tag", { title: "Kind" }, card.kind),
         el("span.tag", { title: "Scope" }, card.scope))),

@@ -34,16 +34,31 @@ function wordTest(word) {
 }
 
 /** @returns {Card[]} the open cards that pass the filters */
-function listedCards() {
-  const { severity, kind, file, folder, onlyNew } = state.filters;
+function matchingCards() {
+  const { severity, kind, file, folder, onlyNew, onlyInstalled } = state.filters;
   const wordTests = filterWords().map(wordTest);
   return openCards().filter((card) =>
     (!severity || card.severity === severity) &&
     (!kind || card.kind === kind) &&
     (!onlyNew || card.isNew) &&
+    (!onlyInstalled || card.installed) &&
     (!file || card.file === file) &&
     (!folder || folderOf(card.file) === folder) &&
     wordTests.every((passes) => passes(card)));
+}
+
+/**
+ * @param {Card} card
+ * @returns {boolean} whether it is left to the group of findings in installed files, which holds until the reader asks for it
+ */
+function isFolded(card) {
+  const { file, text, onlyInstalled } = state.filters;
+  return Boolean(card.installed) && !(file || text || onlyInstalled);
+}
+
+/** @returns {Card[]} those that pass the filters and have a card of their own in the list */
+function listedCards() {
+  return matchingCards().filter((card) => !isFolded(card));
 }
 
 /** @returns {boolean} */

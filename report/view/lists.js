@@ -54,12 +54,12 @@ function filterControls() {
 
 /** @returns {Child} what the filters leave, and a way out of them */
 function narrowing() {
-  const { file, folder, text, onlyClean } = state.filters;
+  const { file, folder, text, onlyClean, onlyInstalled } = state.filters;
   const ofFiles = state.tab === "files";
   if (ofFiles ? !(folder || text || onlyClean) : !isFiltered()) return null;
-  const left = ofFiles ? `${number(listedFiles().length)} of ${count(data.files.length, "file")}` : `${number(listedCards().length)} of ${count(openCards().length, "finding")}`;
+  const left = ofFiles ? `${number(listedFiles().length)} of ${count(data.files.length, "file")}` : `${number(matchingCards().length)} of ${count(openCards().length, "finding")}`;
   return [
-    el("span", { role: "status" }, left, onlyClean && ", clean only"),
+    el("span", { role: "status" }, left, onlyClean && ", clean only", onlyInstalled && !ofFiles && ", in installed files"),
     file && !ofFiles && el("span", {}, "in ", fileLink(file)),
     folder && (ofFiles || !file) && el("span", {}, "in ", el("code", {}, folder === "." ? "(root)" : folder)),
     button(".link", clearFilters, {}, "Clear filters"),
@@ -70,7 +70,8 @@ function narrowing() {
 function findingList() {
   const listed = newFirst(listedCards());
   const { file } = state.filters;
-  if (listed.length > 0) return paged(listed, findingCard, state.paging);
+  const folded = matchingCards().filter(isFolded);
+  if (listed.length + folded.length > 0) return [paged(listed, findingCard, state.paging), folded.length > 0 && installedGroup(folded)];
   if (data.files.length === 0 && isSurvey) return emptyList("No memory could be read", "The notes say why.");
   if (data.files.length === 0) return emptyList("No instruction files", "There is no `CLAUDE.md`, `AGENTS.md`, rule, skill or subagent to check.");
   if (file && !openCards().some((card) => card.file === file)) {
@@ -79,6 +80,22 @@ function findingList() {
   if (openCards().length > 0) return emptyList("No finding passes these filters", "", filesInstead());
   if (allCards().length > 0) return emptyList("Every finding is dismissed", "The dismissals hold in this browser only.");
   return emptyList("No findings", `${count(data.files.length, "file")} checked.${data.remarks.length > 0 ? " The notes say what was left out." : ""}`);
+}
+
+/**
+ * @param {Card[]} cards
+ * @returns {HTMLElement} one card for all findings in files that the team installed rather than wrote
+ */
+function installedGroup(cards) {
+  const show = () => {
+    filter({ onlyInstalled: true });
+    revealList();
+  };
+  return el("article.card.installed", {},
+    el("h3", {}, `${count(cards.length, "low finding")} in files that look installed, not written here`),
+    [...groupBy(cards, (card) => card.installed)].map(([evidence, kit]) =>
+      el("p.muted", {}, message(`${count(kit.length, "finding")} in ${count(new Set(kit.map((card) => card.file)).size, "file")}, ${evidence}`))),
+    el("p", {}, button("", show, {}, "Show them")));
 }
 
 /** @returns {Child[]} */

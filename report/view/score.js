@@ -7,8 +7,9 @@ const mostForLows = 20;
  * @returns {number} the points that they cost, however far below the lowest score that is
  */
 function penaltyOf(cards) {
+  const worstOfEach = [...groupBy(cards, (card) => card.cause).values()].map((alike) => alike.reduce((worst, card) => (card.points > worst.points ? card : worst)));
   /** @param {boolean} lows */
-  const cost = (lows) => cards.reduce((sum, card) => sum + ((card.severity === "low") === lows ? card.points : 0), 0);
+  const cost = (lows) => worstOfEach.reduce((sum, card) => sum + ((card.severity === "low") === lows ? card.points : 0), 0);
   return cost(false) + Math.min(cost(true), mostForLows);
 }
 

@@ -19,6 +19,8 @@ interface Card {
   isNew?: boolean;
   failsGate?: boolean;
   points: number;
+  cause: string;
+  installed?: string;
   file: string;
   marks: Mark[];
   related: { file: string; line: number }[];
@@ -135,6 +137,7 @@ interface Filters {
   text: string;
   onlyNew: boolean;
   onlyClean: boolean;
+  onlyInstalled: boolean;
 }
 
 /** A file at a line, or without a path a note. */
