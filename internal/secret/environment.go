@@ -12,10 +12,25 @@ func environmentValues(text string) []Match {
 		front, _, _ = strings.Cut(front, "\n---")
 		return environmentInYAML(front, len("---\n"))
 	}
-	if start := strings.TrimLeft(text, " \t\r\n"); start != "" && strings.ContainsAny(start[:1], `{/"`) || strings.HasPrefix(start, "<<<<<<<") {
+	if startsAsJSON(text) {
 		return environmentInJSON(text)
 	}
 	return nil
+}
+
+// startsAsJSON looks past what gets pasted above an object: a comment, a fence, a conflict marker.
+func startsAsJSON(text string) bool {
+	for line := range strings.Lines(text) {
+		switch line = strings.TrimSpace(line); {
+		case strings.HasPrefix(line, "{"), strings.HasPrefix(line, "//"), strings.HasPrefix(line, "/*"), strings.HasPrefix(line, "[{"):
+			return true
+		case strings.HasPrefix(line, `"`):
+			return strings.Contains(line, `":`)
+		case line != "" && !strings.ContainsAny(line[:1], "#`<") && line != "[":
+			return false
+		}
+	}
+	return false
 }
 
 func isEnvironmentKey(key string) bool {

@@ -11,6 +11,7 @@ func TestValuesUnderEnvAndHeadersAreMasked(t *testing.T) {
 		{"// a\n{\"env\": {\"A\": bare:word,\n\"B\": \"open\n}, \"c\": 1}", "// a\n{\"env\": {\"A\": ****:****,\n\"B\": \"****\n}, \"c\": 1}"},
 		{`{'env': {'A': 'one'}}`, `{'env': {***: *****}}`},
 		{"---\nmcpServers:\n  - a:\n      env:\n        A: one\n      headers: {B: c}\n      url: u\n---\nenv: kept\n", "---\nmcpServers:\n  - a:\n      env:\n        A: ***\n      headers: ******\n      url: u\n---\nenv: kept\n"},
+		{"# pasted\n```json\n{\"env\": {\"A\": \"one\"}}", "# pasted\n```json\n{\"env\": {\"A\": \"***\"}}"},
 		{`Set {"env": {"CI": "1"}} first.`, `Set {"env": {"CI": "1"}} first.`},
 	} {
 		if got := Mask(c[0]); got != c[1] {

@@ -120,7 +120,9 @@ func (p *Project) settle(doc *Document) bool {
 	doc.FrontHooks = doc.frontHooks()
 	switch doc.Type {
 	case Settings:
-		doc.Settings = setup.Parse(doc.entries[0].role, doc.Text.Source)
+		if doc.Settings = new(setup.File); doc.Flaw != Archived {
+			doc.Settings = setup.Parse(doc.entries[0].role, doc.Text.Source)
+		}
 	case Rule, Skill:
 		doc.Scope = scopeOf(doc.Front)
 		// A skill that lies too deep may have the folders above it in its name.

@@ -62,7 +62,7 @@ const (
 	WrongPlace
 	// Foreign is a skill in a folder that Claude Code does not search, such as another tool's.
 	Foreign
-	// Archived is a skill that was moved to where it does not load, on purpose.
+	// Archived is a skill or plugin that was moved out of use on purpose.
 	Archived
 	// Dropped is a subagent without a usable name and description.
 	Dropped

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // Load is a text that reaches Claude.
@@ -194,7 +195,7 @@ func (s *Session) expand(e *entry, visited map[*Document]bool) []reached {
 
 func (s *Session) send(files []reached) (loads []Load) {
 	for _, file := range files {
-		if !s.sent[file.doc] && file.doc.Flaw != Garbled {
+		if !s.sent[file.doc] && !textfile.IsUTF16(file.doc.Raw) {
 			s.sent[file.doc] = true
 			loads = append(loads, Load{Document: file.doc, ImportedBy: file.importer, Text: file.doc.stripped(), Note: file.doc.caveat()})
 		}

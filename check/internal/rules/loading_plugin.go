@@ -16,7 +16,7 @@ var invalidPlugin = &Rule{
 	Explanation: "A plugin is lost whole if its manifest is not strict JSON, lacks a `name`, has a path without `./`, or names a folder under `agents`. " +
 		"A marketplace cannot be added without a `name` and an `owner`. One of its plugins cannot be installed if its `source` lacks `./` " +
 		"(a bare name needs `metadata.pluginRoot`), and does not load if an entry with `\"strict\": false` lists parts beside a `plugin.json`.\n\n" +
-		"Unknown keys stay quiet, and so does what `claude plugin validate` rejects but a session loads, such as `author` as a string in `plugin.json`.",
+		"Unknown keys and plugins below a folder such as `archive` or `backups` stay quiet, and so does what `claude plugin validate` rejects but a session loads, such as `author` as a string in `plugin.json`.",
 	Example: `-- .claude-plugin/plugin.json --
 {"name": "lantern", "agents": "./agents"}
 -- agents/reviewer.md --

@@ -59,6 +59,8 @@ func (a *argument) weigh(command setup.Command) bool {
 		a.lead, a.need, a.Tentative = "this command is given", possible, true
 	}
 	switch command.Role {
+	case setup.StatusLine:
+		a.advice = "correct the path, or remove `statusLine`"
 	case setup.ServerCommand:
 		a.lead, a.advice = strings.Replace(a.lead, "command", "server", 1), "correct the path, or remove the server"
 	case setup.SkillCommand:

@@ -36,6 +36,9 @@ func pluginPathsOn(on *claim.Page) (found []*reference) {
 		for _, part := range plugin.Parts {
 			r := add(part.Literal, root, part.Value)
 			r.lead, r.advice = "the plugin `"+plugin.Name+"` takes `"+part.Key+"` from", "correct the path, or remove it"
+			if strings.Contains(r.Ref, "*") {
+				r.advice = "name each path, since patterns are not expanded"
+			}
 			if plugin.Source.Value != "" {
 				r.Subject = plugin.Name + " " + r.Ref
 			}

@@ -84,6 +84,8 @@ func plainSyntaxError(words, rest string) string {
 		return "a no-break space stands where JSON needs a plain one"
 	case startsWith("'", "“", "”", "‘"):
 		return "a string needs straight double quotes"
+	case startsWith("```"):
+		return "it has a code fence around it"
 	case startsWith("#"):
 		return "it has a comment"
 	case strings.Contains(words, "EOF"):

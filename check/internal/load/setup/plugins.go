@@ -158,6 +158,7 @@ func (r *reader) partPath(key string, v *value) bool {
 	case !strings.HasSuffix(v.Value, ending):
 		f.Cause, f.Advice = fmt.Sprintf("`%s` takes `%s` files, and `%s` is none", key, ending, v.Value), "name each file, or remove the key"
 		r.void(f)
+		return false
 	case key == "skills" && slices.Contains([]string{".md", ".json"}, path.Ext(v.Value)):
 		f.Cause, f.Advice = "`skills` takes folders, not files", "name the folder that holds the SKILL.md"
 		if folder, ok := strings.CutSuffix(v.Value, "/SKILL.md"); ok && r.source[v.Start:v.End] == v.Value {

@@ -103,6 +103,8 @@ func (r *reader) serverFaults(server *value) []Fault {
 			added = `"type": "sse"`
 		}
 		return []Fault{at(server.key, Fault{Subject: "type", Cause: "it has a `url` but no `type`", Advice: "add `" + added + "`", Fix: r.insertedBefore(url, added)})}
+	case command.is(text) && (command.Value == "" || strings.TrimSpace(command.Value) != command.Value):
+		return []Fault{at(command, Fault{Subject: "command", Cause: "`command` is empty, or has a space at one end", Advice: "give the program's name alone"})}
 	case hasGluedArguments(command.scalar()):
 		return []Fault{r.gluedArguments(server)}
 	}
