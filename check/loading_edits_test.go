@@ -34,14 +34,19 @@ func TestEditsOfLoadingRulesRepairTheirFindings(t *testing.T) {
 				}
 			}
 			overlay := map[string][]byte{}
+			var executable []string
 			for _, change := range set.Changes() {
-				overlay[change.From], overlay[change.To] = nil, change.After
+				if change.Bit == edit.SetBit {
+					executable = append(executable, change.To)
+				} else {
+					overlay[change.From], overlay[change.To] = nil, change.After
+				}
 				repaired++
 			}
-			if delete(overlay, ""); len(overlay) == 0 {
+			if delete(overlay, ""); len(overlay)+len(executable) == 0 {
 				return
 			}
-			for _, f := range mustRun(t, check.Options{Dir: repo.Dir, Overlay: overlay}).Findings {
+			for _, f := range mustRun(t, check.Options{Dir: repo.Dir, Overlay: overlay, Executable: executable}).Findings {
 				if isAboutLoading(f) && f.Rule != "missing-description" && !mayStay[f.Fingerprint] {
 					t.Errorf("after the edits: %s", describe(f))
 				}

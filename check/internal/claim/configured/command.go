@@ -18,8 +18,15 @@ import (
 var (
 	Hooks   = newKind("hook", inCommands(setup.HookCommand, setup.StatusLine))
 	Servers = newKind("mcp-server", inCommands(setup.ServerCommand))
-	Skills  = newKind("skill-command", inCommands(setup.SkillCommand))
+	Skills  = newKind("skill-command", inSkill)
 )
+
+var inSkill = claim.Once(inCommands(setup.SkillCommand))
+
+// AbortsSkill reports whether a stretch of a page holds a path that Skills judges, so that no other kind need report it.
+func AbortsSkill(on *claim.Page, start, end int) bool {
+	return slices.ContainsFunc(inSkill(on), func(r *reference) bool { return r.need != possible && r.Start < end && start < r.End })
+}
 
 // argument is a path that a configured command names.
 type argument struct {

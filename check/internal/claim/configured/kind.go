@@ -80,9 +80,17 @@ func resolve(m mention) claim.Resolution {
 		return claim.Unknown("it is an argument, which need not be a path that exists")
 	}
 	if lost := m.LossOf(resolved); lost != nil {
-		return claim.Missing(lost.Fault(func() claim.Report { return report(m, lost.Fate(), lost.MovedTo()) }))
+		return claim.Missing(lost.Fault(func() claim.Report { return reportLoss(m, lost) }))
 	}
 	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m) }})
+}
+
+func reportLoss(m mention, lost *claim.Loss) claim.Report {
+	r := report(m, lost.Fate(), lost.MovedTo())
+	// Two short scripts of one name can pass for a move by their first lines alone.
+	isSameContent := lost.Step == nil && m.Change.MovedUnchanged(lost.Path)
+	r.Unsure = !isSameContent && m.Tree.Stat(r.MovedTo) == tree.File
+	return r
 }
 
 func reportUnlisted(m mention) claim.Report {

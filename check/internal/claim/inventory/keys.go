@@ -85,7 +85,9 @@ func shortKeys(name string) []string {
 	return slices.DeleteFunc(keys, affixes.Has)
 }
 
-func isProductName(word string) bool { return len(word) > 2 && !vocab.IsOrdinary(word) && !sharedScopes.Has(word) }
+func isProductName(word string) bool {
+	return len(word) > 2 && !vocab.IsOrdinary(word) && !sharedScopes.Has(word)
+}
 
 // partsOf splits a name into its host, scope or group and the package's own name, without Go's "/v2".
 func partsOf(name string) []string {

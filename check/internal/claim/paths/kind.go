@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/configured"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
@@ -22,7 +23,9 @@ func newKind(name string, picks func(*mention) bool) *claim.Kind[*mention] {
 	return &claim.Kind[*mention]{
 		Name: name,
 		Extract: func(on *claim.Page) []*mention {
-			return slices.DeleteFunc(slices.Clone(pageOf(on).mentions), func(m *mention) bool { return !picks(m) || m.isJudgedByOthers() })
+			return slices.DeleteFunc(slices.Clone(pageOf(on).mentions), func(m *mention) bool {
+				return !picks(m) || m.isJudgedByOthers() || configured.AbortsSkill(on, m.Start, m.End)
+			})
 		},
 		Resolve: claim.Each(func(m claim.Mention[*mention]) claim.Resolution { return m.Claim.resolve() }),
 		Sought:  func(m claim.Mention[*mention]) string { return m.Claim.sought() },
