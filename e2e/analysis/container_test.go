@@ -45,7 +45,7 @@ func TestFromTheContainer(t *testing.T) {
 	job := github.PullRequest()
 	c.plant(t, filepath.Join(job.Root, "runner_temp"), job.Workspace)
 	job.Env["ANTHROPIC_BASE_URL"], job.Env["CLAUDE_CODE_MAX_RETRIES"], job.Env["API_TIMEOUT_MS"] = api.URL, "0", "8000"
-	job.With["anthropic-api-key"], job.With["gate-analysis"], job.With["budget"], job.With["json-file"] = claudemock.APIKey, "true", "15", "report.json"
+	job.With["anthropic-api-key"], job.With["gate-analysis"], job.With["budget"], job.With["json-file"] = claudemock.APIKey, "true", "20", "report.json"
 
 	got := job.Run(launch)
 	var result check.Result
