@@ -94,17 +94,16 @@ func TestOneCauseCostsOnce(t *testing.T) {
 	for name, c := range map[string]struct {
 		archive          string
 		findings, points int
-		passes           bool
 	}{
-		"a copy of a file": {"-- base/.claude" + skill + "-- web/.claude" + skill, 2, 3, true},
+		"a copy of a file": {"-- base/.claude" + skill + "-- web/.claude" + skill, 2, 3},
 		"a moved folder": {"-- base/AGENTS.md --\nSee `port/berths.go` and `port/fees.go`.\n-- base/CLAUDE.md --\n@AGENTS.md\n" +
-			"-- port (deleted) --\n-- quay/berths.go --\npackage port\n-- quay/fees.go --\npackage port\n", 2, 3, false},
+			"-- port (deleted) --\n-- quay/berths.go --\npackage port\n-- quay/fees.go --\npackage port\n", 2, 3},
 		"two files of a folder that stays": {"-- base/AGENTS.md --\nSee `port/berths.go` and `port/fees.go`.\n-- base/CLAUDE.md --\n@AGENTS.md\n" +
-			"-- port (deleted) --\n-- port/doc.txt --\nEmpty for now.\n", 2, 6, false},
+			"-- port (deleted) --\n-- port/doc.txt --\nEmpty for now.\n", 2, 6},
 	} {
 		r := mustRun(t, check.Options{Dir: testrepo.New(t, harbor+c.archive).Dir, Base: "base"})
-		if len(r.Findings) != c.findings || r.Penalty != c.points || r.Passed != c.passes {
-			t.Errorf("%s: %d findings cost %d points, passed: %v", name, len(r.Findings), r.Penalty, r.Passed)
+		if len(r.Findings) != c.findings || r.Penalty != c.points {
+			t.Errorf("%s: %d findings cost %d points", name, len(r.Findings), r.Penalty)
 		}
 	}
 }

@@ -107,14 +107,36 @@ func wholeOfSplit(old, moved string) string {
 	return moved
 }
 
-// SaidAtBase reports whether the page held a text at the base. For a new page, any page then counts.
+// SaidAtBase reports whether the page held a text at the base, or got it from another. For a new page, any page then counts.
 func (p *Page) SaidAtBase(text string) bool {
 	holds := func(old *Page) bool { return strings.Contains(old.Doc.Text.Source, text) }
 	if old := p.AtBase(); old != nil {
-		return old.Source == p.Source || holds(old)
+		return old.Source == p.Source || holds(old) || p.MovedHere(text)
 	}
 	return p.Base != nil && slices.ContainsFunc(p.Base.Pages, holds)
 }
+
+// MovedHere reports whether the change took one of the page's texts out of another page.
+func (p *Page) MovedHere(text string) bool {
+	return p.Base != nil && slices.ContainsFunc(rewritten(p.World), func(r rewrite) bool {
+		return strings.Contains(r.before, text) && !strings.Contains(r.after, text)
+	})
+}
+
+type rewrite struct{ before, after string }
+
+// rewritten holds the texts of the pages that the change edited or removed.
+var rewritten = Once(func(w *World) (all []rewrite) {
+	for _, old := range w.Base.Pages {
+		switch now := w.PageAt(old.Doc.Path); {
+		case now == nil:
+			all = append(all, rewrite{before: old.Doc.Text.Source})
+		case now.Source != old.Source:
+			all = append(all, rewrite{old.Doc.Text.Source, now.Doc.Text.Source})
+		}
+	}
+	return all
+})
 
 // SaidBefore reports whether the instructions held one of the page's texts before a loss, and so were right when they were written.
 func (p *Page) SaidBefore(l *Loss, text string) bool {
@@ -129,7 +151,7 @@ func (p *Page) SaidBefore(l *Loss, text string) bool {
 		own = birth.MovedFrom(own)
 	}
 	// Text is often moved out of these files.
-	witnesses := []string{own, tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), "CLAUDE.md", "AGENTS.md"}
+	witnesses := []string{own, tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), tree.Join(p.Doc.Home, ".claude/CLAUDE.md"), "CLAUDE.md", "AGENTS.md"}
 	return slices.ContainsFunc(witnesses, func(file string) bool {
 		earlier, _ := p.textBefore(l.Step, file)
 		return strings.Contains(earlier, text)

@@ -13,6 +13,8 @@ import (
 // deepestDrawing is how many levels of a directory tree are read.
 const deepestDrawing = 32
 
+const outlineMarks vocab.Words = " → -> => ← <- — – - # // "
+
 // drawnLine is one line of a directory tree.
 type drawnLine struct {
 	// indent counts the characters before the name.
@@ -21,6 +23,8 @@ type drawnLine struct {
 	branched           bool
 	// isEntry is false if more than a remark follows the name.
 	isEntry bool
+	// isOutlined marks a path that an arrow or a dash explains, as in "apps/web → the site".
+	isOutlined bool
 }
 
 // drawing reads the block as a directory tree, drawn with branches or by indentation, and reports whether it is one.
@@ -56,7 +60,7 @@ func (s *scanner) drawing() bool {
 func isDrawing(lines []drawnLine) bool {
 	named, hasBranches, hasFolders := 0, false, false
 	for _, line := range lines {
-		isFolder := strings.HasSuffix(line.name, "/")
+		isFolder := strings.HasSuffix(line.name, "/") || line.isOutlined
 		if line.isEntry && (isFolder || vocab.LooksLikeFile(line.name)) {
 			named++
 		}
@@ -102,5 +106,8 @@ func (s *scanner) drawnLine(span markdown.Span) drawnLine {
 	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(remark))
 	isSetApart := remark == "" || strings.HasPrefix(remark, "  ") || !unicode.IsLetter(first) && !strings.HasPrefix(remark, " --")
 	line.isEntry = line.branched || isSetApart
+	mark, _, _ := strings.Cut(strings.TrimSpace(remark), " ")
+	isPath := strings.Contains(strings.TrimLeft(name, "/"), "/") && name[0] != '/' && !strings.Contains(name, ":")
+	line.isOutlined = isPath && outlineMarks.Has(mark) && !startsCommand(name)
 	return line
 }

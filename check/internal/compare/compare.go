@@ -3,6 +3,7 @@ package compare
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/rules"
@@ -53,9 +54,17 @@ func Mark(head []finding.Finding, base Base, change *tree.Change) []finding.Find
 			head[i].Status = finding.New
 		}
 	}
+	// A reference that has another fault in place of its old one is not fixed.
+	type reference struct{ file, line, ref string }
+	stillFaulty := map[reference]bool{}
+	for _, f := range head {
+		if f.Ref != "" && f.Status == finding.New {
+			stillFaulty[reference{f.File, f.Excerpt, strings.TrimPrefix(f.Ref, "@")}] = true
+		}
+	}
 	fixed := []finding.Finding{}
 	for _, f := range base.Counted {
-		if !now[atBase(&f)] {
+		if id := atBase(&f); !now[id] && !stillFaulty[reference{id.file, f.Excerpt, strings.TrimPrefix(f.Ref, "@")}] {
 			f.Edits, f.SureFix = nil, false
 			fixed = append(fixed, f)
 		}

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,12 +19,14 @@ const (
 	ToBeMade
 	Maybe
 	Outside
-	// Quoted is a part of someone's imagined words.
+	// Quoted is a part of someone's imagined words, or of a template.
 	Quoted
 	// Dropped is told of a thing after it is named, as in "x was removed". Unlike Gone it is no chance word.
 	Dropped
+	// Naming is said of how things are named, which real names and made-up ones illustrate alike.
+	Naming
 
-	AnyHedge = Dropped<<1 - 1
+	AnyHedge = Naming<<1 - 1
 )
 
 var hedgeWords = [...]struct{ name, meaning string }{
@@ -33,8 +36,9 @@ var hedgeWords = [...]struct{ name, meaning string }{
 	{"to-be-made", "has it made or written"},
 	{"optional", "leaves open whether it exists"},
 	{"elsewhere", "puts it outside this repository"},
-	{"quoted", "quotes someone's words"},
+	{"quoted", "quotes someone's words, or is part of a template"},
 	{"said-gone", "says that it is gone"},
+	{"naming", "tells how things are named"},
 }
 
 // Describe returns the name of the first hedge that is set, and what a text with it does.
@@ -64,8 +68,11 @@ func Read(doc *markdown.Document, block *markdown.Block, start, end int) Reading
 		return r
 	}
 	inQuotes := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "“") > strings.Count(before, "”")
-	if inQuotes && !block.IsCode() {
+	if inQuotes && !block.IsCode() || inTemplate(doc, block) {
 		r.Own |= Quoted
+	}
+	if existenceIsDoubted(doc, block, end+len(after)) {
+		r.Own |= Maybe
 	}
 	if strings.HasSuffix(before, "~~") || strings.HasSuffix(before, "~~`") {
 		r.Own |= Gone | Dropped
@@ -82,6 +89,34 @@ func Read(doc *markdown.Document, block *markdown.Block, start, end int) Reading
 	return r
 }
 
+// existenceIsDoubted reports whether the sentence after an offset, or after the list or table that holds it, opens "If it exists".
+func existenceIsDoubted(doc *markdown.Document, block *markdown.Block, sentenceEnd int) bool {
+	isDoubt := func(text string) bool {
+		opening, _, _ := strings.Cut(text[:min(len(text), reach)], ",")
+		words := PlainWords(opening).First(8)
+		// "If `other.md` exists" doubts only that one.
+		return conditionCues.In(words.First(1)) && existenceCues.In(words) && !strings.Contains(opening, "`")
+	}
+	if block.Kind == markdown.Paragraph && sentenceEnd < block.End && isDoubt(doc.Source[sentenceEnd:block.End]) {
+		return true
+	}
+	// A list longer than this is no longer what the next sentence speaks of.
+	const longestList = 30
+	rest := doc.Blocks[indexOf(doc, block):]
+	rest = rest[:min(len(rest), longestList)]
+	next := slices.IndexFunc(rest, func(b *markdown.Block) bool { return b.Outer != block.Outer })
+	isListed := block.Item || block.Kind == markdown.Row
+	return isListed && next >= 0 && rest[next].Kind == markdown.Paragraph && isDoubt(doc.Of(rest[next]))
+}
+
+// TellsOfPast reports whether a sentence has a date, or any word of removal. That is too weak to hedge a claim by itself.
+func TellsOfPast(sentence string) bool {
+	words := PlainWords(sentence)
+	return goneCues.In(words) || goneAfterCues.In(words) || isoDate.MatchString(sentence)
+}
+
+var isoDate = regexp.MustCompile(`(?:^|[^\w/-])20\d\d-\d\d-\d\d(?:$|[^\w/-])`)
+
 // hedgesAbove reads the parent bullets, lead-ins and headings of a block.
 func hedgesAbove(doc *markdown.Document, block *markdown.Block) (h Hedge) {
 	for b := block; b != nil; b = b.Parent {
@@ -95,7 +130,7 @@ func hedgesAbove(doc *markdown.Document, block *markdown.Block) (h Hedge) {
 	counted := AnyHedge
 	for heading := block.Heading; heading != nil && !isTitle(heading); heading = heading.Heading {
 		h |= hedgesOfLead(doc.Of(heading)) & counted
-		counted = Gone | Example | Banned | Outside
+		counted = Gone | Example | Banned | Outside | Naming
 	}
 	return h
 }
@@ -117,8 +152,11 @@ func hedgesBefore(before string) Hedge {
 		near = " "
 	}
 	clause := PlainWords(before[strings.LastIndexAny(before, ",;—|")+1:])
-	if banCues.In(clause.Last(6)) && !editCues.In(near) {
+	if isBan(clause) && !editCues.In(near) {
 		h |= Banned
+	}
+	if isDirection(PlainWords(before[strings.LastIndexAny(before, ",;:—|(")+1:])) {
+		h &^= Gone
 	}
 	isMade := makeCues.In(near) && !sourceCues.In(text.Last(1))
 	isAdded := addCues.In(text.Last(2)) && !afterPreposition
@@ -128,17 +166,43 @@ func hedgesBefore(before string) Hedge {
 	return h
 }
 
+// isBan reports whether a clause forbids what follows it. In "never push without x", the second word of denial demands x.
+func isBan(clause Plain) bool {
+	for n := 1; n < min(clause.Count(), 6); n++ {
+		if tail := clause.Last(n); exceptionCues.In(tail.First(1)) && banCues.In(clause[:len(clause)-len(tail)+1]) {
+			return banCues.In(tail[len(tail.First(1))-1:])
+		}
+	}
+	return banCues.In(clause.Last(6))
+}
+
+// isDirection reports whether a clause sends the reader to what follows it. A word of loss before that is about something else,
+// as in "to find missing imports, run x".
+func isDirection(clause Plain) bool {
+	if directionCues.In(clause.First(1)) {
+		return !goneCues.In(clause)
+	}
+	return directionCues.In(clause.Last(1)) && !formerlyCues.In(clause.Last(4))
+}
+
 func hedgesAfter(after string) (h Hedge) {
 	text := PlainWords(after)
 	near := text.First(5)
 	if clause, _, found := strings.Cut(after, " — "); found && PlainWords(clause).Count() > 0 {
 		near = PlainWords(clause).First(5)
 	}
-	return when(goneAfterCues.In(near) || startsWithArrow(after), Gone|Dropped) |
+	return when(goneAfterCues.In(near) || startsWithArrow(after) || isInPastTense(after), Gone|Dropped) |
 		when(madeAfterCues.In(text.First(8)) || plannedCues.In(text), ToBeMade) |
 		when(banAfterCues.In(near), Banned) |
 		when(maybeAfterCues.In(near), Maybe) |
 		when(outsideCues.In(text), Outside)
+}
+
+// isInPastTense reports whether the thing is the subject of "was" or "used to", other than in a note of its coming.
+func isInPastTense(after string) bool {
+	words := PlainWords(after)
+	isSubject := strings.HasPrefix(strings.TrimLeft(after, "`*"), " ") && (pastCues.In(words.First(1)) || strings.HasPrefix(string(words), " used to be "))
+	return isSubject && !arrivalCues.In(words.First(3))
 }
 
 func when(holds bool, h Hedge) Hedge {
@@ -166,12 +230,16 @@ func hedgesOfLead(text string) Hedge {
 		return 0
 	}
 	plain := PlainWords(text)
-	return hedgesIn(plain) &^ when(editCues.In(plain), Banned)
+	h := hedgesIn(plain) &^ when(editCues.In(plain), Banned)
+	if strings.HasSuffix(text, ":") && isDirection(PlainWords(text[strings.LastIndexAny(text, ",;—")+1:])) {
+		h &^= Gone
+	}
+	return h | when(placingCues.In(plain.First(1)), Naming)
 }
 
 func hedgesIn(text Plain) Hedge {
 	return when(goneCues.In(text), Gone) | when(banCues.In(text), Banned) | when(exampleCues.In(text), Example) |
-		when(makeCues.In(text), ToBeMade) | when(maybeCues.In(text), Maybe) | when(outsideCues.In(text), Outside)
+		when(makeCues.In(text), ToBeMade) | when(maybeCues.In(text), Maybe) | when(outsideCues.In(text), Outside) | when(namingCues.In(text), Naming)
 }
 
 // commentAbove returns the nearest comment in the run of lines that ends a text.

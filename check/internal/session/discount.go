@@ -66,7 +66,6 @@ func (of *Side) chargeOnce() {
 		rule, subject, folder string
 	}
 	contents, first := map[*load.Document][sha256.Size]byte{}, map[cause]string{}
-	older, added := map[cause]bool{}, map[*finding.Finding]cause{}
 	for i := range of.Findings {
 		f := &of.Findings[i]
 		doc := of.Document(f.File)
@@ -78,22 +77,11 @@ func (of *Side) chargeOnce() {
 			contents[doc] = sha256.Sum256(doc.Raw)
 		}
 		key := cause{content: contents[doc], rule: f.Rule, subject: f.Subject}
-		if f.Status == finding.New {
-			added[f] = key
-		} else {
-			older[key] = true
-		}
 		if key.folder = folders[mention{f.File, f.Subject}]; key.folder != "" {
 			key.subject = ""
 		}
 		if first[key] = cmp.Or(first[key], f.Fingerprint); first[key] != f.Fingerprint {
 			f.CountsAs = first[key]
-		}
-	}
-	// To copy a file brings no fault that was not there.
-	for f, key := range added {
-		if older[key] {
-			f.Status = finding.Existing
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package names
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
@@ -19,7 +20,7 @@ func (n *name) last() string { return n.Subject[strings.LastIndexByte(n.Subject,
 var namesIn = claim.Once(func(source *claim.Source) []*name {
 	found := inFrontmatter(source)
 	for _, piece := range source.Pieces() {
-		if piece.Form != claim.Prose && piece.Form != claim.Span {
+		if piece.Form != claim.Prose && piece.Form != claim.Span && (piece.Form != claim.Listing || piece.Block == nil) {
 			continue
 		}
 		add := func(start int, text string, slashed bool) {
@@ -33,6 +34,11 @@ var namesIn = claim.Once(func(source *claim.Source) []*name {
 		if piece.Form == claim.Span && nameAt(text) == text {
 			add(piece.Start, text, false)
 		}
+		if piece.Form != claim.Span {
+			for _, at := range namesInProse(text) {
+				add(piece.Start+at[0], text[at[0]:at[1]], false)
+			}
+		}
 		for i := range len(text) {
 			if text[i] == '/' && startsWord(source.Text.Source, &piece, piece.Start+i) {
 				if command := commandAt(text[i+1:]); command != "" {
@@ -43,6 +49,26 @@ var namesIn = claim.Once(func(source *claim.Source) []*name {
 	}
 	return found
 })
+
+// beforeRole matches a name of several words that the next word marks, and afterKey one that a call of the Agent or Skill tool gives.
+var (
+	beforeRole = regexp.MustCompile(`(?:^|[\s(@])([a-z][a-z0-9]*(?:-[a-z0-9]+)+) (?:sub-?)?(?:agent|skill)\b`)
+	afterKey   = regexp.MustCompile(`subagent_type["']?\s*[:=]\s*["']?([a-z][a-z0-9]*(?:-[a-z0-9]+)+)`)
+)
+
+// namesInProse returns the bounds of the names that stand in no code span. A piece that is nothing but a name is set in bold.
+func namesInProse(text string) (bounds [][2]int) {
+	switch {
+	case !strings.Contains(text, "-"):
+	case nameAt(text) == text:
+		bounds = append(bounds, [2]int{0, len(text)})
+	case strings.Contains(text, "agent") || strings.Contains(text, "skill"):
+		for _, at := range append(beforeRole.FindAllStringSubmatchIndex(text, -1), afterKey.FindAllStringSubmatchIndex(text, -1)...) {
+			bounds = append(bounds, [2]int{at[2], at[3]})
+		}
+	}
+	return bounds
+}
 
 func startsWord(source string, piece *claim.Piece, at int) bool {
 	switch {

@@ -17,12 +17,21 @@ func guard(called, why string, applies func(claim.Case[*name]) bool) claim.Guard
 var guards = []claim.Guard[*name]{
 	guard("ordinary-word", "nothing marks the word as a skill or subagent", func(c claim.Case[*name]) bool { return !isCalledFor(c.Mention) }),
 	guard("defined-elsewhere", "a file or a skill's folder of that name still exists", func(c claim.Case[*name]) bool {
+		if renamedInFrontmatter(c.World, c.Claim) != nil {
+			return false
+		}
 		wasSkill := path.Base(c.Loss.Path) == "SKILL.md"
 		hasFile := !wasSkill && len(c.Tree.Named(c.Claim.last()+".md")) > 0
 		return hasFile || slices.ContainsFunc(c.Tree.Named(c.Claim.last()), func(p string) bool { return path.Base(tree.Parent(p)) == "skills" })
 	}),
+	guard("submodule", "its folder now leads into a submodule or out of the repository", func(c claim.Case[*name]) bool {
+		_, kind := c.Tree.Resolve(c.Loss.Path)
+		return kind == tree.Submodule || kind == tree.Outside
+	}),
 	guard("ignored-path", "git ignores its file, so it may still be on disk", func(c claim.Case[*name]) bool { return c.Tree.Ignored(c.Loss.Path, false) }),
-	guard("written-later", "the line was written after that, and may mean another", func(c claim.Case[*name]) bool { return !c.SaidBefore(c.Loss, c.Text()) }),
+	guard("written-later", "the line was written after that, and may mean another", func(c claim.Case[*name]) bool {
+		return !c.SaidBefore(c.Loss, c.Text()) || c.Base != nil && c.Loss.Step != nil && !c.SaidAtBase(c.Text())
+	}),
 	guard("installed", "the sentence says that it is installed from elsewhere", func(c claim.Case[*name]) bool {
 		before, after := c.Sentence(&c.Claim.Spot)
 		return prose.InstalledCues.In(prose.PlainWords(before + after))

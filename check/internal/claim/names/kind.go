@@ -46,6 +46,10 @@ var definitions = claim.Once(func(w *claim.World) map[string]string {
 })
 
 func resolve(m mention) claim.Resolution {
+	if old := renamedInFrontmatter(m.World, m.Claim); old != nil {
+		lost := m.NewLoss(old.Path, nil)
+		return claim.Missing(lost.Fault(func() claim.Report { return report(m, "subagent", lost) }))
+	}
 	if file := definitions(m.World)[m.Claim.last()]; file != "" {
 		if !isCalledFor(m) {
 			return claim.NoClaim()
@@ -62,9 +66,40 @@ func resolve(m mention) claim.Resolution {
 	return claim.Missing(lost.Fault(func() claim.Report { return report(m, role, lost) }))
 }
 
+// byName holds the skills, commands and subagents under the names that Claude Code gives them.
+var byName = claim.Once(func(w *claim.World) map[string]*load.Document {
+	docs := map[string]*load.Document{}
+	for _, doc := range w.Project.Documents {
+		if doc.Type == load.Skill || doc.Type == load.Command || doc.Type == load.Subagent {
+			docs[doc.Name[strings.LastIndexByte(doc.Name, ':')+1:]] = doc
+		}
+	}
+	return docs
+})
+
+// renamedInFrontmatter returns the base's subagent whose file the change kept and whose `name`, by which alone it is called, it altered.
+func renamedInFrontmatter(w *claim.World, n *name) *load.Document {
+	if w.Base == nil || n.slashed || byName(w)[n.last()] != nil {
+		return nil
+	}
+	old := byName(w.Base)[n.last()]
+	if old == nil || old.Type != load.Subagent {
+		return nil
+	}
+	if now := w.PageAt(old.Path); now == nil || now.Doc.Front.Get("name").Value == "" {
+		return nil
+	}
+	return old
+}
+
 // isCalledFor is false for an ordinary word that nothing marks as a skill or subagent.
 func isCalledFor(m mention) bool {
-	if m.Claim.slashed || m.Claim.Block == nil || strings.Contains(m.Claim.Subject, "-") {
+	return strings.Contains(m.Claim.Subject, "-") || isMarked(m)
+}
+
+// isMarked reports whether a slash, a key of the frontmatter or a word beside the name says what it is.
+func isMarked(m mention) bool {
+	if m.Claim.slashed || m.Claim.Block == nil {
 		return true
 	}
 	before, after := m.Sentence(&m.Claim.Spot)
@@ -73,6 +108,13 @@ func isCalledFor(m mention) bool {
 
 // lostDefinition finds the removed file that defined a name.
 func lostDefinition(w *claim.World, n *name) (role string, lost *claim.Loss) {
+	if w.Base != nil {
+		// This also finds what a plugin in the repository, or a link, defined.
+		old := byName(w.Base)[n.last()]
+		if old != nil && old.Loads != load.Never && w.Change.Removed(old.Path) && (!n.slashed || old.Type != load.Subagent) && (n.last() == n.Subject || old.Name == n.Subject) {
+			return string(old.Type), w.LossOf(old.Path)
+		}
+	}
 	earlier := []*tree.Tree{w.History().Gone}
 	if w.Base != nil {
 		earlier = slices.Insert(earlier, 0, w.Base.Tree)
@@ -108,5 +150,7 @@ func report(m mention, role string, lost *claim.Loss) claim.Report {
 		Suggestion: fmt.Sprintf("write `%s`", strings.TrimSuffix(m.Text(), old)+renamed),
 		MovedTo:    successor.Doc.Path,
 		Fixes:      []claim.Fix{{Start: m.Claim.End - len(old), End: m.Claim.End, Text: renamed}},
+		// A plain word may mean something else too, and a command that became a subagent is called in another way.
+		Unsure: !isMarked(m) || (successor.Doc.Type == load.Subagent) != (role == "subagent") || m.Says().Has(prose.Example),
 	}
 }

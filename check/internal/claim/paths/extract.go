@@ -87,6 +87,7 @@ func (e *extractor) arguments(files []toolchain.File) {
 		if file.Role == toolchain.Run {
 			r.place = asProgram
 		}
+		r.entered = strings.HasSuffix(strings.TrimRight(e.source[:file.Start], `"'`), "cd ")
 		if file.Dir != shell.Elsewhere && !strings.Contains(file.Text, " ") {
 			e.add(r, file.Text, file.Start)
 		}

@@ -27,11 +27,12 @@ func TestPathsInText(t *testing.T) {
 		"配置在config/app.yml里，文档是docs/设计.md。":                                "config/app.yml docs/设计.md",
 		"设置在.claude/settings.json中":                                        ".claude/settings.json",
 		"`$CLAUDE_PROJECT_DIR/bin/x.sh` `$HOME/y.sh`":                      "bin/x.sh",
-		"read/write, `.ts`, res.json() and `/api/v1`":                      "",
+		"read/write, `.ts`, res.json() and /api/v1":                        "",
 		"https://example.com/a.md, `~/a.md`, `@a/b`":                       "",
 		"[`label/a.md`](https://example.com)":                              "",
 		"<!-- old/a.md -->":                                                "",
-		"```sh\ncd web\nnode a.js\n(cd api && sh b.sh)\ncat c.md\n```":     "web/a.js api/b.sh web/c.md",
+		"```sh\ncd web\nnode a.js\n(cd api && sh b.sh)\ncat c.md\n```":     "web web/a.js api api/b.sh web/c.md",
+		"`sed s/a.b/c.d/g x/y.md` `s/old/new/`":                            "x/y.md",
 		"```sh\ncat > x <<EOF\nsh a.sh\nEOF\n[ -f b.md ] && cat b.md\n```": "",
 	} {
 		var got []string

@@ -7,6 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
@@ -19,7 +20,10 @@ func (m *mention) reportLoss() claim.Report {
 	}
 	if moved != "" {
 		report.Suggestion, report.Fixes = m.rewrite(m.was.from, moved)
+		report.Unsure = !m.isSureMove(moved) || m.leavesItsPackage(m.was.from, moved)
 	}
+	// A reader still finds the first, and the second still shows how to name a file.
+	report.Low = m.staysTrueAsEnd() || m.says().Has(prose.Naming) && !m.wasExact() && m.place != inLink
 	return report
 }
 
@@ -61,6 +65,7 @@ func (m *mention) inOtherCase() (other, from string) {
 func (m *mention) reportCase(other, from string) claim.Report {
 	report := claim.Report{MovedTo: other, Message: fmt.Sprintf("`%s` differs in case from `%s`, so it is not found on Linux", m.text(), other)}
 	report.Suggestion, report.Fixes = m.rewrite(from, other)
+	report.Unsure = !m.isSpecific() || m.isHedged()
 	return report
 }
 
@@ -98,12 +103,17 @@ func (m *mention) reportGap(g gap) claim.Report {
 	if m.isBorrowed(g) {
 		report.Installed = "without a reference to any file of this project"
 	}
+	report.Low = m.mayBeEmptyFolder(g)
 	fromRoot := withoutDots(m.name)
 	climbsWrongly := m.place == inLink && m.dotted && strings.Contains(fromRoot, "/") && m.page.Exists(fromRoot)
 	switch {
 	case climbsWrongly:
 		report.Message = fmt.Sprintf("`%s` leads to `%s`, which does not exist; the link climbs the wrong number of folders to reach `%s`", m.text(), g.full, fromRoot)
 		report.Suggestion, report.Fixes = m.rewrite(tree.Parent(m.page.Doc.Path), fromRoot)
+	case m.loss() != nil && m.lost.Path == g.full:
+		// The line is newer than the loss, so history only adds to the message.
+		lost := m.reportLoss()
+		report.Message, report.Suggestion, report.MovedTo, report.Fixes, report.Unsure = lost.Message, lost.Suggestion, lost.MovedTo, lost.Fixes, true
 	case g.folder == "" || !strings.Contains(m.path(), "/") && m.place != inLink:
 		report.Message = m.naming(m.name) + " does not exist"
 	default:

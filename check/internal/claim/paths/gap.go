@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -72,6 +73,10 @@ func (m *mention) doubtAbout(g gap) string {
 		return "it lies in a folder that builds and tools make"
 	case m.place == inLink:
 		return m.doubtAboutLink(g)
+	case m.bundled && !doc.InPlugin && strings.Contains(m.page.LineAt(m.Spot), "CLAUDE_PLUGIN_ROOT"):
+		return "outside a plugin, that variable is part of an example"
+	case m.isOwnScript(g) && g.depth > 0:
+		return ""
 	case m.bundled:
 		return unless(doc.Bundle != "" && m.isFile(), "it is no file of a skill's own")
 	case inOwnBundle:
@@ -114,6 +119,10 @@ func (m *mention) doubtInFolder(g gap) string {
 	switch {
 	case !m.looksLikePath() && mayBeCode:
 		return "without an extension or a trailing slash it may be a module, a branch or a route"
+	case !m.looksLikePath() && strings.IndexFunc(path.Base(m.name), unicode.IsLetter) < 0:
+		return "it ends in a number or a range"
+	case g.depth < 2 && vocab.InOutputFolder(g.folder):
+		return "it lies in a folder that builds and tools fill"
 	case m.place == asArgument && !g.onlyLastName():
 		return "the command may make it"
 	case vocab.IsData(m.name) && (!g.onlyLastName() || !m.hasSiblingOfItsType(g.folder)):
@@ -122,6 +131,19 @@ func (m *mention) doubtInFolder(g gap) string {
 		return "only its first folder exists"
 	}
 	return unless(IsAboutThisTree(m.page.Page, g.depth), "so many paths of this file are missing that it may be about another repository")
+}
+
+// mayBeEmptyFolder reports whether a folder would lie among a tool's notes and data. Git does not keep it while it is empty.
+func (m *mention) mayBeEmptyFolder(g gap) bool {
+	if !m.isFolder || m.place == inLink || g.depth == 0 || !g.onlyLastName() {
+		return false
+	}
+	for file := range m.page.Tree.Files(g.folder) {
+		if !vocab.IsProse(file) && !vocab.IsData(file) && path.Base(file)[0] != '.' {
+			return false
+		}
+	}
+	return true
 }
 
 func (m *mention) hasSiblingOfItsType(folder string) bool {

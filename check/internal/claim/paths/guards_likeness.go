@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ var likenessGuards = []guard{
 		return !m.page.AboutRepository && m.place != inLink && !m.bundled && !tree.Within(m.lost.Path, m.page.Doc.Bundle)
 	}),
 	againstLoss("ignored-path", "git ignores that path, so it may still be on disk", func(m *mention) bool {
-		return m.page.Tree.Ignored(m.lost.Path, m.isFolder)
+		return m.page.Tree.Ignored(m.lost.Path, m.isFolder) && !m.leftTheDisk()
 	}),
 	againstLoss("in-source-code", "in source code a path starts from a folder that the text does not give", func(m *mention) bool {
 		return m.place == inSource && (m.was.tier != anchored || m.dotted)
@@ -34,12 +35,16 @@ var likenessGuards = []guard{
 	againstLoss("sample-output", "such a block shows what a skill or subagent prints", func(m *mention) bool {
 		return (m.place == inSource || m.place == inListing) && m.InCode() && !m.page.IsProjectGuide()
 	}),
-	againstLoss("under-moved-folder", "a folder above it in the drawing moved, and mending that mends it", (*mention).isUnderMovedEntry),
+	againstLoss("under-moved-folder", "a folder above it in the drawing, or the one that a `cd` enters, moved, and mending that mends it", (*mention).isUnderMovedEntry),
 	againstLoss("sample-drawing", "any project has such a folder, and little else of the drawing exists", func(m *mention) bool {
 		return m.place == inDrawing && !m.page.IsProjectGuide() && usualFolders.Has(m.name) && !m.page.tallyOf(m.Block).isMostlyTrue()
 	}),
 	againstLoss("route", "a lone name after a slash is more often a route or a command", func(m *mention) bool {
-		return m.isBareName() && m.rooted && !m.isListedWithSibling()
+		isFileAtTop := m.was.tier == anchored && m.isFile()
+		return m.isBareName() && m.rooted && !isFileAtTop && !m.isListedWithSibling()
+	}),
+	againstLoss("route", "after a slash, only a whole path is more than a route", func(m *mention) bool {
+		return m.rooted && m.place != inLink && !m.looksLikePath() && m.isSpecific() && m.was.tier != anchored
 	}),
 	againstLoss("ordinary-folder", "a bare folder name may mean another folder of that name", func(m *mention) bool {
 		return m.isBareName() && !m.rooted && !vocab.LooksLikeFile(m.name) && !m.meansOwnFolder()
@@ -48,12 +53,32 @@ var likenessGuards = []guard{
 		return m.isLooseFileName() && m.page.Doc.Type == load.SkillFile
 	}),
 	againstLoss("ambiguous-name", "several files of that name were removed over time", func(m *mention) bool {
-		return m.isLooseFileName() && m.was.matches > 1 && m.lost.Step != nil
+		return m.isLooseFileName() && m.was.matches > 1 && m.lost.Step != nil && !m.allWentAtOnce()
 	}),
 	againstLoss("two-words", "two words with a slash between them fit the end of a path only by chance", func(m *mention) bool {
 		isWordPair := m.isSpecific() && !m.looksLikePath() && strings.Count(m.name, "/") < 2
 		return isWordPair && m.was.tier != anchored && m.place != inLink && m.place != inDrawing
 	}),
+}
+
+// leftTheDisk reports whether an ignored path that git held has surely gone. Most such files are only taken out of git.
+func (m *mention) leftTheDisk() bool {
+	if moved := m.lost.MovedTo(); moved != "" {
+		// What becomes `config.example.json` is meant to be copied back.
+		return path.Base(moved) == path.Base(m.lost.Path) || vocab.IsSource(moved) && !vocab.HasPlaceholder(path.Base(moved)) && m.isSameThing(moved)
+	}
+	if m.lost.Step != nil || !vocab.IsSource(m.lost.Path) || vocab.InOutputFolder(m.lost.Path) {
+		return false
+	}
+	// The rule is older than the change, and other files stay in git in spite of it.
+	folder := tree.Parent(m.lost.Path)
+	return m.page.Base.Tree.Ignored(m.lost.Path, false) && m.page.Tree.Ignored(folder, true) && m.page.Tree.Stat(folder) == tree.Dir
+}
+
+// allWentAtOnce reports whether one step removed every file of the name.
+func (m *mention) allWentAtOnce() bool {
+	history := m.page.History()
+	return m.now.tier == nowhere && !slices.ContainsFunc(history.Gone.Ending(m.name), func(p string) bool { return history.Removal(p) != m.lost.Step })
 }
 
 func (m *mention) isBareName() bool { return !m.isSpecific() && m.place != inDrawing }
@@ -66,7 +91,7 @@ func (m *mention) isLooseFileName() bool {
 func (m *mention) meansOwnFolder() bool {
 	isOnlyOne := m.now.tier == nowhere
 	if m.page.IsProjectGuide() {
-		return isOnlyOne || m.leadsItem()
+		return isOnlyOne || m.leadsItem() || m.entered && m.was.tier == anchored
 	}
 	return isOnlyOne && !usualFolders.Has(m.name)
 }
@@ -80,7 +105,12 @@ func (m *mention) isListedWithSibling() bool {
 }
 
 func (m *mention) isUnderMovedEntry() bool {
-	for folder := m.under; m.place == inDrawing && folder != ""; folder = tree.Parent(folder) {
+	if m.place != inDrawing && m.under != "" {
+		return slices.ContainsFunc(m.neighbours(), func(cd *mention) bool {
+			return cd.entered && cd.Block == m.Block && tree.Join(cd.path()) == m.under && cd.loss() != nil && cd.loss().MovedTo() != ""
+		})
+	}
+	for folder := m.under; folder != ""; folder = tree.Parent(folder) {
 		if above := m.page.drawn[drawnKey{m.Block, folder}]; above != nil && above.loss() != nil && above.loss().MovedTo() != "" {
 			return true
 		}

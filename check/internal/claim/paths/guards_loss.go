@@ -2,6 +2,7 @@ package paths
 
 import (
 	"path"
+	"slices"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
@@ -22,9 +23,8 @@ var lossGuards = []guard{
 	againstLossInText("names-both", "the text sets the old place against the new", func(m *mention) bool {
 		return m.lost.MovedTo() != "" && m.alsoNames(m.lost.MovedTo(), func(b *markdown.Block) bool { return b == m.Block && !b.IsCode() })
 	}),
-	againstLossInText("still-leads-there", "people have lived with it, and it still leads there as the end of a path", func(m *mention) bool {
-		mustBeExact := m.place == asProgram || m.place == inDrawing
-		return m.lost.Step != nil && m.now.path != "" && !mustBeExact && m.lost.MovedTo() == m.now.path
+	againstLossInText("still-leads-there", "it still leads there as the end of a path, and may always have been meant so", func(m *mention) bool {
+		return m.staysTrueAsEnd() && (!m.wasExact() || !m.page.SaidBefore(m.lost, m.pathText()))
 	}),
 	againstLossInText("example", "the text gives it as an example", func(m *mention) bool {
 		isInSample := m.InCode() && !m.page.IsProjectGuide() && m.place != asProgram && m.place != asArgument
@@ -72,21 +72,30 @@ func (m *mention) isSaidGone() bool {
 	switch says := m.says(); {
 	case says.Own.Has(prose.Dropped):
 		return true
-	case says.Own.Has(prose.Gone) && !m.page.SaidBefore(m.lost, m.page.LineAt(m.Spot)):
-		return true
+	case !says.Has(prose.Gone) && !m.tellsOfPast():
+		return false
+	case m.page.SaidBefore(m.lost, m.page.LineAt(m.Spot)):
+		// A line that is older than the loss cannot be a note of it, though it may have been put under a heading that is.
+		return says.Around.Has(prose.Gone) && m.lost.MovedTo() == "" && !m.isUnderOlderHeading()
 	default:
-		return says.Around.Has(prose.Gone) && m.lost.MovedTo() == ""
+		return says.Own.Has(prose.Gone) || m.tellsOfPast() || m.lost.MovedTo() == ""
 	}
 }
 
+func (m *mention) tellsOfPast() bool {
+	before, after := m.page.Sentence(m.Spot)
+	return prose.TellsOfPast(before + " " + after)
+}
+
+// isUnderOlderHeading reports whether the heading and the lead-in above a mention were there before the loss too.
+func (m *mention) isUnderOlderHeading() bool {
+	return m.Block != nil && !slices.ContainsFunc([]*markdown.Block{m.Block.Heading, m.Block.Lead, m.Block.Parent}, func(b *markdown.Block) bool {
+		return b != nil && !m.page.SaidBefore(m.lost, m.page.Doc.Markdown.Of(b))
+	})
+}
+
 func (m *mention) heldOnlyProse() bool {
-	var earlier *tree.Tree
-	if m.lost.Step == nil {
-		earlier = m.page.Base.Tree
-	} else {
-		earlier = m.page.History().Gone
-	}
-	for file := range earlier.Files(m.lost.Path) {
+	for file := range m.earlierTree().Files(m.lost.Path) {
 		if !vocab.IsProse(file) && path.Base(file)[0] != '.' {
 			return false
 		}

@@ -21,13 +21,13 @@ var reserves = []reserve{
 	{"placeholder", "it holds a made-up name", claim.Plausible, func(m *mention) bool { return m.template != "" || vocab.HasPlaceholder(m.path()) }},
 	{"sample-link", "the link is part of an example or a quotation", claim.Plausible, func(m *mention) bool {
 		isOwnPage := m.page.IsProjectGuide() || m.page.Doc.Type == load.Skill
-		return m.place == inLink && (m.says().Own.Has(prose.Quoted) || m.says().Has(prose.Example) && !isOwnPage)
+		return m.place == inLink && (m.says().Own.Has(prose.Quoted) || m.says().Has(prose.Example|prose.Naming) && !isOwnPage)
 	}},
 	{"hedged", "its sentence makes it an example, a ban, an option, something to be made, or something gone or elsewhere", claim.Unlisted, func(m *mention) bool {
 		return m.place != inLink && m.says().Own != 0
 	}},
 	{"hedged-above", "the heading or lead-in above it speaks of examples, bans, or what is gone or elsewhere", claim.Plausible, func(m *mention) bool {
-		return m.place != inLink && m.says().Around.Has(claim.Doubts)
+		return m.place != inLink && m.says().Around.Has(claim.Doubts|prose.Naming)
 	}},
 	{"list-to-be-made", "the heading or lead-in above it has things made", claim.Plausible, func(m *mention) bool {
 		isInGuideProse := m.page.IsProjectGuide() && !m.leadsItem() && !m.InCode()
@@ -45,7 +45,7 @@ func (m *mention) isStatedPlainly() bool {
 var statementGuards = func() []guard {
 	guards := []guard{{Name: "ignored-path", Why: "git ignores that path, so it may be on disk", UpTo: claim.Unlisted, Applies: func(c claim.Case[*mention]) bool {
 		isLinkInOtherCase := c.Claim.place == inLink && c.Evidence == claim.Unlisted
-		return !isLinkInOtherCase && c.Claim.isIgnored()
+		return !isLinkInOtherCase && c.Claim.isIgnored() && !c.Claim.isLeftOutByIgnore()
 	}}}
 	for _, r := range reserves {
 		guards = append(guards, guard{Name: r.name, Why: r.why, UpTo: r.upTo, Applies: func(c claim.Case[*mention]) bool { return r.applies(c.Claim) }})

@@ -29,7 +29,7 @@ func newKind(name string, picks func(*mention) bool) *claim.Kind[*mention] {
 		},
 		Resolve: claim.Each(func(m claim.Mention[*mention]) claim.Resolution { return m.Claim.resolve() }),
 		Sought:  func(m claim.Mention[*mention]) string { return m.Claim.sought() },
-		Guards:  slices.Concat(likenessGuards, lossGuards, statementGuards),
+		Guards:  slices.Concat(likenessGuards, formGuards, lossGuards, statementGuards),
 	}
 }
 
@@ -41,10 +41,15 @@ func (m *mention) resolve() claim.Resolution {
 	if m.isEmptiedPattern() {
 		faults = append(faults, claim.Fault{Evidence: claim.RemovedByChange, Report: m.reportEmptiedPattern})
 	}
-	if lost := m.loss(); lost != nil {
+	lost := m.loss()
+	// History must not make a finding new, or a shallow clone would give another verdict.
+	if lost != nil && (lost.Step == nil || m.page.Base == nil || m.wasClaimedAtBase()) {
 		faults = append(faults, lost.Fault(m.reportLoss))
 	}
 	if m.now.tier != nowhere {
+		if m.isRunFromWrongFolder() {
+			faults = append(faults, claim.Fault{Evidence: claim.Plausible, Report: m.reportWrongFolder})
+		}
 		return claim.Holds(m.now.path).Despite(faults...)
 	}
 	if other, from := m.inOtherCase(); other != "" {
@@ -58,14 +63,34 @@ func (m *mention) resolve() claim.Resolution {
 	if m.isScriptOfUserSkill() {
 		faults = append(faults, claim.Fault{Evidence: claim.Plausible, Report: m.reportUserScript})
 	}
+	if lost != nil {
+		return claim.Unknown("it was removed before this line was written, and " + doubt).Despite(faults...)
+	}
 	return claim.Unknown("it is not there and is not known to have been, and " + doubt).Despite(faults...)
+}
+
+// subjects are the paths that a page names.
+var subjects = claim.Once(func(on *claim.Page) map[string]bool {
+	all := map[string]bool{}
+	for _, r := range referencesIn(on.Source) {
+		all[r.Subject] = true
+	}
+	return all
+})
+
+// wasClaimedAtBase reports whether the base had this claim: in the same file, or on a line that the change moved here.
+func (m *mention) wasClaimedAtBase() bool {
+	old := m.page.AtBase()
+	return old != nil && subjects(old)[m.Subject] || m.page.MovedHere(m.page.LineAt(m.Spot))
 }
 
 // isJudgedByOthers is true for an import, and for a memory index's link to a topic.
 func (m *mention) isJudgedByOthers() bool {
 	imports := m.page.Doc.Imports
 	if next := sort.Search(len(imports), func(i int) bool { return imports[i].End > m.Start }); next < len(imports) && imports[next].Start <= m.Start {
-		return true
+		// What could never be imported, such as `@docs/a.mdc`, still names a file.
+		imp := imports[next]
+		return imp.Missing || imp.Fault != load.ImportSound || m.page.Exists(imp.Target)
 	}
 	namesTopic := m.place == inLink || vocab.Extension(m.name) == "md" && !strings.Contains(m.name, "/")
 	return m.page.Doc.Type == load.MemoryIndex && namesTopic

@@ -34,7 +34,7 @@ type location struct {
 
 func (p *page) find(s search, r *reference) location {
 	// A bare file name says nothing of its folder, unless a command or a drawing needs it to be right there.
-	if r.isFolder || r.isSpecific() || r.place == asProgram || r.place == inDrawing {
+	if r.isFolder || r.rooted || r.isSpecific() || r.place == asProgram || r.place == inDrawing {
 		if at := s.direct(r); at.tier == anchored {
 			return at
 		}

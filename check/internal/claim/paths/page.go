@@ -47,7 +47,8 @@ var pageOf = claim.Once(func(on *claim.Page) *page {
 	p := &page{Page: on, mentions: make([]*mention, len(references)), folders: map[*markdown.Block][]*reference{}, drawn: map[drawnKey]*mention{}}
 	p.tallies = sync.OnceValue(p.count)
 	for i, r := range references {
-		if r.place != inLink && !r.dotted && (r.isFolder || strings.Contains(r.name, "/")) {
+		// Below a placeholder, a name is that of many files.
+		if r.place != inLink && !r.dotted && r.template == "" && (r.isFolder || strings.Contains(r.name, "/")) {
 			p.folders[r.Block] = append(p.folders[r.Block], r)
 		}
 		p.mentions[i] = &mention{reference: r, page: p, now: p.find(search{tree: on.Tree, doc: on.Doc}, r)}

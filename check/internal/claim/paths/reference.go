@@ -48,6 +48,8 @@ type reference struct {
 	glob, template string
 	// written marks what a command creates, changes or removes.
 	written bool
+	// entered marks the folder of a `cd`.
+	entered bool
 }
 
 // path returns the name below the folder that the reference stands in.
@@ -82,7 +84,7 @@ const (
 
 // readPaths returns the paths that a word names, as copies of r: none, one, or several for braces.
 func readPaths(r reference, word string, start int, block *markdown.Block) []*reference {
-	if len(word) > longestPath || strings.Contains(word, "://") {
+	if len(word) > longestPath || strings.Contains(word, "://") || isSubstitution(word) {
 		return nil
 	}
 	if first, rest, _ := strings.Cut(word, "/"); rootVariables.Has(first) || bundleVariables.Has(first) {
@@ -112,6 +114,15 @@ func readPaths(r reference, word string, start int, block *markdown.Block) []*re
 		}
 	}
 	return found
+}
+
+// isSubstitution is true for a script of sed, Perl or an editor, such as "s/old/new/g".
+func isSubstitution(word string) bool {
+	command, rest, _ := strings.Cut(strings.TrimLeft(word, "0123456789,$%"), "/")
+	if command != "s" && command != "y" && command != "tr" {
+		return false
+	}
+	return strings.Count(rest, "/") >= 2 && strings.Trim(rest[strings.LastIndexByte(rest, '/')+1:], "0123456789gimpIre;") == ""
 }
 
 // at completes a reference with its spot.
@@ -148,7 +159,7 @@ func (r *reference) setPath(text string, start int) bool {
 	if text = r.cutPattern(text, start); text == "" || strings.ContainsAny(text, "\\^=\"'`|;&!") {
 		return false
 	}
-	r.isFolder, r.rooted = strings.HasSuffix(text, "/"), text[0] == '/'
+	r.isFolder, r.rooted = strings.HasSuffix(text, "/") || r.entered, text[0] == '/'
 	r.dotted = strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../")
 	r.name = tree.Composed(strings.TrimPrefix(path.Clean(text), "/"))
 	return strings.Trim(r.name, "./") != ""
@@ -187,7 +198,7 @@ func (r *reference) mayBePath(opensItem bool) bool {
 		return true
 	case r.rooted:
 		// Most such words are routes or slash commands.
-		return r.looksLikePath() && nested || r.place == inSpan && opensItem
+		return r.looksLikePath() && nested || r.place == inSpan && (opensItem || nested || r.isFile())
 	case r.isFile():
 		isBareExtension := r.name[0] == '.' && vocab.IsExtension(r.name[1:])
 		return nested || r.dotted || r.place != inSource && !isBareExtension

@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -34,7 +35,21 @@ func (m *mention) wayTo(from, target string) string {
 	case tree.Within(target, from) && from != target:
 		return strings.TrimPrefix(target[len(from):], "/")
 	}
-	return target
+	return cmp.Or(m.renamedInPlace(target), target)
+}
+
+// renamedInPlace returns the reference with only its last name changed, where the folders that it spells moved along; else "".
+func (m *mention) renamedInPlace(target string) string {
+	name := tree.Join(tree.Parent(m.name), path.Base(target))
+	if name == m.name || !tree.EndsWith(target, name) || len(m.page.Tree.Ending(name)) > 1 {
+		return ""
+	}
+	return name
+}
+
+// leavesItsPackage reports whether a path that starts in some package can be mended only by one from the root, unlike its neighbours.
+func (m *mention) leavesItsPackage(from, target string) bool {
+	return m.place != inLink && m.isSpecific() && from != "" && m.wayTo(from, target) == target
 }
 
 // inOwnStyle gives a path the slashes, dots and escapes that the reference has.
