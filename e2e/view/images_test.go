@@ -30,7 +30,7 @@ func TestImages(t *testing.T) {
 	must(t, err)
 	r.Trend, err = check.Trend(t.Context(), check.Options{Dir: repo.Dir}, check.DefaultTrendPoints)
 	must(t, err)
-	r.Repository = "lantern"
+	r.Repository, r.Rerun = "lantern", check.Options{Base: "main"}
 	text := written(t, func(w io.Writer, r *check.Result) error {
 		return report.Comment(w, r, report.MarkdownOptions{LinkPrefix: "/", DetailsURL: "/"})
 	}, r)
