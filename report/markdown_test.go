@@ -57,7 +57,7 @@ func TestUnchangedIsOneLine(t *testing.T) {
 	r.Gates = []check.Gate{{Name: "min-score", Detail: "the score is 96; the minimum is 99"}}
 	const want = "❌ **claudevet:** 96/100, unchanged · nothing new in Claude's instructions · gate failed · `min-score`: the score is 96; the minimum is 99 · " +
 		"Older problems keep the score below the minimum; repair some, or give the action `ratchet: true` to let such changes pass. · " +
-		"2 older findings · 1 dismissed finding · 1 skipped item · [details](https://github.test/o/r/actions/runs/1)\n"
+		"2 older findings · 1 dismissed finding · 1 skipped item · no references to verify · [details](https://github.test/o/r/actions/runs/1)\n"
 	if got := written(t, comment(links), r); got != want {
 		t.Errorf("got %s", got)
 	}
