@@ -36,6 +36,8 @@ type Manifest struct {
 	Inert map[string]bool
 	// Open is set where there may be more tasks than can be read.
 	Open bool
+	// Flaw is why the manifest is open, if a file of it could not be read or decoded.
+	Flaw error
 	// Dependencies holds the version that each package or toolchain is wanted in.
 	Dependencies map[string]string
 

@@ -59,7 +59,7 @@ func pomList(noun, outcome string, list func(*Parser, *pomFile)) *List {
 		decoder := xml.NewDecoder(strings.NewReader(p.text(p.Path)))
 		// The text is decoded already, whatever its declaration says.
 		decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
-		p.Open = decoder.Decode(&file) != nil || p.Open
+		p.note(decoder.Decode(&file))
 		list(p, &file)
 	}}
 	return &List{Family: "maven " + noun, Noun: noun, Outcome: outcome, OfProjects: noun == "module", Partial: true, Shared: true, Format: format}

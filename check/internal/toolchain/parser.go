@@ -43,10 +43,18 @@ func (p *Parser) textAgain(file string) string {
 		return *p.ownText
 	}
 	raw, err := p.Tree.Read(file)
-	p.Open = p.Open || err != nil || tree.IsLFSPointer(raw)
+	p.Open = p.Open || tree.IsLFSPointer(raw)
+	p.note(err)
 	text := textfile.Decode(raw).Source
 	p.texts = append(p.texts, text)
 	return text
+}
+
+// note keeps the first error.
+func (p *Parser) note(err error) {
+	if err != nil && p.Flaw == nil {
+		p.Open, p.Flaw = true, err
+	}
 }
 
 // decodeJSON allows comments and trailing commas, as Bun, Deno and Turborepo do.
@@ -56,15 +64,16 @@ func (p *Parser) decodeJSON(into any) {
 	if !json.Valid(raw) {
 		raw, err = hujson.Standardize(append(raw, '\n'))
 	}
-	p.Open = err != nil || json.Unmarshal(raw, into) != nil || p.Open
+	p.note(err)
+	p.note(json.Unmarshal(raw, into))
 }
 
 func (p *Parser) decodeTOML(into any) {
-	p.Open = toml.Unmarshal([]byte(p.text(p.Path)), into) != nil || p.Open
+	p.note(toml.Unmarshal([]byte(p.text(p.Path)), into))
 }
 
 func (p *Parser) decodeYAML(file string, into any) {
-	p.Open = yaml.Unmarshal([]byte(p.textAgain(file)), into) != nil || p.Open
+	p.note(yaml.Unmarshal([]byte(p.textAgain(file)), into))
 }
 
 // add lists tasks whose bodies are not read.

@@ -31,6 +31,7 @@ var Kind = &claim.Kind[*command]{
 	Resolve: claim.Each(resolve), Sought: sought,
 	Hedges: []claim.Hedge{
 		{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned},
+		{UpTo: claim.RemovedEarlier, Own: prose.Dropped | prose.Example | prose.Quoted},
 		{UpTo: claim.Unlisted, Own: prose.AnyHedge &^ prose.ToBeMade, Around: prose.Gone | prose.Banned | prose.Outside},
 	},
 	Guards: guards,
@@ -118,6 +119,8 @@ func whyAbsenceProvesNothing(m mention, now toolchain.Lookup) string {
 		return "there is no manifest for it to be missing from"
 	case now.Adrift:
 		return "the folder or package that it runs in is not here"
+	case now.Open != nil && now.Open.Flaw != nil:
+		return fmt.Sprintf("`%s` cannot be read whole: %s", now.Open.Path, strings.Join(strings.Fields(now.Open.Flaw.Error()), " "))
 	case now.Open != nil:
 		return fmt.Sprintf("`%s` may define more than can be read from it", now.Open.Path)
 	case list.Partial:
