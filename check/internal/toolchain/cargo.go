@@ -44,9 +44,12 @@ func readCargo(l *Line) {
 	} else {
 		l.operands(rest)
 	}
+	packages := l.unfiltered()
+	// People read the docs of indirect dependencies too, which only a lockfile would show.
+	packages.MayBeArgument = verb.Text == "doc" || verb.Text == "d"
 	for _, spec := range l.valuesOf(l.known.Workspace) {
 		if name := spec.Before("@"); !strings.ContainsAny(name.Text, ":#/") {
-			l.unfiltered().task(name)
+			packages.task(name)
 		}
 	}
 	for _, target := range cargoTargets {

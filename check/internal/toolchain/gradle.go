@@ -13,10 +13,16 @@ var _ = register(&Tool{
 	Name: "gradle",
 	Tasks: &List{
 		Family: "gradle", Noun: "task", Partial: true, Shared: true,
-		Implies: func(_ *Manifests, _, name string) bool { return gradleOwnTasks.Has(name) },
+		Implies: func(_ *Manifests, _, name string) bool {
+			return gradleOwnTasks.Has(name) || gradleVariantTask.MatchString(name)
+		},
 		Format: &Format{Names: []string{"build.gradle"}, Match: isGradleLogic, ListsDependencies: true, Parse: func(p *Parser) {
 			text := p.text(p.Path)
-			p.addMatches(gradleTask, text)
+			for line := range strings.Lines(text) {
+				if strings.Contains(line, "task") {
+					p.addMatches(gradleTask, line)
+				}
+			}
 			p.addPluginTasks(gradlePlugins, text)
 		}},
 	},
@@ -42,6 +48,9 @@ var _ = register(&Tool{
 
 // gradleOwnTasks come with Gradle or its core plugins, so a build that stops defining one has most likely been given it.
 const gradleOwnTasks vocab.Words = " build test check clean assemble run jar javadoc publish tasks dependencies projects properties help wrapper init lint "
+
+// gradleVariantTask matches what the Android and Kotlin plugins make for each variant or platform.
+var gradleVariantTask = regexp.MustCompile(`^(?:assemble|install|bundle|connected|lint|test)\w*(?:Debug|Release)|^compile[A-Z]|^(?:jvm|js|ios\w+|desktop|all)Tests?$`)
 
 // gradleTask finds `tasks.register<T>("a")`, `task a`, `task("a")` and `val a by tasks.registering`.
 var gradleTask = regexp.MustCompile(`(?m)(?:\btasks\.(?:register|create)(?:<[^>\n]*>)?|\btask)\s*\(?\s*["']([\w-]+)["']|^\s*task\s+(\w+)|\bval\s+(\w+)\s+by\s+tasks\.(?:registering|creating)`)

@@ -44,7 +44,7 @@ func npmScript(l *Line, name shell.Word, args []shell.Word) {
 	case script != "":
 		l.nameAs(l.Tool.Tasks, name, script)
 		l.files(args, Given)
-	case name.Text == "init":
+	case name.Text == "init" || name.Text == "create":
 		// It makes the workspace that it is given.
 		l.settings = nil
 	}

@@ -39,7 +39,7 @@ func earlierRemoval(m mention, now toolchain.Lookup) []claim.Fault {
 // formerHomes returns the manifests that history has changed or deleted, and that the command would have read.
 func formerHomes(m mention, now toolchain.Lookup) []string {
 	// Each costs a read of an old file, so in a large monorepo only those nearest the top are tried.
-	const most = 40
+	const most = 12
 	task := m.Claim.task
 	switch dir, _ := m.Manifests.Folder(task, m.Doc.Home); {
 	case now.Anywhere:

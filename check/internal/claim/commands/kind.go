@@ -2,9 +2,7 @@
 package commands
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -137,36 +135,6 @@ func whyAbsenceProvesNothing(m mention, now toolchain.Lookup) string {
 
 func isInert(m mention, now toolchain.Lookup) bool {
 	return now.Manifest != nil && now.Manifest.Inert[m.Claim.name]
-}
-
-// opening starts a message with the command and what it now does.
-func opening(m mention, now toolchain.Lookup) string {
-	outcome := cmp.Or(m.Claim.task.List.Outcome, "fails")
-	if isInert(m, now) {
-		outcome = "does nothing"
-	}
-	return fmt.Sprintf("`%s` %s", strings.Join(strings.Fields(strings.ReplaceAll(m.Text(), "\\\n", " ")), " "), outcome)
-}
-
-func sought(m mention) string {
-	list := m.Claim.task.List
-	if now := lookUp(m.Page, m.Claim); now.Manifest != nil && !now.Anywhere {
-		return fmt.Sprintf("the %s `%s` in `%s`", list.Noun, m.Claim.name, now.Manifest.Path)
-	}
-	return fmt.Sprintf("the %s `%s` in any `%s`", list.Noun, m.Claim.name, list.Format.Names[0])
-}
-
-func reportUnlisted(m mention, now toolchain.Lookup) claim.Report {
-	list, where := m.Claim.task.List, "`"+now.Manifest.Path+"` has no"
-	if now.Anywhere {
-		where = "no `" + path.Base(now.Manifest.Path) + "` has the"
-	}
-	inModule := slices.ContainsFunc(now.Manifest.Modules, func(prefix string) bool { return strings.HasPrefix(m.Claim.name, prefix) })
-	return claim.Report{
-		Message:    fmt.Sprintf("%s: %s %s `%s`", opening(m, now), where, list.Noun, m.Claim.name),
-		Suggestion: suggest(m, now),
-		Low:        !list.Proven || inModule,
-	}
 }
 
 // ManifestsOn returns the files that define a page's commands, without those that change with every dependency.
