@@ -3,7 +3,6 @@ package commands
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
@@ -81,14 +80,16 @@ func resolve(m mention) claim.Resolution {
 		return claim.Unknown(fmt.Sprintf("the flag `%s` may change what it runs", task.UnknownFlag))
 	}
 	now := lookUp(m.Page, m.Claim)
-	lostFolder := folderRemoval(m, now)
+	if now.Adrift {
+		return claim.Unknown("the folder or package that it runs in is not here").Despite(folderRemoval(m, now)...)
+	}
 	if now.Reach == toolchain.Here {
-		return claim.Holds(now.Manifest.Path).Despite(lostFolder...)
+		return claim.Holds(now.Manifest.Path)
 	}
 	if isImplied(m, now) {
 		return claim.Unknown(fmt.Sprintf("%s needs no %s of that name for it", task.Tool.Name, list.Noun))
 	}
-	removals := slices.Concat(lostFolder, removal(m, now))
+	removals := removal(m, now)
 	if now.Reach == toolchain.Elsewhere {
 		return claim.Holds(now.Manifest.Path).Despite(removals...)
 	}
@@ -115,8 +116,6 @@ func whyAbsenceProvesNothing(m mention, now toolchain.Lookup) string {
 	switch task, list := m.Claim.task, m.Claim.task.List; {
 	case now.Manifest == nil:
 		return "there is no manifest for it to be missing from"
-	case now.Adrift:
-		return "the folder or package that it runs in is not here"
 	case now.Open != nil && now.Open.Flaw != nil:
 		return fmt.Sprintf("`%s` cannot be read whole: %s", now.Open.Path, strings.Join(strings.Fields(now.Open.Flaw.Error()), " "))
 	case now.Open != nil:

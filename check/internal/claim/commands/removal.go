@@ -9,9 +9,6 @@ import (
 
 // removal returns the evidence that a command ran at the base, or when it was written, if it did.
 func removal(m mention, now toolchain.Lookup) []claim.Fault {
-	if now.Adrift {
-		return nil
-	}
 	if old := m.AtBase(); old != nil {
 		was := lookUp(old, m.Claim)
 		// A manifest that has become unreadable shows nothing.
@@ -30,7 +27,7 @@ func removal(m mention, now toolchain.Lookup) []claim.Fault {
 // That of a `cd` is a path like any other.
 func folderRemoval(m mention, now toolchain.Lookup) []claim.Fault {
 	task, old := m.Claim.task, m.AtBase()
-	if !now.Adrift || !task.DirByFlag || old == nil || !m.SaidAtBase(m.Text()) {
+	if !task.DirByFlag || old == nil || !m.SaidAtBase(m.Text()) {
 		return nil
 	}
 	dir, existed := old.Manifests.Folder(task, old.Doc.Home)
