@@ -19,6 +19,10 @@ type fetcher struct {
 	absent map[string]bool
 	// pending are the blobs that the pass under way has missed. It is nil while none may be put off.
 	pending map[string]bool
+	// together are blobs of which a pass that misses one will soon miss many. They are fetched without waiting for its end.
+	together map[string]bool
+	// batches counts the fetches since InRounds began.
+	batches int
 	// singles counts the blobs that were fetched one by one, which a pass never does.
 	singles int
 	inPass  bool

@@ -3,6 +3,7 @@ package tree
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -49,6 +50,7 @@ func (t *Tree) readHistory(instructions []string) *History {
 		reader.awaited[p] = t.Tracked(p)
 	}
 	t.repo.noteGap("history could not be read in full, so older moves and deletions may be missed", reader.readFrom(t))
+	t.repo.expectVersions(&reader.versions, maps.Keys(reader.awaited))
 	gone := make([]entry, 0, len(reader.removals))
 	for p := range reader.removals {
 		gone = append(gone, entry{path: p, kind: File})

@@ -3,6 +3,7 @@ package tree
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 )
@@ -25,9 +26,9 @@ func (r *Repo) InRounds(pass func() error) error {
 	if f == nil {
 		return pass()
 	}
-	f.inPass = true
+	f.inPass, f.batches = true, 0
 	defer func() { f.inPass, f.pending = false, nil }()
-	for range maxRounds {
+	for f.batches < maxRounds {
 		f.pending = map[string]bool{}
 		if err := pass(); len(f.pending) == 0 {
 			return err
@@ -39,6 +40,24 @@ func (r *Repo) InRounds(pass func() error) error {
 	}
 	f.pending = nil
 	return pass()
+}
+
+// expectVersions notes that some files' old versions will be read. Nearly every question about the past starts with them,
+// so fetching them on the first miss saves a whole pass.
+func (r *Repo) expectVersions(v *versions, paths iter.Seq[string]) {
+	if r.fetcher == nil {
+		return
+	}
+	r.objects.mu.Lock()
+	defer r.objects.mu.Unlock()
+	r.fetcher.together = map[string]bool{}
+	for p := range paths {
+		for _, version := range v.Versions(p) {
+			if version.Exists() {
+				r.fetcher.together[version.id] = true
+			}
+		}
+	}
 }
 
 // askFor has the next round bring versions of files. It is for a pass in which a read was just put off.
@@ -57,6 +76,10 @@ func (f *fetcher) obtain(id string) error {
 	switch {
 	case f == nil || f.err != nil:
 		return ErrMissingBlob
+	case f.pending != nil && f.together[id] && f.batches < maxRounds-1:
+		ids := slices.Collect(maps.Keys(f.together))
+		f.together = nil
+		return f.fetchMissed(ids)
 	case f.pending != nil:
 		f.pending[id] = true
 		return errPending
@@ -77,6 +100,7 @@ func (f *fetcher) obtain(id string) error {
 }
 
 func (f *fetcher) fetchMissed(ids []string) error {
+	f.batches++
 	if err := f.fetchBlobs(ids); err != nil {
 		f.err = fmt.Errorf("cannot fetch a file that the clone lacks: %w", err)
 	}
