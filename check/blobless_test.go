@@ -100,3 +100,14 @@ func TestABloblessCloneThatCannotFetchSaysSoAndKeepsOneReader(t *testing.T) {
 		t.Errorf("git was called as\n%s", calls)
 	}
 }
+
+func TestAnOldFileThatTheServerLacksIsSkipped(t *testing.T) {
+	f := withEditedMoves(t, 2, 1)
+	f.job.Checkout("main", "--filter=blob:none")
+	id := f.Origin.Git("rev-parse", "main~3:place0/f0.ts")
+	f.Origin.Write(".git/objects/"+id[:2]+"/"+id[2:]+" (deleted)", "")
+	result, _, err := f.run(t, check.Checkout{})
+	if err != nil || len(result.Findings) != 2 || result.Findings[1].MovedTo != "place1/f1.ts" || len(result.Skipped) != 1 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}

@@ -21,6 +21,8 @@ type fetcher struct {
 	pending map[string]bool
 	// together are blobs of which a pass that misses one will soon miss many. They are fetched without waiting for its end.
 	together map[string]bool
+	// refused are the blobs that the server lacks too.
+	refused map[string]bool
 	// batches counts the fetches since InRounds began.
 	batches int
 	// singles counts the blobs that were fetched one by one, which a pass never does.
@@ -35,7 +37,7 @@ func (r *Repo) FetchFrom(remote Remote) error {
 	if err != nil {
 		return fmt.Errorf("cannot make scratch space: %w", err)
 	}
-	r.fetcher = &fetcher{remote: remote, dir: dir}
+	r.fetcher = &fetcher{remote: remote, dir: dir, refused: map[string]bool{}}
 	if r.fetcher.store, err = r.newScratch("store", "blob:none"); err != nil {
 		return fmt.Errorf("cannot make scratch space: %w", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 )
 
 const (
@@ -74,7 +75,7 @@ func (r *Repo) askFor(versions []Version) {
 // obtain deals with a blob that a read found missing. It returns nil if the read is worth repeating now.
 func (f *fetcher) obtain(id string) error {
 	switch {
-	case f == nil || f.err != nil:
+	case f == nil || f.err != nil || f.refused[id]:
 		return ErrMissingBlob
 	case f.pending != nil && f.together[id] && f.batches < maxRounds-1:
 		ids := slices.Collect(maps.Keys(f.together))
@@ -99,10 +100,23 @@ func (f *fetcher) obtain(id string) error {
 	return nil
 }
 
+// fetchMissed goes on without a blob that the server lacks, which would otherwise fail the whole batch. That blob then shows as a gap.
 func (f *fetcher) fetchMissed(ids []string) error {
-	f.batches++
-	if err := f.fetchBlobs(ids); err != nil {
-		f.err = fmt.Errorf("cannot fetch a file that the clone lacks: %w", err)
+	for {
+		f.batches++
+		ids = slices.DeleteFunc(ids, func(id string) bool { return f.refused[id] })
+		err := f.fetchBlobs(ids)
+		if err == nil {
+			return nil
+		}
+		_, named, _ := strings.Cut(err.Error(), "not our ref ")
+		lacking := slices.IndexFunc(ids, func(id string) bool { return strings.HasPrefix(named, id) })
+		if lacking < 0 {
+			f.err = fmt.Errorf("cannot fetch a file that the clone lacks: %w", err)
+			return f.err
+		}
+		if f.refused[ids[lacking]] = true; f.batches >= maxRounds {
+			return nil
+		}
 	}
-	return f.err
 }
