@@ -13,8 +13,8 @@ var staleVersion = &Rule{
 		"every manifest disagrees. Frameworks are compared by major version.\n" +
 		"\n" +
 		"Any other version is reported when a manifest had it while the text stood and has another now: that of a dependency, of a toolchain\n" +
-		"(\"MSRV 1.78\", `.tool-versions`), or the project's own (\"Current version: 2.6.0\", also in frontmatter and comments). A minor or patch\n" +
-		"update and a release of the project are low, so they block no merge.\n" +
+		"(\"MSRV 1.78\", `.tool-versions`), or the project's own (\"Current version: 2.6.0\", also in frontmatter and comments). These findings\n" +
+		"are low, so an update or a release blocks no merge.\n" +
 		"\n" +
 		"Talk of other versions stays quiet: \"since Go 1.22\", \"added in 2.2\", \"UUID v5\".\n" +
 		"\n" +

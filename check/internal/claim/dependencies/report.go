@@ -29,7 +29,7 @@ func report(m mention, loss *claim.Loss, lineIsOlder bool) claim.Report {
 	case lost.Role == declared.Own:
 		r.Message = fmt.Sprintf("the package `%s` (`%s`) was removed %s", lost.Name, lost.File, loss.Cause())
 	default:
-		r.Message = fmt.Sprintf("`%s` was removed from `%s` %s, and no code uses it", lost.Name, lost.File, loss.Cause())
+		r.Message = fmt.Sprintf("`%s` was removed from `%s` %s", lost.Name, lost.File, loss.Cause())
 	}
 	// Among more than a few, none stands out as the successor.
 	const few = 3

@@ -80,6 +80,10 @@ func mayUsePackages(file string) bool {
 	stem, _, _ := strings.Cut(name, ".")
 	isSetup := setupExtensions.Has(vocab.Extension(file)) || setupNames.Has(name) || setupNames.Has(stem) || strings.Contains(file, ".husky/")
 	isInstruction := strings.Contains("/"+file, "/.claude/") || strings.Contains("/"+file, "/.agents/")
+	// Migrations keep the names of the past.
+	if strings.HasSuffix(name, ".sql") || strings.Contains(file, "migrations/") || strings.Contains(file, "db/migrate/") || strings.Contains(file, "ISSUE_TEMPLATE/") {
+		return false
+	}
 	return (vocab.IsSource(file) || isSetup || declared.IsManifest(file)) && !listings.Has(name) && !isInstruction && !strings.Contains(name, ".min.")
 }
 

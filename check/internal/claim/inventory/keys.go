@@ -71,7 +71,7 @@ func shortKeys(name string) []string {
 	if len(bare) > 1 && name[0] != '@' && isProductName(bare[0]) {
 		keys = append(keys, Key(bare[0]), join(bare[:2]))
 	}
-	if len(bare) > 1 && hosts.Has(bare[0]) {
+	if len(bare) > 1 && (hosts.Has(bare[0]) || sharedScopes.Has(bare[0])) {
 		bare = bare[1:]
 		keys = append(keys, join(bare))
 	}

@@ -91,12 +91,14 @@ func resolveStated(m statedOn) claim.Resolution {
 	s, now := m.Claim, m.Claim.items(m.Page, inventory.Now(m.World))
 	isKnown, isContradicted := asKnownProduct(m)
 	quiet := claim.Unknown("no manifest is known to have had this version while the text stood")
-	if i := slices.IndexFunc(now, s.matches); i >= 0 && !isKnown {
+	if isKnown {
+		quiet = claim.NoClaim() // Kind has given the verdict
+	}
+	switch i := slices.IndexFunc(now, s.matches); {
+	case i >= 0 && !isKnown:
 		return claim.Holds(now[i].File).Because(fmt.Sprintf("`%s` has `%s`", now[i].File, now[i].Version))
-	} else if i >= 0 || isContradicted {
-		return claim.NoClaim()
-	} else if isKnown {
-		quiet = claim.NoClaim()
+	case i >= 0 || isContradicted:
+		return quiet
 	}
 	was, loss := whenItMatched(m, now)
 	if loss == nil {
@@ -170,12 +172,7 @@ func (s *stated) staysTrue(was, is inventory.Item) bool {
 
 func reportDrift(m statedOn, was, is inventory.Item, loss *claim.Loss) claim.Report {
 	s, floor := m.Claim, floors(is.Version)[0]
-	message := fmt.Sprintf("this says `%s`, but `%s` moved on from `%s` %s; ", plainly(m.Text()), was.File, was.Version, loss.Cause())
-	if is.File == was.File {
-		message += fmt.Sprintf("it now has `%s`", is.Version)
-	} else {
-		message += fmt.Sprintf("`%s` has `%s`", is.File, is.Version)
-	}
+	message := fmt.Sprintf("this says `%s`, but `%s` has `%s`; `%s` was replaced %s", plainly(m.Text()), is.File, is.Version, was.Version, loss.Cause())
 	parts := make([]string, min(len(s.number), len(floor)))
 	for i := range parts {
 		parts[i] = fmt.Sprint(floor[i])
@@ -184,11 +181,12 @@ func reportDrift(m statedOn, was, is inventory.Item, loss *claim.Loss) claim.Rep
 		Message: message, Suggestion: fmt.Sprintf("drop the number and point to `%s`, or bring it up to date", is.File),
 		// The rest of the line may tell of the old version.
 		Fixes: []claim.Fix{{Start: s.start, End: s.end, Text: strings.Join(parts, ".")}}, Unsure: true,
+		// Else every update of a dependency, and every release, could block a merge.
 		Low: true,
 	}
 }
 
 // plainly drops the markup between a name and its version.
 func plainly(text string) string {
-	return strings.NewReplacer("*", "", "`", "", "| ", "").Replace(text)
+	return strings.NewReplacer("*", "", "`", "", "| ", "", `"`, "").Replace(text)
 }

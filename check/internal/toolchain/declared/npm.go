@@ -7,6 +7,9 @@ func readPackageJSON(l *list, text string) error {
 	l.add(Own, root.get("name").text(), root.get("version").text())
 	l.addTables(Dependency, root.get("dependencies"), root.get("devDependencies"), root.get("peerDependencies"), root.get("optionalDependencies"))
 	l.addTables(Toolchain, root.get("engines"), root.get("volta"))
+	for _, engine := range root.get("devEngines").members() {
+		l.add(Toolchain, engine.get("name").text(), engine.get("version").text())
+	}
 	l.addCatalogs(root)
 	l.addCatalogs(root.get("workspaces"))
 	manager, version, _ := strings.Cut(root.get("packageManager").text(), "@")
