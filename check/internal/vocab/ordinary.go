@@ -13,7 +13,7 @@ const ordinaryWords Words = " access action adapter admin agent ai alert analyti
 	" gateway generate generator git github glob global graph grid guard handler hash header health helmet helper hex highlight history hook host html http https hypothesis" +
 	" i18n icon id ignore image import index ink input inspect install integration interface invoke ip job js json junit jwt key keyring kit" +
 	" label layout legacy level library lifecycle limit link lint list loader local locale location lock log logger logging login" +
-	" mail main manager map markdown marked material math matter media memory menu merge message meta metric middleware migrate migration mime mobile mock mode model module moment monitor motion" +
+	" mail main manager map markdown marked material math matter mcp media memory menu merge message meta metric middleware migrate migration mime mobile mock mode model module moment monitor motion" +
 	" name native navigation net network next notification notify number oauth object once only open option package packaging page paging parallel parse parser password patch path pattern pdf" +
 	" performance permission picker pillow pipeline platform plugin pool popover portal pre preference preset preview process profile progress project prompt property protocol provider proxy push" +
 	" query queue random range rate raw read ready redirect regex registry release render report request require resolve resource response rest result retry rich ring room route router rule run runner" +

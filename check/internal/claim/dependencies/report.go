@@ -40,10 +40,10 @@ func report(m mention, loss *claim.Loss, lineIsOlder bool) claim.Report {
 }
 
 // isSure leaves out skills, which are often written for any project, servers, which may have moved to a user's own settings,
-// and what another part of the repository still declares.
+// a part of a name, which may mean a service, and what another part of the repository still declares.
 func isSure(m mention) bool {
 	isDeclaredElsewhere := m.Claim.lost.Until == nil && len(inventory.Now(m.World).Named(m.Claim.Subject)) > 0
-	return m.IsProjectGuide() && !m.Claim.isServer && !isDeclaredElsewhere
+	return m.IsProjectGuide() && !m.Claim.isServer && m.Claim.lost.IsOwnName(m.Claim.Subject) && !isDeclaredElsewhere
 }
 
 // arrivalsIn returns the names, in the role of the lost one, that its manifest gained as it lost that.

@@ -95,7 +95,7 @@ var BeforeChange = claim.Once(func(w *claim.World) *Inventory {
 
 const (
 	foreignFolders vocab.Words = " node_modules vendor third_party third-party Pods .venv venv fixtures fixture __fixtures__ testdata test-fixtures "
-	sampleFolders  vocab.Words = " example examples sample samples template templates demo demos playground benchmarks "
+	sampleFolders  vocab.Words = " example examples sample samples template templates demo demos playground benchmarks skills "
 )
 
 // IsForeign reports whether a file is someone else's code, test data or archived, and so says nothing of what the project uses.

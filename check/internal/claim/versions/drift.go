@@ -188,5 +188,5 @@ func reportDrift(m statedOn, was, is inventory.Item, loss *claim.Loss) claim.Rep
 
 // plainly drops the markup between a name and its version.
 func plainly(text string) string {
-	return strings.NewReplacer("*", "", "`", "", "| ", "", `"`, "").Replace(text)
+	return strings.NewReplacer("*", "", "`", "", "| ", "", `"`, "", "(", "").Replace(text)
 }
