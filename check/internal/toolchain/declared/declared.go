@@ -142,7 +142,7 @@ func IsManifest(file string) bool { return readerOf(file) != nil }
 func Parse(file, text string) ([]Entry, error) {
 	var entries list
 	if read := readerOf(file); read != nil {
-		if err := read(&entries, text); err != nil {
+		if err := read(&entries, strings.ReplaceAll(text, "\r", "\n")); err != nil {
 			return nil, err
 		}
 	}

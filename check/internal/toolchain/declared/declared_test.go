@@ -37,6 +37,7 @@ func TestParse(t *testing.T) {
 		forms := map[string]string{
 			"plain":         s.text,
 			"from Windows":  "\ufeff" + strings.ReplaceAll(s.text, "\n", "\r\n"),
+			"only returns":  strings.ReplaceAll(s.text, "\n", "\r"),
 			"no last break": strings.TrimSuffix(s.text, "\n"),
 		}
 		for form, text := range forms {
