@@ -57,7 +57,7 @@ func TestAnswers(t *testing.T) {
 		answers       [][]string
 		fixed, ending string
 	}{
-		"yes and no":   {[][]string{{"y", "Enter"}, {"n", "Enter"}, {"yes", "Enter"}}, "ac", "Score 91 → 97, with 1 finding left.\nstatus 0"},
+		"yes and no":   {[][]string{{"y", "Enter"}, {"n", "Enter"}, {"yes", "Enter"}}, "ac", "Score 97, with 1 finding left.\nstatus 0"},
 		"all":          {[][]string{{"n", "Enter"}, {"a", "Enter"}}, "bc", "status 0"},
 		"quit":         {[][]string{{"y", "Enter"}, {"q", "Enter"}}, "a", "status 0"},
 		"quit at once": {[][]string{{"q", "Enter"}}, "", "No file was changed."},

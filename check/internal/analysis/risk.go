@@ -27,7 +27,7 @@ func (s *Subject) describeRisk(r *request, j *job) {
 		// A credential can span lines, so the whole file is masked before any is taken from it.
 		masked := textfile.New(secret.Mask(doc.Text.Source))
 		for _, p := range passagesOf(doc, j.atRisk) {
-			about := fmt.Sprintf(" path=%q lines=\"%d-%d\" under=%q", nameInCopy(doc.Path), p.first, p.last, p.surroundings(doc, masked))
+			about := fmt.Sprintf(" path=%q lines=\"%d-%d\" under=%q", nameInCopy(doc.Path), p.first, p.last, p.surroundings(masked))
 			var lines []string
 			for line := p.first; line <= p.last; line++ {
 				lines = append(lines, display.Clip(masked.Line(line), passageLineLimit))
@@ -85,7 +85,7 @@ func passageAround(doc *load.Document, line int) riskyPassage {
 }
 
 // surroundings gives what a passage is read under, outermost first: its headings, and what introduces its list or table.
-func (p riskyPassage) surroundings(doc *load.Document, masked *textfile.Text) string {
+func (p riskyPassage) surroundings(masked *textfile.Text) string {
 	if p.block == nil {
 		return ""
 	}

@@ -24,9 +24,12 @@ func (k *Kind[C]) Judge(w *World) []Outcome {
 			extracted[i] = k.Extract(page)
 		}
 	})
-	var mentions, inScope []Mention[C]
-	var resolutions []Resolution
-	var positions []int
+	count := 0
+	for _, claims := range extracted {
+		count += len(claims)
+	}
+	mentions, inScope := make([]Mention[C], 0, count), make([]Mention[C], 0, count)
+	resolutions, positions := make([]Resolution, 0, count), make([]int, 0, count)
 	for i, page := range w.Pages {
 		exclusion := k.Scope.exclusion(page)
 		for _, c := range extracted[i] {
@@ -47,7 +50,8 @@ func (k *Kind[C]) Judge(w *World) []Outcome {
 			outcomes[i] = k.decide(mentions[i], &resolutions[i])
 		}
 	})
-	return slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.Spot == nil })
+	// Most words turn out to be no claim, and a copy lets their room go.
+	return slices.Clone(slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.Spot == nil }))
 }
 
 func (k *Kind[C]) decide(m Mention[C], r *Resolution) Outcome {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -96,8 +97,18 @@ func (p *Policy) Equal(other *Policy) bool { return reflect.DeepEqual(p, other) 
 // Covers reports whether the entry dismisses a finding. Quotes need only overlap, since Claude words a finding anew on each run.
 func (i *Ignore) Covers(f *finding.Finding) bool {
 	return i.Rule == f.Rule && (len(i.File) == 0 || i.File.Match(f.File)) &&
-		(i.Ref == "" || i.Ref == f.Ref || i.Ref == f.Subject) &&
+		(i.Ref == "" || spells(i.Ref, f.Ref) || spells(i.Ref, f.Subject)) &&
 		(i.Quote == "" || overlap(i.Quote, f.Quote))
+}
+
+// unreadable is what a byte of Latin-1 becomes. It stands for any one character, so that a file saved that way goes on matching.
+const unreadable = utf8.RuneError
+
+func spells(written, text string) bool {
+	if !strings.ContainsRune(written+text, unreadable) {
+		return written == text
+	}
+	return slices.EqualFunc([]rune(written), []rune(text), func(a, b rune) bool { return a == b || a == unreadable || b == unreadable })
 }
 
 // overlap reports whether one quote holds the other, or ends with words that the other starts with.

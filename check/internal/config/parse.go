@@ -184,6 +184,7 @@ func (p *parser) globs(node *yaml.Node) Globs {
 		if strings.HasPrefix(glob, "!") {
 			p.fail(item, "%q: a glob cannot be negated", glob)
 		}
+		glob = strings.ReplaceAll(glob, string(unreadable), "?")
 		// A leading slash is either an anchor or the path of a file outside the repository.
 		globs = append(globs, path.Clean(glob), path.Join(p.dir, strings.TrimPrefix(glob, "/")))
 	}

@@ -98,3 +98,15 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestADismissalSavedAsLatin1StillMatches(t *testing.T) {
+	c, err := Parse(FileName, "", []byte("ignore:\n  - {rule: stale-path, file: caf\xe9/CLAUDE.md, ref: men\xfc.ts, reason: r}\n"), knownRules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ref, want := range map[string]bool{"menü.ts": true, "menü.js": false, "men.ts": false} {
+		if got := c.Ignore[0].Covers(&finding.Finding{Rule: "stale-path", File: "café/CLAUDE.md", Ref: ref}); got != want {
+			t.Errorf("%s: covered is %v", ref, got)
+		}
+	}
+}

@@ -13,7 +13,10 @@ func (r *Rule) ReportClaims(outcomes []claim.Outcome) Output {
 	for i := range outcomes {
 		switch o := &outcomes[i]; o.Verdict {
 		case claim.Unchecked:
-			p.Unchecked(o.Page.Doc, o.Subject)
+			// Only the base's are ever asked for.
+			if isBase := o.Page.Head != nil; isBase {
+				p.Unchecked(o.Page.Doc, o.Subject)
+			}
 		case claim.False:
 			p.reportClaim(o)
 		}

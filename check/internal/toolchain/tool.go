@@ -60,8 +60,8 @@ type List struct {
 
 var tools = map[string]*Tool{}
 
-// register makes a tool known by its name, and by any others.
-func register(tool *Tool, aliases ...string) *Tool {
+// register makes a tool known by its name, and by any others. It returns it, so that a tool's file can be one declaration.
+func register(tool *Tool, aliases ...string) *Tool { //nolint:unparam // see above
 	for _, name := range append(aliases, tool.Name) {
 		tools[name] = tool
 	}

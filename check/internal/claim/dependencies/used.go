@@ -38,6 +38,7 @@ func traceOf(m mention) trace {
 type search struct {
 	pending map[string][]trace
 	used    map[trace]bool
+	letters []byte
 }
 
 // markThoseStillUsed sets isStillUsed, also where the code cannot be read.
@@ -90,11 +91,33 @@ func mayUsePackages(file string) bool {
 // longestLine is beyond what people write, and leaves out minified code.
 const longestLine = 1000
 
+// mayHoldName is a quick test that spares nearly every file and line the splitting into names.
+func (s *search) mayHoldName(text []byte) bool {
+	s.letters = s.letters[:0]
+	for _, b := range text {
+		if lower := b | ' '; vocab.IsLower(lower) || vocab.IsDigit(b) {
+			s.letters = append(s.letters, lower)
+		}
+	}
+	for key := range s.pending {
+		if bytes.Contains(s.letters, []byte(key)) {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *search) file(file string, content []byte) {
+	// With more names than this, the quick test is the slower way.
+	const fewNames = 40
+	isFew := len(s.pending) <= fewNames
+	if isFew && !s.mayHoldName(content) {
+		return
+	}
 	isManifest, isTest := declared.IsManifest(file), vocab.IsTest(file)
 	isCode := vocab.IsSource(file) && !isManifest && !strings.HasSuffix(file, "sh")
 	for raw := range bytes.Lines(content) {
-		if len(raw) > longestLine {
+		if len(raw) > longestLine || isFew && !s.mayHoldName(raw) {
 			continue
 		}
 		line := strings.TrimSpace(string(raw))

@@ -24,13 +24,13 @@ type alteration struct {
 
 // valuePattern matches a number, a truth value, or a short string without spaces.
 var valuePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b\d[\d_]*(?:\.\d+)*\b|\b(?:[tT]rue|[fF]alse)\b|["'][A-Za-z][\w.-]{3,60}["']`)
+	return regexp.MustCompile(`\b\d[\d_]*(?:\.\d+)*\b|\b(?i:true|false)\b|["'][A-Za-z][\w.-]{3,60}["']`)
 })
 
 // normal makes "1,500", "1_500" and "1500" equal, and "True" and "true".
 func normal(value string) string {
 	if value = strings.Trim(value, `"'`); vocab.IsDigit(value[0]) {
-		return strings.NewReplacer(",", "", "_", "").Replace(value)
+		return strings.ReplaceAll(strings.ReplaceAll(value, ",", ""), "_", "")
 	}
 	return strings.ToLower(value)
 }
