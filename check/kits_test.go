@@ -107,3 +107,12 @@ func TestOneCauseCostsOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAReferenceThatOnceResolvedWasWrittenHere(t *testing.T) {
+	repo := testrepo.New(t, harbor+subagents("", 8, "Think first.")+"-- .claude/commands/dock.md --\nStart from `port/berths.go`.\n")
+	repo.Write("port/berths.go (deleted)", "")
+	repo.Commit()
+	if f := worstIn(t, mustRun(t, check.Options{Dir: repo.Dir}), "dock.md"); f.Severity == finding.Low {
+		t.Errorf("got %s", describe(f))
+	}
+}

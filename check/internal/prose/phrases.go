@@ -4,9 +4,9 @@ package prose
 var (
 	// goneCues tell of something that is not there.
 	goneCues = newCues("We removed",
-		"removed|deleted|dropped|replaced|renamed|formerly|former|previously|no longer|used to|was|were|had|gone|dead code|retired|obsolete|"+
-			"does not exist|doesn't exist|do not exist|don't exist|not exist*|nonexistent|non existent|there is no|there's no|there are no|has no|have no|missing|"+
-			"extracted from|split from|moved from|migrated from|ported from|port of|rewrite of|merged into|folded into|absorbed|before vs after|before and after|supersedes|replaces|old|not yet|never existed|"+
+		"removed|deleted|dropped|replaced|renamed|formerly|former|previously|no longer|used to|was|were|had|gone|retired|obsolete|"+
+			"doesn't exist|don't exist|not exist*|nonexistent|non existent|there is no|there's no|there are no|has no|have no|missing|"+
+			"extracted from|split from|moved from|migrated from|ported from|merged into|before and after|supersedes|replaces|old|not yet|"+
 			"删除|已删|移除|废弃|迁入|不存在|不再|原来|旧|削除|廃止|存在しない|삭제|제거|폐기|없음|entfernt|supprimé*|eliminad*|removid*|удал*")
 	// banCues come before something that is not to be used.
 	banCues = newCues("Never import from",
@@ -17,41 +17,41 @@ var (
 		"edit*|modify*|touch*|chang*|hand|manually|delete|remove|bypass*|skip*|forget|covered|listed|documented|described")
 	// exampleCues make an example of what follows.
 	exampleCues = newCues("A handler such as",
-		"eg|example*|for instance|such as|like|say|suppose|imagine|hypothetical*|sample|typical*|usually|often|commonly|"+
+		"eg|example*|for instance|such as|like|say|suppose|sample|typical*|usually|often|commonly|"+
 			"might|could|maybe|perhaps|likely|例如|示例|比如|例|예|예시|beispiel*|exemple*|ejemplo*|exemplo*|например")
 	// namingCues tell how things are named, and placingCues open a rule for where new ones go.
 	namingCues  = newCues("Naming", "naming|named|convention*|in the format|of the form|kebab case|snake case|camelcase|pascalcase|命名|네이밍|케밥|파스칼")
 	placingCues = newCues("Place tests beside the code", "place|put|name|colocate")
 	// makeCues come before something that is yet to be made.
 	makeCues = newCues("Save the plan to",
-		"create*|creating|recreate|write*|writing|written|wrote|generat*|output*|save*|saving|produce*|emit*|scaffold*|"+
-			"store|stored|stores|dump*|export to|exported to|log to|logged|logs to|record*|append*|persist*|cached|download*|install*|copy to|copied|move to|extract to|extracted to|extracted into|rename|"+
-			"document in|will|planned|future|todo|proposed|suggest*|创建|生成|新建|输出|保存|写入|新增|作成|出力|생성|작성|저장|erstell*|créer|crear|criar|созда*")
+		"create*|creating|write*|writing|written|wrote|generat*|output*|save*|saving|produce*|emit*|scaffold*|"+
+			"store|stored|stores|export to|log to|logged|record*|append*|persist*|cached|download*|install*|copy to|copied|move to|extract to|rename|"+
+			"will|planned|future|todo|proposed|suggest*|创建|生成|新建|输出|保存|写入|新增|作成|出力|생성|작성|저장|erstell*|créer|crear|criar|созда*")
 	// addCues do so only directly before it: "add routes in x" presumes x.
 	addCues = newCues("Add",
 		"new|add|adding|make")
 	// maybeCues leave open whether something exists.
 	maybeCues = newCues("If there is a",
-		"if|unless|whether|when present|when available|optional*|if any|any|may|or similar|or equivalent|look for|check for|search for|detects|falls back|"+
+		"if|unless|whether|when present|when available|optional*|any|may|or similar|or equivalent|look for|check for|search for|"+
 			"如果|若|可选|あれば|場合|있으면|있는 경우|falls|si|если")
 	// outsideCues put something in another repository, on another branch or on a user's machine.
 	outsideCues = newCues("Upstream keeps it in",
-		"upstream|other repo*|another repo*|that repo*|separate repo*|sibling repo*|external|third party|user's|users'|user creates|consumer*|downstream|target project|"+
-			"target repo*|your project|your app|host app|at runtime|runtime file*|runtime state|runtime data|gitignore*|git ignore*|ignored|untracked|not committed|uncommitted|local only|per user|home directory|the container|branch name*|branch naming|orphan branch|"+
-			"at build time|build output|auto generated|temporary|ephemeral|on the server")
+		"upstream|other repo*|another repo*|separate repo*|sibling repo*|external|third party|user's|users'|consumer*|downstream|target project|"+
+			"target repo*|your project|your app|at runtime|gitignore*|git ignore*|ignored|untracked|not committed|uncommitted|local only|home directory|the container|branch name*|"+
+			"at build time|build output|auto generated|temporary|on the server")
 	// goneAfterCues count after a reference, where "was" would not.
 	goneAfterCues = newCues("is no longer used",
-		"removed|deleted|replaced by|replaced with|renamed|no longer|gone|dead code|retired|not exist*|doesn't exist|don't exist|was moved|moved to|"+
-			"was split|was merged|is missing|not yet|never existed|已删|已移除|已废弃|不存在|削除|廃止|삭제|제거")
+		"removed|deleted|replaced by|replaced with|renamed|no longer|gone|retired|not exist*|doesn't exist|don't exist|moved to|"+
+			"is missing|not yet|已删|已移除|已废弃|不存在|削除|廃止|삭제|제거")
 	// madeAfterCues count after a reference, where "new" would not.
 	madeAfterCues = newCues("is generated by the build",
-		"generated|cached|created|create it|create one|is written|are written|future|todo|to be|will be|new file|生成|创建|作成|생성")
+		"generated|cached|created|create it|is written|are written|future|todo|to be|will be|new file|生成|创建|作成|생성")
 	// plannedCues count anywhere after a reference.
 	plannedCues = newCues("holds the exporter (planned)",
 		"planned|placeholder*|to be created")
 	// banAfterCues forbid what they follow.
 	banAfterCues = newCues("is wrong",
-		"❌|breaks|is wrong|금지|禁止")
+		"❌|is wrong|금지|禁止")
 	// maybeAfterCues leave open whether what they follow exists.
 	maybeAfterCues = newCues("when present",
 		"if|unless|when present|when available|when it exists|optional*|or similar|or equivalent|etc|如果|若|可选|あれば|場合|있으면|있는 경우|等|など|등")

@@ -10,6 +10,7 @@ var staleName = &Rule{
 	ID: "stale-name", Kind: finding.Stale, Severity: finding.Med,
 	Summary: "Instructions name a skill, slash command or subagent that the repository removed.",
 	Explanation: "Only a name that the repository once defined is reported, since any other may be built in, the user's own or a plugin's.\n" +
+		"A subagent whose `name` a change alters counts as renamed. Skills that moved into a submodule stay quiet.\n" +
 		"\n" +
 		"Name what took its place, or remove the reference.",
 	Example: "-- base/CLAUDE.md --\n" +

@@ -17,6 +17,9 @@ var stalePath = &Rule{
 		"file's folder, the skill's folder, a folder that the text names, or be the end of a longer path. Examples, placeholders, ignored and\n" +
 		"generated files, files to be made and notes of a removal stay quiet. A plugin's skill is held only to its own bundled files.\n" +
 		"\n" +
+		"Low are a path that an earlier move left true only as the end of another, a script that runs only from a folder which the command\n" +
+		"does not enter, an example of naming, and a folder that may just be empty. A fix is sure only if the mention can mean nothing else.\n" +
+		"\n" +
 		"With `--user`, your own files and memory are also held to the programs and documents that they name under `~/`.\n" +
 		"\n" +
 		"Write the new path, or remove the reference.",

@@ -70,17 +70,17 @@ var addedByChange = claim.Once(func(w *claim.World) verdict {
 			all = append(all, p)
 		}
 	}
-	return all.judge()
+	return all.judge(paths.TiesOf)
 })
 
-// verdict counts a batch's files, those that speak of this project, and those that name files which never came along.
+// verdict counts a batch's files, those that name a path of this project, and those that name files which never came along.
 type verdict struct{ size, own, dangling int }
 
-func (b batch) judge() verdict {
+func (b batch) judge(tiesOf func(*claim.Page) paths.Ties) verdict {
 	v := verdict{size: len(b)}
 	for _, p := range b {
-		switch ties := paths.TiesOf(p); {
-		case ties.IsAboutProject():
+		switch ties := tiesOf(p); {
+		case ties.Found > 0:
 			v.own++
 		case ties.Missing > 0:
 			v.dangling++
@@ -107,7 +107,7 @@ var batches = claim.Once(func(w *claim.World) map[*tree.Step]verdict {
 	verdicts := map[*tree.Step]verdict{}
 	for step, pages := range touched {
 		if len(pages) >= bulk {
-			verdicts[step] = pages.judge()
+			verdicts[step] = pages.judge(paths.TiesOverTime)
 		}
 	}
 	return verdicts
@@ -115,6 +115,10 @@ var batches = claim.Once(func(w *claim.World) map[*tree.Step]verdict {
 
 // arrival asks that every step which touched a page was one in bulk, as the installing and the updating of a kit are.
 func arrival(p *claim.Page) string {
+	// A reference that once resolved here was written here.
+	if paths.TiesOverTime(p).Found > paths.TiesOf(p).Found {
+		return ""
+	}
 	versions := p.History().Versions(p.Doc.Path)
 	if len(versions) == 0 {
 		// A first commit, or a shallow clone's, holds the team's files too, so it takes more: references to what never came along.

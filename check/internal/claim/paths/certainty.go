@@ -47,11 +47,11 @@ func (m *mention) earlierTree() *tree.Tree {
 	return m.page.History().Gone
 }
 
-// isSameThing is false for a file that was retired rather than moved, and for a pairing that rests on likeness alone.
+// isSameThing is false for a file that was retired or split rather than moved, and for a pairing that rests on likeness alone.
 func (m *mention) isSameThing(moved string) bool {
 	old := m.lost.Path
 	isRetired := vocab.InArchive(moved) && !vocab.InArchive(old) || strings.HasPrefix(path.Base(moved), path.Base(old)+".") && m.isFile()
-	isOtherSort := vocab.IsTest(moved) != vocab.IsTest(old) || m.isFile() && !m.wasSplitInto(moved) && sortOf(moved) != sortOf(old)
+	isOtherSort := vocab.IsTest(moved) != vocab.IsTest(old) || m.isFile() && sortOf(moved) != sortOf(old)
 	keepsNameOrFolder := path.Base(moved) == path.Base(old) || tree.Within(moved, tree.Parent(old))
 	return !isRetired && !isOtherSort && (keepsNameOrFolder || m.lost.Step == nil)
 }

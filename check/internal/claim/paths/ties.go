@@ -39,6 +39,18 @@ var TiesOf = claim.Once(func(on *claim.Page) (t Ties) {
 	return t
 })
 
+// TiesOverTime also counts the project's paths that a page names and that history shows to have gone.
+var TiesOverTime = claim.Once(func(on *claim.Page) Ties {
+	t, lost := TiesOf(on), map[string]bool{}
+	for _, m := range pageOf(on).mentions {
+		if m.isSpecific() && m.loss() != nil && m.wasExact() && m.isOfProject(m.lost.Path) {
+			lost[m.lost.Path] = true
+		}
+	}
+	t.Found += len(lost)
+	return t
+})
+
 // isOfProject is false for a path in a tool's hidden folder or the page's own skill, and for one that any project has.
 func (m *mention) isOfProject(p string) bool {
 	doc := m.page.Doc
