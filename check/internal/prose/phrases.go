@@ -51,7 +51,7 @@ var (
 		"planned|placeholder*|to be created")
 	// banAfterCues forbid what they follow.
 	banAfterCues = newCues("is wrong",
-		"❌|is wrong|금지|禁止")
+		"❌|breaks|is wrong|금지|禁止")
 	// maybeAfterCues leave open whether what they follow exists.
 	maybeAfterCues = newCues("when present",
 		"if|unless|when present|when available|when it exists|optional*|or similar|or equivalent|etc|如果|若|可选|あれば|場合|있으면|있는 경우|等|など|등")
