@@ -74,3 +74,13 @@ func TestASkillsScriptThatAnIgnoreRuleKeptOut(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestAFolderBesideOneInASubmodule(t *testing.T) {
+	repo := testrepo.New(t, "-- CLAUDE.md --\nEach fork has a folder (`specs/forks/berlin/`, `cancun/`).\n-- gen/cancun/a.json --\n{}\n")
+	repo.Git("rm", "-qr", "gen")
+	repo.Git("update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+",specs")
+	repo.Git("commit", "-qm", "Use the shared specs")
+	if found := mustRun(t, check.Options{Dir: repo.Dir, Head: "HEAD"}).Findings; len(found) > 0 {
+		t.Errorf("got %+v", found)
+	}
+}

@@ -13,7 +13,7 @@ var staleSymbol = &Rule{
 		"Comments, tests, fixtures and changelogs do not keep a name alive. Names are read in code spans, prose, code blocks and directory trees. " +
 		"Where the diff shows a rename, the message gives the new name.\n\n" +
 		"A name that the repository only used, or never had, stays quiet: it is nearly always a library's. " +
-		"Fields, keys, routes, flags, subcommands, single words and names in a skill's samples are low. " +
+		"It is med for a declaration or variable that the change removes and a code span names, and low otherwise. " +
 		"Without a base this needs the old files, which a blobless or shallow clone lacks.\n\n" +
 		"Name what took its place, or remove the reference.",
 	Example: "-- base/CLAUDE.md --\n" +

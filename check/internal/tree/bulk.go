@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // This file reads many files in one go. The content that a visitor gets is valid only during the call, which returns whether to go on.
@@ -49,17 +47,23 @@ func (t *Tree) ReadEach(paths []string, visit func(i int, content []byte) bool) 
 		}
 		return !found || visit(positions[n], content)
 	})
-	// Only a partial clone can get what it lacks.
-	for i := 0; i < len(absent) && t.repo.isPartial(); i++ {
+	if len(absent) > 0 && t.lacksOnlyLargeFiles() {
+		absent = nil
+	}
+	for i := range absent {
 		content, err := t.repo.object(stored[absent[i]])
-		// A clone that is filtered by size lacks only its large files of data.
-		if !errors.Is(err, ErrTooLarge) && vocab.IsSource(paths[positions[absent[i]]]) {
+		if !errors.Is(err, ErrTooLarge) {
 			failure = cmp.Or(failure, err)
 		}
 		visit(positions[absent[i]], content)
 	}
 	t.repo.noteGap("the code could not be searched in full, so removed functions and types are unchecked", cmp.Or(failure, err))
 	return cmp.Or(failure, err)
+}
+
+// lacksOnlyLargeFiles tells a clone that is filtered by size, whose missing files are too large to search, from a blobless one.
+func (t *Tree) lacksOnlyLargeFiles() bool {
+	return !t.repo.isPartial() || t.repo.fetcher == nil && t.History(nil).HasOldFiles()
 }
 
 // readInto leaves the buffer empty for what is too large or no regular file.

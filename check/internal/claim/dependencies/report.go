@@ -43,6 +43,10 @@ func report(m mention, loss *claim.Loss, lineIsOlder bool) claim.Report {
 // a part of a name, which may mean a service, and what another part of the repository still declares.
 func isSure(m mention) bool {
 	isDeclaredElsewhere := m.Claim.lost.Until == nil && len(inventory.Now(m.World).Named(m.Claim.Subject)) > 0
+	// "Stripe's guidance" is the company's.
+	if strings.HasPrefix(m.Doc.Text.Source[m.Claim.End:], "'s") {
+		return false
+	}
 	return m.IsProjectGuide() && !m.Claim.isServer && m.Claim.lost.IsOwnName(m.Claim.Subject) && !isDeclaredElsewhere
 }
 

@@ -64,6 +64,9 @@ func (p *page) findInNamedFolder(s search, r *reference) location {
 		return location{}
 	}
 	for _, folder := range p.foldersAround(r) {
+		if inner, kind := s.tree.Resolve(folder + "/" + r.name); kind == tree.Submodule {
+			return location{anchored, inner, folder, 1}
+		}
 		if at := s.ending(r, folder+"/"+r.name); at.tier != nowhere {
 			at.tier = anchored
 			return at

@@ -55,6 +55,9 @@ var guards = []claim.Guard[*symbol]{
 		isBesideIt := c.Doc.Home != "" && tree.Within(file, c.Doc.Home)
 		return code.IsSample(file) && !isBesideIt
 	}),
+	guard("foreign-receiver", "it is a member of something else: a shell's function has no receiver", claim.RemovedByChange, func(c symbolCase) bool {
+		return strings.HasSuffix(c.Doc.Text.Source[:c.Claim.Start], ".") && strings.HasSuffix(definitionOf(c).file, "sh")
+	}),
 	guard("placeholder", "the name is a made-up one", claim.RemovedByChange, func(c symbolCase) bool {
 		return slices.ContainsFunc(vocab.SplitName(c.Claim.text), vocab.Words(" foo bar baz my your some example ").Has)
 	}),

@@ -10,7 +10,6 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/code"
-	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/prose"
 )
 
@@ -91,7 +90,7 @@ func reportRemoval(m mention, was *definition) claim.Report {
 func reportEarlier(m mention, was *definition, lost *claim.Loss) claim.Report {
 	report := claim.Report{
 		Message:    fmt.Sprintf("`%s` left `%s` %s, after this was written, and no code names it any more", m.Text(), was.file, lost.Cause()),
-		Suggestion: claim.Removal, Low: !isSure(m, was),
+		Suggestion: claim.Removal, Low: true, // right about eight times in ten
 	}
 	if successor := m.Claim.successor(was.file, m.TextBefore(lost.Step, was.file), m.TextAfter(lost.Step, was.file)); successor != "" {
 		report.Message = fmt.Sprintf("`%s` was renamed to `%s` in `%s` %s", m.Text(), successor, was.file, lost.Cause())
@@ -106,13 +105,12 @@ func offer(report *claim.Report, m mention, successor string) {
 	report.Fixes, report.Unsure = []claim.Fix{{Start: m.Claim.Start, End: m.Claim.End, Text: successor}}, true
 }
 
-// isSure reports whether the evidence is of the sort that has been right nine times in ten.
+// isSure reports whether a removal by the change may block it. Other sorts are not yet shown to be right nine times in ten.
 func isSure(m mention, was *definition) bool {
-	isDeclared := was.role == code.Declaration || was.role == code.Variable && was.until == nil
+	isDeclared := was.role == code.Declaration || was.role == code.Variable
 	isLongCall := m.Claim.sort == calls && len(m.Claim.text) >= 10
 	isProductCode := !code.IsTest(was.file) && !strings.HasPrefix(was.file, ".")
-	mayBeSample := !m.IsProjectGuide() && m.Claim.InCode() || m.Doc.Type == load.SkillFile && was.until != nil
-	return (m.Claim.sort.isUnmistakable || isLongCall) && isDeclared && isProductCode && !mayBeSample
+	return m.Claim.form == claim.Span && (m.Claim.sort.isUnmistakable || isLongCall) && isDeclared && isProductCode
 }
 
 // Named is an identifier in a text.
