@@ -8,6 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // World is one tree, with all that may serve as evidence about it. It is safe for concurrent use.
@@ -27,6 +28,7 @@ type World struct {
 
 	*shared
 	memo
+	texts sync.Map // by path
 }
 
 // shared is what both sides of a change work out only once.
@@ -76,6 +78,18 @@ func (w *World) PageAt(path string) *Page {
 		return w.Pages[i]
 	}
 	return nil
+}
+
+// FileText returns a file's text. One that is missing or cannot be read is empty, and so shows nothing.
+func (w *World) FileText(file string) *textfile.Text {
+	if page := w.PageAt(file); page != nil {
+		return page.Doc.Text
+	}
+	text, _ := w.texts.LoadOrStore(file, sync.OnceValue(func() *textfile.Text {
+		raw, _ := w.Tree.Read(file)
+		return textfile.Decode(raw)
+	}))
+	return text.(func() *textfile.Text)()
 }
 
 // Exists reports whether a path leads to anything, through links too.

@@ -90,8 +90,7 @@ func (w *World) TextAfter(step *tree.Step, file string) string {
 	if version, changed := w.History().VersionAfter(step, file); changed {
 		return w.TextOf(version)
 	}
-	raw, _ := w.Oldest().Tree.Read(file) // what cannot be read shows nothing
-	return textfile.Decode(raw).Source
+	return w.Oldest().FileText(file).Source
 }
 
 // TextBefore returns a file's text as it was right before a step, and "" if there was none.

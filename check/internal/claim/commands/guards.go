@@ -79,8 +79,8 @@ var runsHere = claim.Once(func(on *claim.Page) bool {
 	// Claude writes memory while it works here. A committed index may still have come along with a copied subagent.
 	isWrittenHere := on.Doc.Type == load.MemoryTopic || on.Doc.IsMemory() && tree.IsAbs(on.Doc.Path)
 	if on.IsProjectGuide() || isWrittenHere {
-		return missing <= 3 || found*2 >= missing || paths.PathsAreMostlyTrue(on)
+		return missing <= 3 || found*2 >= missing || paths.AreMostlyTrue(on)
 	}
 	// A skill with one or two commands shows by its paths where it belongs.
-	return found >= missing || found > 0 && paths.PathsAreMostlyTrue(on) || missing <= 2 && paths.IsAboutThisTree(on, 1)
+	return found >= missing || found > 0 && paths.AreMostlyTrue(on) || missing <= 2 && paths.IsAboutThisTree(on, 1)
 })

@@ -127,7 +127,7 @@ func (m *mention) doubtInFolder(g gap) string {
 		return "the command may make it"
 	case vocab.IsData(m.name) && (!g.onlyLastName() || !m.hasSiblingOfItsType(g.folder)):
 		return "a program may write such a file"
-	case !g.onlyLastName() && g.depth < 2 && !PathsAreMostlyTrue(m.page.Page):
+	case !g.onlyLastName() && g.depth < 2 && !AreMostlyTrue(m.page.Page):
 		return "only its first folder exists"
 	}
 	return unless(IsAboutThisTree(m.page.Page, g.depth), "so many paths of this file are missing that it may be about another repository")

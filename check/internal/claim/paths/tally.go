@@ -50,8 +50,8 @@ func (t tally) with(m *mention, strict bool) tally {
 	return t
 }
 
-// PathsAreMostlyTrue reports whether a page names several paths of this tree, and few that it lacks.
-func PathsAreMostlyTrue(on *claim.Page) bool { return pageOf(on).tallyOf(nil).isMostlyTrue() }
+// AreMostlyTrue reports whether a page names several paths of this tree, and few that it lacks.
+func AreMostlyTrue(on *claim.Page) bool { return pageOf(on).tallyOf(nil).isMostlyTrue() }
 
 // IsAboutThisTree reports whether a page is about this repository, rather than copied from another or written for any.
 // The more folders of a missing path exist, the less else it takes.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/code"
@@ -46,7 +45,7 @@ var Kind = &claim.Kind[*pointer]{
 			return c.Claim.InCode() && !c.IsProjectGuide()
 		}},
 		{Name: "names-both", Why: "another file on the line has it", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*pointer]) bool {
-			return slices.ContainsFunc(c.Claim.others, func(file string) bool { return code.Holds(textOf(c.World, file).Source, c.Claim.name) })
+			return slices.ContainsFunc(c.Claim.others, func(file string) bool { return code.Holds(c.FileText(file).Source, c.Claim.name) })
 		}},
 		{Name: "written-later", Why: "the line was written after that", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*pointer]) bool {
 			return c.Loss != nil && !c.SaidBefore(c.Loss, c.LineAt(&c.Claim.Spot))
@@ -98,19 +97,9 @@ func lineRange(text string) (first, last int) {
 	return first, max(first, last)
 }
 
-var texts = claim.Once(func(*claim.World) *sync.Map { return new(sync.Map) })
-
-func textOf(w *claim.World, file string) *textfile.Text {
-	text, _ := texts(w).LoadOrStore(file, sync.OnceValue(func() *textfile.Text {
-		raw, _ := w.Tree.Read(file) // a file that cannot be read is empty, and shows nothing
-		return textfile.Decode(raw)
-	}))
-	return text.(func() *textfile.Text)()
-}
-
 func resolve(m mention) claim.Resolution {
 	name, file := m.Claim.name, m.Claim.file.Path
-	now := textOf(m.World, file)
+	now := m.FileText(file)
 	switch {
 	case now.Source == "":
 		return claim.NoClaim()
@@ -140,7 +129,7 @@ func lossOf(m mention) *claim.Loss {
 	name, file := m.Claim.name, m.Claim.file.Path
 	declares := func(text string) bool { return code.DeclaredAt(file, text, name) > 0 }
 	if m.Base != nil {
-		if before := textOf(m.Base, file).Source; declares(before) {
+		if before := m.Base.FileText(file).Source; declares(before) {
 			return m.NewLoss(file, nil)
 		} else if code.Holds(before, name) {
 			return nil

@@ -13,7 +13,6 @@ import (
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 type section struct {
@@ -90,25 +89,17 @@ func hasTitle(text, key string) bool {
 	return false
 }
 
-func textOf(w *claim.World, file string) string {
-	if page := w.PageAt(file); page != nil {
-		return page.Doc.Text.Source
-	}
-	raw, _ := w.Tree.Read(file) // a file that cannot be read is empty, and shows nothing
-	return textfile.Decode(raw).Source
-}
-
 func resolve(m mention) claim.Resolution {
 	file := m.Claim.file
 	has := func(text string) bool { return hasTitle(text, m.Claim.key) }
-	switch now := textOf(m.World, file); {
+	switch now := m.FileText(file).Source; {
 	case has(now):
 		return claim.Holds(file)
 	case now == "", strings.HasPrefix(now, "@") || strings.Contains(now, "\n@"):
 		return claim.Unknown("the file cannot be read, or imports others that may have the section")
 	}
 	var lost *claim.Loss
-	if m.Base != nil && has(textOf(m.Base, file)) && m.SaidAtBase(m.LineAt(&m.Claim.Spot)) {
+	if m.Base != nil && has(m.Base.FileText(file).Source) && m.SaidAtBase(m.LineAt(&m.Claim.Spot)) {
 		lost = m.NewLoss(file, nil)
 	} else if written := m.WhenWritten(m.LineAt(&m.Claim.Spot)); written != nil && has(m.TextAfter(written, file)) {
 		if step := m.StepThatEnded(written, file, has); step != nil {
