@@ -44,7 +44,8 @@ func extract(on *claim.Page) []*section {
 	}
 	for _, block := range on.Doc.Markdown.Blocks {
 		text := on.Doc.Markdown.Of(block)
-		if block.IsCode() || len(documents[block]) == 0 && !strings.Contains(text, "section") {
+		maySendToSection := len(documents[block]) > 0 || strings.Contains(text, "section")
+		if block.IsCode() || !maySendToSection || !strings.ContainsAny(text, "\"“*「§") {
 			continue
 		}
 		for _, at := range titlePattern().FindAllStringSubmatchIndex(text, -1) {

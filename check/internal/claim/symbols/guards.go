@@ -26,6 +26,9 @@ func definitionOf(c symbolCase) *definition {
 	return cmp.Or(r.removed, r.earlier)
 }
 
+const toolPrefixes vocab.Words = " NODE NPM PNPM YARN BUN DENO MIX RAILS RACK BUNDLE RUST CARGO CGO JAVA GRADLE MAVEN DOTNET ASPNETCORE PYTHON PYTEST PIP UV" +
+	" GIT GITHUB GH RUNNER DOCKER COMPOSE XDG LC LD "
+
 var guards = []claim.Guard[*symbol]{
 	guard("written-later", "the change wrote this line too, so it may mean something else", claim.RemovedByChange, func(c symbolCase) bool {
 		return c.Loss.Step == nil && !c.SaidAtBase(c.Text())
@@ -57,6 +60,10 @@ var guards = []claim.Guard[*symbol]{
 	}),
 	guard("foreign-receiver", "it is a member of something else: a shell's function has no receiver", claim.RemovedByChange, func(c symbolCase) bool {
 		return strings.HasSuffix(c.Doc.Text.Source[:c.Claim.Start], ".") && strings.HasSuffix(definitionOf(c).file, "sh")
+	}),
+	guard("tool-variable", "a toolchain or a runner reads that variable, whether or not the code does", claim.RemovedByChange, func(c symbolCase) bool {
+		prefix, _, _ := strings.Cut(c.Claim.text, "_")
+		return toolPrefixes.Has(prefix)
 	}),
 	guard("placeholder", "the name is a made-up one", claim.RemovedByChange, func(c symbolCase) bool {
 		return slices.ContainsFunc(vocab.SplitName(c.Claim.text), vocab.Words(" foo bar baz my your some example ").Has)
