@@ -70,7 +70,7 @@ The port is 8080.
 A rule in two
 edited lines.
 -- server.go --
-const port = 9090
+var port = freePort()
 `)
 	tr.replies["CLAUDE.md"] = answer(0.01,
 		alleged("quality", "A rule that moves.", "CLAUDE.md"), alleged("quality", "A new rule.", "CLAUDE.md"),

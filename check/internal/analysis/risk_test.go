@@ -81,7 +81,7 @@ func TestOnlyEditedFilesGetTheFullRubric(t *testing.T) {
 }
 
 func TestARepeatedQuoteIsPlacedOnTheLineAtRisk(t *testing.T) {
-	tr := newTrial(t, "-- base/CLAUDE.md --\nA permit lasts a day.\n# Ports\nThe `berthLease` lasts a day.\n-- base/a.go --\nberthLease = day\n-- a.go --\nx = week\n")
+	tr := newTrial(t, "-- base/CLAUDE.md --\nA permit lasts a day.\n# Ports\nThe `berthLease` lasts a day.\n-- base/a.go --\nberthLease = day\n-- a.go --\nberthLease = week\n")
 	tr.replies["risk"] = answer(0.01, alleged("stale", "lasts a day", "CLAUDE.md", "a.go"))
 	tr.wantFindings(tr.run(), "CLAUDE.md:3 stale project new")
 }
