@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
 	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
 // report words a finding. A line that is younger than the removal was seen by someone who knew of it.
@@ -51,7 +53,20 @@ func isSure(m mention) bool {
 }
 
 // arrivalsIn returns the names, in the role of the lost one, that its manifest gained as it lost that.
-func arrivalsIn(m mention, loss *claim.Loss) (names []string) {
+func arrivalsIn(m mention, loss *claim.Loss) []string {
+	type key struct {
+		file string
+		step *tree.Step
+		role declared.Role
+	}
+	names, _ := knownArrivals(m.World).LoadOrStore(key{m.Claim.lost.File, loss.Step, m.Claim.lost.Role}, sync.OnceValue(func() []string { return findArrivals(m, loss) }))
+	return names.(func() []string)()
+}
+
+// knownArrivals spares a manifest that loses many packages a pass for each.
+var knownArrivals = claim.Once(func(*claim.World) *sync.Map { return new(sync.Map) })
+
+func findArrivals(m mention, loss *claim.Loss) (names []string) {
 	lost := m.Claim.lost
 	before, after := inventory.BeforeChange(m.World).In(lost.File), inventory.Now(m.World).In(cmp.Or(loss.MovedTo(), lost.File))
 	if loss.Step != nil {
