@@ -56,7 +56,8 @@ type batch []*claim.Page
 
 var units = claim.Once(func(w *claim.World) (all batch) {
 	for _, p := range w.Pages {
-		if unitOf(p) == p && !p.Doc.User && !p.Doc.Shipped {
+		// An installer puts files where they load, so misplaced ones are no sign of a kit.
+		if unitOf(p) == p && !p.Doc.User && !p.Doc.Shipped && p.Doc.Flaw != load.WrongPlace {
 			all = append(all, p)
 		}
 	}
