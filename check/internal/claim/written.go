@@ -10,9 +10,6 @@ import (
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
-// NoOldFiles is the reason for leaving a claim unchecked that only old files could show to be false.
-const NoOldFiles = "only the old files could show that it once held, and this clone lacks them"
-
 // Oldest returns the world that History ends in: the base, or without one this world.
 func (w *World) Oldest() *World {
 	if w.Base != nil {
