@@ -31,7 +31,7 @@ func newHeadFiles(r *check.Result, atHead map[string][]byte) headFiles {
 }
 
 func linesOf(raw []byte) []string {
-	return strings.Split(strings.TrimSuffix(textfile.Decode(raw).Source, "\n"), "\n")
+	return strings.Split(strings.TrimSuffix(textfile.Source(raw), "\n"), "\n")
 }
 
 // matchLines returns, for each line of from, its 1-based number in to, or 0.

@@ -3,14 +3,13 @@ package report
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 const (
@@ -101,7 +100,7 @@ func promptStep(f *fault, inMemory bool) string {
 	return strings.Join(lines, "\n   ")
 }
 
-var fileMention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[\pZ\s]|[^\x00-\x7f])@`) })
+var fileMention = lazy.Regexp(`(^|[\pZ\s]|[^\x00-\x7f])@`)
 
 // promptText keeps text on its line, and keeps Claude Code from attaching the file that an "@" names.
 func promptText(text string) string {

@@ -14,7 +14,7 @@ const module = "github.com/claudevet/claudevet/"
 // layers place every package, lowest first. A package may import from its own layer and from those before it.
 var layers = []string{
 	"check/finding",
-	"internal/{atomicfile,claudecli,display,edit,process,secret,setting,textfile,version}",
+	"internal/{atomicfile,claudecli,display,edit,lazy,process,secret,setting,textfile,version}",
 	"check/internal/{config,crash,dates,markdown,remark,shell,tree,vocab}",
 	"check/internal/{load,toolchain}/**",
 	"check/internal/{memory,prose}/**",

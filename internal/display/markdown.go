@@ -1,16 +1,14 @@
 package display
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // liveWord matches what GitHub turns into a mention, a link, an emoji or a formula after it has read the Markdown.
 // A backslash does not stop that; only a code span does.
-var liveWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)@|#\d|gh-\d|://|www\.|[0-9a-f]{7}|:[\w+-]+:|\$`)
-})
+var liveWord = lazy.Regexp(`(?i)@|#\d|gh-\d|://|www\.|[0-9a-f]{7}|:[\w+-]+:|\$`)
 
 // Markdown turns an untrusted message into one line of GitHub Markdown that shows its words and code, and does nothing else.
 // It must not stand in a table, where a code span cannot hold every "|".

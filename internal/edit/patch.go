@@ -73,7 +73,7 @@ func Preview(changes []Change) string {
 		if c.Moves() {
 			fmt.Fprintf(&diff, "move %s\n  to %s\n", quote(c.From), quote(c.To))
 		}
-		before, after := secret.Mask(textfile.Decode(c.Before).Source), secret.Mask(textfile.Decode(c.After).Source)
+		before, after := secret.Mask(textfile.Source(c.Before)), secret.Mask(textfile.Source(c.After))
 		diff.WriteString(udiff.Unified(quote(cmp.Or(c.From, noFile)), quote(cmp.Or(c.To, noFile)), before, after))
 	}
 	return diff.String()

@@ -22,10 +22,13 @@ type Text struct {
 }
 
 // Decode reads raw as its byte-order mark says. Without one, the bytes stay as they are.
-func Decode(raw []byte) *Text {
+func Decode(raw []byte) *Text { return New(Source(raw)) }
+
+// Source is Decode for a caller that needs no line numbers.
+func Source(raw []byte) string {
 	// The decoders replace what they cannot read, and so never fail.
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	return New(strings.ReplaceAll(string(decoded), "\r\n", "\n"))
+	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
 }
 
 // IsUTF16 reports whether raw starts with a byte-order mark of UTF-16.

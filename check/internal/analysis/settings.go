@@ -68,7 +68,7 @@ func readProviderSettings(name string, read func(string) ([]byte, error)) (*prov
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell which provider %s chooses, so nothing was sent: %w", name, err)
 	}
-	text := textfile.Decode(raw).Source
+	text := textfile.Source(raw)
 	speaksOfProvider := slices.ContainsFunc([]string{"ANTHROPIC_", "CLAUDE_CODE_USE_", "apiKeyHelper"}, func(word string) bool { return strings.Contains(text, word) })
 	if err := json.Unmarshal([]byte(text), settings); err != nil && speaksOfProvider {
 		return nil, fmt.Errorf("cannot tell which provider %s chooses, so nothing was sent; mend its JSON: %w", name, err)

@@ -87,15 +87,17 @@ func inParallel(n int, work func(i int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	failures := make([]error, runtime.GOMAXPROCS(0))
-	for worker := range failures {
-		workers.Go(func() {
-			failures[worker] = crash.Catch(func() {
-				for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-					work(i)
-				}
-			})
+	serve := func(worker int) {
+		failures[worker] = crash.Catch(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
 		})
 	}
+	for worker := 1; worker < len(failures); worker++ {
+		workers.Go(func() { serve(worker) })
+	}
+	serve(0)
 	workers.Wait()
 	if err := cmp.Or(failures...); err != nil {
 		panic(err)

@@ -153,7 +153,7 @@ func (p *Page) SaidBefore(l *Loss, text string) bool {
 	// Text is often moved out of these files.
 	witnesses := []string{own, tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), tree.Join(p.Doc.Home, ".claude/CLAUDE.md"), "CLAUDE.md", "AGENTS.md"}
 	return slices.ContainsFunc(witnesses, func(file string) bool {
-		earlier, _ := p.textBefore(l.Step, file)
+		earlier, _ := p.fileBefore(l.Step, file)
 		return strings.Contains(earlier, text)
 	})
 }
@@ -166,22 +166,25 @@ func (p *Page) MayBeOlder(l *Loss) bool {
 	if birth := p.History().Birth(p.Doc.Path); birth != nil && birth.Age <= l.Step.Age {
 		return false
 	}
-	_, known := p.textBefore(l.Step, p.Doc.Path)
+	_, known := p.fileBefore(l.Step, p.Doc.Path)
 	return !known
 }
 
-func (w *World) textBefore(step *tree.Step, p string) (text string, known bool) {
+type fileOfCommit struct{ commit, path string }
+
+// fileBefore is TextBefore for a clone that may lack old files, where an unknown text must be told from an empty one.
+func (w *World) fileBefore(step *tree.Step, p string) (text string, known bool) {
 	if p == "" || tree.IsAbs(p) {
 		return "", false
 	}
-	key := step.Parent + ":" + p
-	cached, ok := w.earlierTexts.Load(key)
-	if !ok {
+	decoded := w.filesBefore.Get(fileOfCommit{step.Parent, p}, func() *textfile.Text {
 		if raw, err := step.Before(p); err == nil {
-			cached = textfile.Decode(raw).Source
+			return textfile.Decode(raw)
 		}
-		w.earlierTexts.Store(key, cached)
+		return nil
+	})
+	if decoded == nil {
+		return "", false
 	}
-	text, known = cached.(string)
-	return text, known
+	return decoded.Source, true
 }

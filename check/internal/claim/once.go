@@ -1,20 +1,18 @@
 package claim
 
-import "sync"
+import "github.com/claudevet/claudevet/internal/lazy"
 
 // memo holds what kinds have worked out about a world, a page or a source.
-type memo struct{ results sync.Map }
+type memo struct{ results lazy.Map[*byte, any] }
 
-func (m *memo) memos() *sync.Map { return &m.results }
+type memoHolder interface{ memos() *memo }
+
+func (m *memo) memos() *memo { return m }
 
 // Once returns a function that computes its result once for each *World, *Page or *Source.
-func Once[H interface{ memos() *sync.Map }, T any](compute func(H) T) func(H) T {
+func Once[H memoHolder, T any](compute func(H) T) func(H) T {
 	key := new(byte)
 	return func(holder H) T {
-		result, known := holder.memos().Load(key)
-		if !known {
-			result, _ = holder.memos().LoadOrStore(key, sync.OnceValue(func() T { return compute(holder) }))
-		}
-		return result.(func() T)()
+		return holder.memos().results.Get(key, func() any { return compute(holder) }).(T)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -28,13 +29,14 @@ type World struct {
 
 	*shared
 	memo
-	texts sync.Map // by path
+	texts lazy.Map[string, *textfile.Text]
 }
 
 // shared is what both sides of a change work out only once.
 type shared struct {
 	sources      map[*load.Content]*Source
-	earlierTexts sync.Map // by commit and path
+	earlierTexts lazy.Map[tree.Version, string]
+	filesBefore  lazy.Map[fileOfCommit, *textfile.Text]
 }
 
 // NewWorld returns the head's world. The base and the change may be nil. Both sides are judged by the same history.
@@ -85,11 +87,10 @@ func (w *World) FileText(file string) *textfile.Text {
 	if page := w.PageAt(file); page != nil {
 		return page.Doc.Text
 	}
-	text, _ := w.texts.LoadOrStore(file, sync.OnceValue(func() *textfile.Text {
+	return w.texts.Get(file, func() *textfile.Text {
 		raw, _ := w.Tree.Read(file)
 		return textfile.Decode(raw)
-	}))
-	return text.(func() *textfile.Text)()
+	})
 }
 
 // Exists reports whether a path leads to anything, through links too.

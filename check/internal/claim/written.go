@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
@@ -72,14 +71,10 @@ func (p *Page) forerunner(file string, step *tree.Step, text string) string {
 
 // TextOf returns the text of an old version of a file, and "" if there is none or it cannot be read.
 func (w *World) TextOf(version tree.Version) string {
-	text, known := w.earlierTexts.Load(version)
-	if !known {
-		text, _ = w.earlierTexts.LoadOrStore(version, sync.OnceValue(func() string {
-			raw, _ := w.History().Read(version) // what cannot be read shows nothing
-			return textfile.Decode(raw).Source
-		}))
-	}
-	return text.(func() string)()
+	return w.earlierTexts.Get(version, func() string {
+		raw, _ := w.History().Read(version) // what cannot be read shows nothing
+		return textfile.Source(raw)
+	})
 }
 
 // TextAfter returns a file's text as it was right after a step, and "" if there was none.

@@ -178,7 +178,7 @@ func (d *document) save(edits ...finding.Edit) ([]byte, error) {
 		return nil, errors.New("other settings refer to that entry by a YAML anchor; edit the configuration by hand")
 	}
 	isRight := func(edited []byte) bool {
-		got, err := meaning(textfile.Decode(edited).Source)
+		got, err := meaning(textfile.Source(edited))
 		return err == nil && reflect.DeepEqual(got, want)
 	}
 	if edited, err := edit.Apply(d.raw, edits); err == nil && isRight(edited) {

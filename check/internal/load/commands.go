@@ -1,12 +1,11 @@
 package load
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/load/setup"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // Setup returns what a file configures, as JSON or in its frontmatter, or nil.
@@ -30,17 +29,24 @@ func (d *Document) frontHooks() *setup.File {
 }
 
 // skillCommand finds what Claude Code runs when a skill is used. It pays no heed to Markdown, so an example in a fence runs too.
-var skillCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|\\s)!`([^`]+)`|(?s)```!\\s*(.*?)\\s*```") })
+var skillCommand = lazy.Regexp("(?:^|\\s)!`([^`]+)`|(?s)```!\\s*(.*?)\\s*```")
 
 // Commands returns what Claude Code runs for a file: its hooks, status line and servers, and the !`commands` in a skill's body.
 func (d *Document) Commands() (commands []setup.Command) {
 	if file := d.Setup(); file != nil {
 		commands = slices.Clone(file.Commands)
 	}
-	body := d.Text.Source[d.Front.End:]
 	isCalled := (d.Type == Skill || d.Type == Command) && d.Flaw == NoFlaw
-	if !isCalled || d.Front.Get("shell").Value == "powershell" || !strings.Contains(body, "!`") && !strings.Contains(body, "```!") {
+	if !isCalled || d.Front.Get("shell").Value == "powershell" {
 		return commands
+	}
+	return append(commands, d.skillCommands()...)
+}
+
+func (c *Content) findSkillCommands() (commands []setup.Command) {
+	body := c.Text.Source[c.Front.End:]
+	if !strings.Contains(body, "!`") && !strings.Contains(body, "```!") {
+		return nil
 	}
 	for _, match := range skillCommand().FindAllStringSubmatchIndex(body, maxMentions) {
 		// One of the two groups has matched, and the other's bounds are -1.
@@ -49,7 +55,7 @@ func (d *Document) Commands() (commands []setup.Command) {
 		lineBefore := body[strings.LastIndexByte(body[:start], '\n')+1 : start]
 		isInSpan := match[2] >= 0 && strings.Count(lineBefore, "`")%2 == 0
 		if !isInSpan && end-start <= setup.MaxCommand {
-			commands = append(commands, setup.Command{Literal: setup.Literal{Value: body[start:end], Start: d.Front.End + start, End: d.Front.End + end}, Role: setup.SkillCommand})
+			commands = append(commands, setup.Command{Literal: setup.Literal{Value: body[start:end], Start: c.Front.End + start, End: c.Front.End + end}, Role: setup.SkillCommand})
 		}
 	}
 	return commands

@@ -94,6 +94,7 @@ func parseContent(raw []byte, prose bool) *Content {
 	source := text.Source
 	c := &Content{Raw: raw, Text: text, Markdown: &markdown.Document{Source: source}}
 	c.Front, c.Limit = parseFrontmatter(source)
+	c.skillCommands = sync.OnceValue(c.findSkillCommands)
 	if scope := scopeOf(c.Front); scope != nil && len(scope.Globs) > maxGlobs {
 		c.Limit = fmt.Sprintf("its `paths` has more than %d patterns", maxGlobs)
 	}

@@ -136,6 +136,8 @@ type Content struct {
 	mentions []mention
 	// comments are the stretches that Claude Code removes from an instruction file.
 	comments []stretch
+	// skillCommands returns the body's !`commands`, which count only in a skill.
+	skillCommands func() []setup.Command
 }
 
 type stretch struct{ start, end int }

@@ -43,7 +43,7 @@ func (s *scanner) readManifests(files []string) {
 		// A manifest that cannot be read still marks a plugin, with its parts in the usual places. Reading it as a document tells why.
 		raw, _ := s.Tree.Read(file)
 		root, role := tree.Parent(tree.Parent(file)), manifestRole(file)
-		plugins := setup.Parse(role, textfile.Decode(raw).Source).Plugins
+		plugins := setup.Parse(role, textfile.Source(raw)).Plugins
 		if role == setup.Plugin && plugins == nil {
 			s.addPlugin(root, nil)
 		}

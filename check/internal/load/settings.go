@@ -37,7 +37,7 @@ func (p *Project) readSettings() error {
 		if err != nil && !errors.Is(err, tree.ErrTooLarge) {
 			return fmt.Errorf("cannot read %s: %w", file, err)
 		}
-		if read := setup.Parse(setup.Settings, textfile.Decode(raw).Source); !read.Void {
+		if read := setup.Parse(setup.Settings, textfile.Source(raw)); !read.Void {
 			// Only the user may turn on both files.
 			read.BothFiles = read.BothFiles && tree.IsAbs(file)
 			p.settings, p.settingsFiles = merged(p.settings, read.Options), append(p.settingsFiles, file)

@@ -3,15 +3,15 @@ package load
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf16"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // readFields reads YAML as Claude Code does: as it stands, and failing that with quotes added.
@@ -57,9 +57,7 @@ func isFlowList(value string) bool {
 	return value[0] == '[' && value[len(value)-1] == ']' && yaml.Unmarshal([]byte("key: "+value), new(yaml.Node)) == nil
 }
 
-var jsonEscape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\[\\/]|\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][[:xdigit:]]{3}`)
-})
+var jsonEscape = lazy.Regexp(`\\[\\/]|\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][[:xdigit:]]{3}`)
 
 // tolerated rewrites what Claude Code's parser takes and ours does not: control characters, `\/` and escaped surrogate pairs.
 func tolerated(text string) string {

@@ -1,11 +1,11 @@
 package prose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // Hedge is how a text holds back from saying that something exists. With no bit set it says so plainly.
@@ -112,10 +112,10 @@ func existenceIsDoubted(doc *markdown.Document, block *markdown.Block, sentenceE
 // TellsOfPast reports whether a sentence has a date, or any word of removal. That is too weak to hedge a claim by itself.
 func TellsOfPast(sentence string) bool {
 	words := PlainWords(sentence)
-	return goneCues.In(words) || goneAfterCues.In(words) || isoDate.MatchString(sentence)
+	return goneCues.In(words) || goneAfterCues.In(words) || isoDate().MatchString(sentence)
 }
 
-var isoDate = regexp.MustCompile(`(?:^|[^\w/-])20\d\d-\d\d-\d\d(?:$|[^\w/-])`)
+var isoDate = lazy.Regexp(`(?:^|[^\w/-])20\d\d-\d\d-\d\d(?:$|[^\w/-])`)
 
 // hedgesAbove reads the parent bullets, lead-ins and headings of a block.
 func hedgesAbove(doc *markdown.Document, block *markdown.Block) (h Hedge) {

@@ -3,10 +3,10 @@ package risk
 import (
 	"math"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // role is what a changed file is for.
@@ -24,24 +24,24 @@ const (
 )
 
 var (
-	manifestName = regexp.MustCompile(`(?i)^(package\.json|composer\.json|go\.mod|pom\.xml|mix\.exs|pubspec\.yaml|requirements.*\.txt|` +
+	manifestName = lazy.Regexp(`(?i)^(package\.json|composer\.json|go\.mod|pom\.xml|mix\.exs|pubspec\.yaml|requirements.*\.txt|` +
 		`(gem|make|just|rake|docker)file|taskfile.*|.*compose.*\.ya?ml|.*\.(toml|gradle|gradle\.kts|gemspec|csproj))$`)
-	testPath      = regexp.MustCompile(`(?i:(^|[/_.-])(tests?|specs?|e2e|testdata|fixtures?|snapshots?|snap|mocks?|stories)([/_.-]|$))|[a-z]Tests?\.`)
-	generatedPath = regexp.MustCompile(`(?i)(^|/)(gen|dist|vendor|node_modules|locales?|i18n)/|` +
+	testPath      = lazy.Regexp(`(?i:(^|[/_.-])(tests?|specs?|e2e|testdata|fixtures?|snapshots?|snap|mocks?|stories)([/_.-]|$))|[a-z]Tests?\.`)
+	generatedPath = lazy.Regexp(`(?i)(^|/)(gen|dist|vendor|node_modules|locales?|i18n)/|` +
 		`(^|[/_.-])generated([/_.-]|$)|\.(min|pb|gen|g)\.|\.(svg|map|jsonl|csv|po)$`)
-	recordPath = regexp.MustCompile(`(?i)(^|/)(plans?/|archive/|\.changeset/|changelog|changes\.|history\.)`)
-	guideName  = regexp.MustCompile(`(?i)\.(mdx?|rst|txt|adoc)$`)
+	recordPath = lazy.Regexp(`(?i)(^|/)(plans?/|archive/|\.changeset/|changelog|changes\.|history\.)`)
+	guideName  = lazy.Regexp(`(?i)\.(mdx?|rst|txt|adoc)$`)
 )
 
 func roleOf(p string) role {
 	switch name := path.Base(p); {
-	case generatedPath.MatchString(p), guideName.MatchString(name) && recordPath.MatchString(p):
+	case generatedPath().MatchString(p), guideName().MatchString(name) && recordPath().MatchString(p):
 		return generated
-	case testPath.MatchString(p):
+	case testPath().MatchString(p):
 		return test
-	case manifestName.MatchString(name):
+	case manifestName().MatchString(name):
 		return manifest
-	case guideName.MatchString(name):
+	case guideName().MatchString(name):
 		return guide
 	}
 	return code

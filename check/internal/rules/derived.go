@@ -11,16 +11,16 @@ import (
 
 // derived holds what several rules work out from one Input.
 type derived struct {
-	standing lazy[[]prose.Statement]
-	folders  lazy[[]*memory.Folder]
+	standing derivation[[]prose.Statement]
+	folders  derivation[[]*memory.Folder]
 }
 
-type lazy[T any] struct {
+type derivation[T any] struct {
 	once  sync.Once
 	value T
 }
 
-func (l *lazy[T]) get(compute func() T) T {
+func (l *derivation[T]) get(compute func() T) T {
 	l.once.Do(func() { l.value = compute() })
 	return l.value
 }

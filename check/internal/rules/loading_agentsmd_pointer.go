@@ -1,13 +1,12 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // agentsPointer is a passage of loaded instructions that names an AGENTS.md.
@@ -18,7 +17,7 @@ type agentsPointer struct {
 	passage string
 }
 
-var agentsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_./*<>{}-]*AGENTS\.md`) })
+var agentsPath = lazy.Regexp(`[\pL\pN_./*<>{}-]*AGENTS\.md`)
 
 func agentsPointers(docs []*load.Document) (pointers []agentsPointer) {
 	for _, doc := range docs {

@@ -2,11 +2,11 @@ package toolchain
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -14,7 +14,7 @@ var _ = register(&Tool{
 	Tasks: &List{
 		Family: "gradle", Noun: "task", Partial: true, Shared: true,
 		Implies: func(_ *Manifests, _, name string) bool {
-			return gradleOwnTasks.Has(name) || gradleVariantTask.MatchString(name)
+			return gradleOwnTasks.Has(name) || gradleVariantTask().MatchString(name)
 		},
 		Format: &Format{Names: []string{"build.gradle"}, Match: isGradleLogic, ListsDependencies: true, Parse: func(p *Parser) {
 			text := p.text(p.Path)
@@ -50,10 +50,10 @@ var _ = register(&Tool{
 const gradleOwnTasks vocab.Words = " build test check clean assemble run jar javadoc publish tasks dependencies projects properties help wrapper init lint "
 
 // gradleVariantTask matches what the Android and Kotlin plugins make for each variant or platform.
-var gradleVariantTask = regexp.MustCompile(`^(?:assemble|install|bundle|connected|lint|test)\w*(?:Debug|Release)|^compile[A-Z]|^(?:jvm|js|ios\w+|desktop|all)Tests?$`)
+var gradleVariantTask = lazy.Regexp(`^(?:assemble|install|bundle|connected|lint|test)\w*(?:Debug|Release)|^compile[A-Z]|^(?:jvm|js|ios\w+|desktop|all)Tests?$`)
 
 // gradleTask finds `tasks.register<T>("a")`, `task a`, `task("a")` and `val a by tasks.registering`.
-var gradleTask = regexp.MustCompile(`(?m)(?:\btasks\.(?:register|create)(?:<[^>\n]*>)?|\btask)\s*\(?\s*["']([\w-]+)["']|^\s*task\s+(\w+)|\bval\s+(\w+)\s+by\s+tasks\.(?:registering|creating)`)
+var gradleTask = lazy.Regexp(`(?m)(?:\btasks\.(?:register|create)(?:<[^>\n]*>)?|\btask)\s*\(?\s*["']([\w-]+)["']|^\s*task\s+(\w+)|\bval\s+(\w+)\s+by\s+tasks\.(?:registering|creating)`)
 
 // gradlePlugins holds the tasks of plugins that instructions often run, by a part of the plugin's id.
 var gradlePlugins = map[string]string{
@@ -79,8 +79,8 @@ func isGradleLogic(file string) bool {
 }
 
 var (
-	gradleInclude = regexp.MustCompile(`\binclude\s*\(?(?:\s*["'][^"'\n]+["']\s*,?)+`)
-	gradlePath    = regexp.MustCompile(`["']:?([\w:.-]+)["']`)
+	gradleInclude = lazy.Regexp(`\binclude\s*\(?(?:\s*["'][^"'\n]+["']\s*,?)+`)
+	gradlePath    = lazy.Regexp(`["']:?([\w:.-]+)["']`)
 
 	gradleProjects = &List{
 		Family: "gradle project", Noun: "project", OfProjects: true, Partial: true, Shared: true,
@@ -91,7 +91,7 @@ var (
 		Format: gradleSettings,
 	}
 	gradleSettings = &Format{Names: []string{"settings.gradle", "settings.gradle.kts"}, ListsDependencies: true, Parse: func(p *Parser) {
-		for _, include := range gradleInclude.FindAllString(p.text(p.Path), -1) {
+		for _, include := range gradleInclude().FindAllString(p.text(p.Path), -1) {
 			p.addMatches(gradlePath, include)
 		}
 	}}

@@ -1,12 +1,12 @@
 package toolchain
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/shell"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -39,10 +39,10 @@ func readJust(l *Line) {
 }
 
 var (
-	justImport = regexp.MustCompile(`^import\??\s+(.*)`)
-	justModule = regexp.MustCompile(`^mod\??\s+([\w-]+)\s*(?:['"](.*)['"])?\s*(?:#.*)?$`)
-	justAlias  = regexp.MustCompile(`^alias\s+([\w-]+)\s*:=`)
-	justRecipe = regexp.MustCompile(`^(?:\[.*\]\s*)?@?([A-Za-z_][\w-]*)(?:[^:]*:(?:[^=]|$)|.*\\$)`)
+	justImport = lazy.Regexp(`^import\??\s+(.*)`)
+	justModule = lazy.Regexp(`^mod\??\s+([\w-]+)\s*(?:['"](.*)['"])?\s*(?:#.*)?$`)
+	justAlias  = lazy.Regexp(`^alias\s+([\w-]+)\s*:=`)
+	justRecipe = lazy.Regexp(`^(?:\[.*\]\s*)?@?([A-Za-z_][\w-]*)(?:[^:]*:(?:[^=]|$)|.*\\$)`)
 )
 
 // parseJustfile lists a file's recipes under the prefix of their module.
@@ -51,11 +51,11 @@ func parseJustfile(p *Parser, file, prefix string) {
 		if line = strings.TrimRight(line, " \t\r\n"); line == "" || strings.ContainsAny(line[:1], " \t#") {
 			continue
 		}
-		if match := justModule.FindStringSubmatch(line); match != nil {
+		if match := justModule().FindStringSubmatch(line); match != nil {
 			parseJustModule(p, tree.Parent(file), prefix, match[1], match[2])
-		} else if match := slices.Concat(justAlias.FindStringSubmatch(line), justRecipe.FindStringSubmatch(line)); match != nil {
+		} else if match := slices.Concat(justAlias().FindStringSubmatch(line), justRecipe().FindStringSubmatch(line)); match != nil {
 			p.add(prefix + match[1])
-		} else if match := justImport.FindStringSubmatch(line); match != nil {
+		} else if match := justImport().FindStringSubmatch(line); match != nil {
 			name, _, _ := strings.Cut(match[1], " #")
 			parseJustfile(p, tree.Join(tree.Parent(file), strings.Trim(name, `'" `)), prefix)
 		}

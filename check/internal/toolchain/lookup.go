@@ -134,11 +134,7 @@ func (m *Manifests) InFolder(format *Format, name string) *Manifest {
 
 // Mentions reports whether a word stands in any manifest of a format.
 func (m *Manifests) Mentions(format *Format, word string) bool {
-	type key struct {
-		format *Format
-		word   string
-	}
-	return once(&m.derived, key{format, word}, func() bool {
+	return m.mentioned.Get(manifestKey{format: format, text: word}, func() bool {
 		return slices.ContainsFunc(m.All(format), func(manifest *Manifest) bool { return manifest.Mentions(word) })
 	})
 }

@@ -1,13 +1,13 @@
 package toolchain
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -47,8 +47,8 @@ type makefile struct {
 }
 
 var (
-	makeAssignment = regexp.MustCompile(`^(?:(?:export|override|private)\s+)*([^\s:=?+!]+)\s*(:{0,3}=|[?+!]=)\s*(.*)`)
-	makeReference  = regexp.MustCompile(`\$[({][^(){}]*[)}]`)
+	makeAssignment = lazy.Regexp(`^(?:(?:export|override|private)\s+)*([^\s:=?+!]+)\s*(:{0,3}=|[?+!]=)\s*(.*)`)
+	makeReference  = lazy.Regexp(`\$[({][^(){}]*[)}]`)
 )
 
 const (
@@ -81,7 +81,7 @@ func (m *makefile) parse(file string) {
 }
 
 func (m *makefile) statement(line, first string) {
-	if match := makeAssignment.FindStringSubmatch(line); match != nil {
+	if match := makeAssignment().FindStringSubmatch(line); match != nil {
 		name, value := match[1], match[3]
 		if match[2] == "!=" {
 			value = "$(shell)"
@@ -124,7 +124,7 @@ func (m *makefile) expand(text string) string {
 	const deepest, longest = 8, 1 << 14
 	for depth := 0; strings.Contains(text, "$") && depth < 2*deepest; depth++ {
 		room := longest - len(text)
-		text = makeReference.ReplaceAllStringFunc(text, func(reference string) string {
+		text = makeReference().ReplaceAllStringFunc(text, func(reference string) string {
 			name := reference[2 : len(reference)-1]
 			if pattern, isGlob := strings.CutPrefix(name, "wildcard "); isGlob {
 				return pattern

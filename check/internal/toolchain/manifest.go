@@ -8,6 +8,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // Format is a kind of manifest.
@@ -84,9 +85,11 @@ func (m *Manifest) Defines(task string) bool {
 // Manifests reads one tree's manifests, each at most once. It is safe for concurrent use.
 type Manifests struct {
 	Tree    *tree.Tree
-	read    sync.Map // by manifestKey
-	indexes sync.Map // by *Format
-	derived sync.Map // what tools have worked out from many files
+	read    lazy.Map[manifestKey, *Manifest]
+	indexes lazy.Map[*Format, *index]
+	// These are worked out from many files.
+	mentioned lazy.Map[manifestKey, bool]
+	programs  lazy.Map[string, packagePrograms]
 }
 
 type manifestKey struct {
@@ -96,26 +99,18 @@ type manifestKey struct {
 
 // Read returns the manifest at a path.
 func (m *Manifests) Read(format *Format, file string) *Manifest {
-	return once(&m.read, manifestKey{format: format, path: file}, func() *Manifest { return m.parse(format, file, nil) })
+	return m.read.Get(manifestKey{format: format, path: file}, func() *Manifest { return m.parse(format, file, nil) })
 }
 
 // ReadAs returns the manifest that a file would be with another text, such as an older one. What it includes is read from the tree.
 func (m *Manifests) ReadAs(format *Format, file, text string) *Manifest {
-	return once(&m.read, manifestKey{format, file, "as " + text}, func() *Manifest { return m.parse(format, file, &text) })
+	return m.read.Get(manifestKey{format, file, "as " + text}, func() *Manifest { return m.parse(format, file, &text) })
 }
 
 func (m *Manifests) parse(format *Format, file string, text *string) *Manifest {
 	manifest := &Manifest{Path: file, Tasks: map[string]string{}, Dependencies: map[string]string{}, Inert: map[string]bool{}}
 	format.Parse(&Parser{Manifest: manifest, Tree: m.Tree, ownText: text, visited: map[string]bool{}})
 	return manifest
-}
-
-func once[T any](known *sync.Map, key any, compute func() T) T {
-	value, found := known.Load(key)
-	if !found {
-		value, _ = known.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return value.(func() T)()
 }
 
 // index finds one format's manifests without a pass over all of them, of which a monorepo has thousands.
@@ -130,7 +125,7 @@ type index struct {
 }
 
 func (m *Manifests) index(format *Format) *index {
-	return once(&m.indexes, format, func() *index {
+	return m.indexes.Get(format, func() *index {
 		x := &index{byFolder: map[string][]string{}}
 		for _, p := range format.filesIn(m.Tree) {
 			if !strings.Contains(p, "node_modules/") && m.Tree.Stat(p) != tree.Dir {

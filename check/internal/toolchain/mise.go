@@ -2,8 +2,9 @@ package toolchain
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -11,7 +12,7 @@ var _ = register(&Tool{
 	Tasks: &List{
 		Family: "mise", Noun: "task", Shared: true,
 		Format: &Format{Names: []string{"mise.toml"}, Parse: parseMise, Match: func(file string) bool {
-			return strings.Contains(file, "mise") && (miseConfig.MatchString(file) || miseScript.MatchString(file))
+			return strings.Contains(file, "mise") && (miseConfig().MatchString(file) || miseScript().MatchString(file))
 		}},
 	},
 	Flags: Flags{
@@ -39,13 +40,13 @@ var _ = register(&Tool{
 })
 
 var (
-	miseConfig = regexp.MustCompile(`(?:^|/)\.?mise(?:/config|/conf\.d/[^/]+)?(?:\.[\w-]+)*\.toml$`)
-	miseScript = regexp.MustCompile(`(?:^|/)\.?mise[-/]tasks/(.+)`)
-	miseAlias  = regexp.MustCompile(`(?m)^(?:#|//) ?\[?MISE\]? alias(?:es)? ?= ?\[?"([^"]+)"(?:, ?"([^"]+)")?`)
+	miseConfig = lazy.Regexp(`(?:^|/)\.?mise(?:/config|/conf\.d/[^/]+)?(?:\.[\w-]+)*\.toml$`)
+	miseScript = lazy.Regexp(`(?:^|/)\.?mise[-/]tasks/(.+)`)
+	miseAlias  = lazy.Regexp(`(?m)^(?:#|//) ?\[?MISE\]? alias(?:es)? ?= ?\[?"([^"]+)"(?:, ?"([^"]+)")?`)
 )
 
 func parseMise(p *Parser) {
-	if match := miseScript.FindStringSubmatch(p.Path); match != nil {
+	if match := miseScript().FindStringSubmatch(p.Path); match != nil {
 		name := strings.ReplaceAll(match[1], "/", ":")
 		p.add(name, strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ":_default"))
 		p.addMatches(miseAlias, p.text(p.Path))

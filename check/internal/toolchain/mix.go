@@ -2,10 +2,10 @@ package toolchain
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -40,16 +40,16 @@ var mixPlugins = map[string]string{
 }
 
 var (
-	mixAliases = regexp.MustCompile(`(?s)\bdefp? aliases\b.*?\n  end|\baliases: \[.*?\n      \]`)
-	mixAlias   = regexp.MustCompile(`(?m)(?:^\s*|\[)(?:"([\w.:-]+)"|(\w+)):\s`)
-	mixModule  = regexp.MustCompile(`\bdefmodule\s+Mix\.Tasks\.([\w.]+)`)
+	mixAliases = lazy.Regexp(`(?s)\bdefp? aliases\b.*?\n  end|\baliases: \[.*?\n      \]`)
+	mixAlias   = lazy.Regexp(`(?m)(?:^\s*|\[)(?:"([\w.:-]+)"|(\w+)):\s`)
+	mixModule  = lazy.Regexp(`\bdefmodule\s+Mix\.Tasks\.([\w.]+)`)
 )
 
 func parseMix(p *Parser) {
 	text := p.text(p.Path)
-	p.addMatches(mixAlias, mixAliases.FindString(text))
+	p.addMatches(mixAlias, mixAliases().FindString(text))
 	p.addPluginTasks(mixPlugins, text)
-	for _, match := range mixModule.FindAllStringSubmatch(text, -1) {
+	for _, match := range mixModule().FindAllStringSubmatch(text, -1) {
 		parts := strings.Split(match[1], ".")
 		for i, part := range parts {
 			parts[i] = strings.ToLower(strings.Join(vocab.SplitName(part), "_"))

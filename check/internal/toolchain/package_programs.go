@@ -2,10 +2,10 @@ package toolchain
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // This file finds the programs that a project's JavaScript dependencies bring.
@@ -28,13 +28,13 @@ type packagePrograms struct {
 
 var (
 	// lockedPrograms finds the lists of programs in the lockfiles of npm and Bun, and of Yarn since version 2.
-	lockedPrograms = regexp.MustCompile(`^(?:"bin": ?\{[^}]*|bin:\r?\n(?: {4}.*\n)*)`)
-	programName    = regexp.MustCompile(`([\w.-]+)"?: `)
+	lockedPrograms = lazy.Regexp(`^(?:"bin": ?\{[^}]*|bin:\r?\n(?: {4}.*\n)*)`)
+	programName    = lazy.Regexp(`([\w.-]+)"?: `)
 )
 
 // dependencyPrograms guesses from the names of the dependencies, which is cheap.
 func dependencyPrograms(m *Manifests) map[string]bool {
-	return once(&m.derived, "programs by name", func() map[string]bool {
+	return m.programs.Get("by name", func() packagePrograms {
 		names := map[string]bool{}
 		for _, manifest := range m.All(PackageJSON) {
 			for _, name := range manifest.programs {
@@ -47,19 +47,19 @@ func dependencyPrograms(m *Manifests) map[string]bool {
 				}
 			}
 		}
-		return names
-	})
+		return packagePrograms{names: names}
+	}).names
 }
 
 func lockfilePrograms(m *Manifests) packagePrograms {
-	return once(&m.derived, "programs by lockfile", func() packagePrograms {
+	return m.programs.Get("by lockfile", func() packagePrograms {
 		names := map[string]bool{}
 		for _, lockfile := range (&Format{Names: []string{"bun.lock", "yarn.lock", "package-lock.json"}}).filesIn(m.Tree) {
 			raw, _ := m.Tree.Read(lockfile) // one that cannot be read lists nothing, and so proves nothing
 			for _, mark := range []string{`"bin":`, "bin:"} {
 				for _, after := range strings.Split(string(raw), mark)[1:] {
-					list := strings.TrimPrefix(lockedPrograms.FindString(mark+after), mark)
-					for _, match := range programName.FindAllStringSubmatch(list, -1) {
+					list := strings.TrimPrefix(lockedPrograms().FindString(mark+after), mark)
+					for _, match := range programName().FindAllStringSubmatch(list, -1) {
 						names[match[1]] = true
 					}
 				}

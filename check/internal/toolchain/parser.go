@@ -45,7 +45,7 @@ func (p *Parser) textAgain(file string) string {
 	raw, err := p.Tree.Read(file)
 	p.Open = p.Open || tree.IsLFSPointer(raw)
 	p.note(err)
-	text := textfile.Decode(raw).Source
+	text := textfile.Source(raw)
 	p.texts = append(p.texts, text)
 	return text
 }
@@ -86,8 +86,8 @@ func (p *Parser) add(names ...string) {
 }
 
 // addMatches lists what the groups of a pattern find in a text.
-func (p *Parser) addMatches(pattern *regexp.Regexp, text string) {
-	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+func (p *Parser) addMatches(pattern func() *regexp.Regexp, text string) {
+	for _, match := range pattern().FindAllStringSubmatch(text, -1) {
 		p.add(match[1:]...)
 	}
 }

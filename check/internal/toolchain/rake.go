@@ -2,10 +2,10 @@ package toolchain
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var rakeTasks = &List{
@@ -51,7 +51,7 @@ var _ = register(&Tool{Name: "bundle", Read: func(l *Line) {
 }})
 
 // rakeDefinition finds `namespace :a`, `task a: :b`, `task "a:b"` and `RSpec::Core::RakeTask.new(:a)`.
-var rakeDefinition = regexp.MustCompile(`^(\s*)(namespace|task|multitask|[\w:]+Task\.new)[\s(]+(?::?["']([\w:.-]+)["']|:?(\w+))`)
+var rakeDefinition = lazy.Regexp(`^(\s*)(namespace|task|multitask|[\w:]+Task\.new)[\s(]+(?::?["']([\w:.-]+)["']|:?(\w+))`)
 
 // parseRakefile tells by the indentation which namespaces a task lies in.
 func parseRakefile(p *Parser) {
@@ -61,7 +61,10 @@ func parseRakefile(p *Parser) {
 	}
 	open := []namespace{{indent: -1}}
 	for line := range strings.Lines(p.text(p.Path)) {
-		match := rakeDefinition.FindStringSubmatch(line)
+		if !strings.Contains(line, "ask") && !strings.Contains(line, "namespace") {
+			continue // the pattern is slow to fail
+		}
+		match := rakeDefinition().FindStringSubmatch(line)
 		if match == nil {
 			continue
 		}

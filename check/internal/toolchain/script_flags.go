@@ -1,8 +1,9 @@
 package toolchain
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // ScriptFlags reads a script as the list of its long flags. It is open unless the script parses them itself and rejects all others.
@@ -12,7 +13,7 @@ var ScriptFlags = &Format{Parse: func(p *Parser) {
 	switch {
 	case isStrictArgparse(text):
 		// argparse also takes any start of a flag.
-		for _, match := range quotedFlag.FindAllStringSubmatch(text, -1) {
+		for _, match := range quotedFlag().FindAllStringSubmatch(text, -1) {
 			for flag := match[1]; len(flag) > len("--"); flag = flag[:len(flag)-1] {
 				p.add(flag)
 			}
@@ -21,9 +22,9 @@ var ScriptFlags = &Format{Parse: func(p *Parser) {
 			}
 		}
 	case isStrictShell(text):
-		p.addMatches(LongFlag, shellComment.ReplaceAllString(text, ""))
+		p.addMatches(LongFlag, shellComment().ReplaceAllString(text, ""))
 	case isStrictParseArgs(text):
-		for _, match := range parseArgsOption.FindAllStringSubmatch(text, -1) {
+		for _, match := range parseArgsOption().FindAllStringSubmatch(text, -1) {
 			p.add("--"+match[1], "--no-"+match[1])
 		}
 	default:
@@ -33,13 +34,13 @@ var ScriptFlags = &Format{Parse: func(p *Parser) {
 }}
 
 // LongFlag finds a flag such as `--dry-run`.
-var LongFlag = regexp.MustCompile(`(--[a-zA-Z][\w-]{0,60})`)
+var LongFlag = lazy.Regexp(`(--[a-zA-Z][\w-]{0,60})`)
 
 var (
-	quotedFlag      = regexp.MustCompile(`["'](--[\w-]{1,60})["']`)
-	literalArgument = regexp.MustCompile(`add_argument\(\s*(?:#.*\s*)?["'][\w-]*\w["']\s*[,)]`)
-	argparseParser  = regexp.MustCompile(`(\w+)\s*=\s*[\w.]*(?:ArgumentParser|add_parser|add_subparsers|_group)\(`)
-	passedName      = regexp.MustCompile(`[(,=]\s*(\w+)\s*[,)]`)
+	quotedFlag      = lazy.Regexp(`["'](--[\w-]{1,60})["']`)
+	literalArgument = lazy.Regexp(`add_argument\(\s*(?:#.*\s*)?["'][\w-]*\w["']\s*[,)]`)
+	argparseParser  = lazy.Regexp(`(\w+)\s*=\s*[\w.]*(?:ArgumentParser|add_parser|add_subparsers|_group)\(`)
+	passedName      = lazy.Regexp(`[(,=]\s*(\w+)\s*[,)]`)
 )
 
 func isStrictArgparse(text string) bool {
@@ -47,35 +48,35 @@ func isStrictArgparse(text string) bool {
 		return false
 	}
 	parsers := map[string]bool{}
-	for _, match := range argparseParser.FindAllStringSubmatch(text, -1) {
+	for _, match := range argparseParser().FindAllStringSubmatch(text, -1) {
 		parsers[match[1]] = true
 	}
 	// A function that is handed the parser may add to it.
-	for _, match := range passedName.FindAllStringSubmatch(text, -1) {
+	for _, match := range passedName().FindAllStringSubmatch(text, -1) {
 		if parsers[match[1]] {
 			return false
 		}
 	}
-	return len(literalArgument.FindAllString(text, -1)) == strings.Count(text, "add_argument(")
+	return len(literalArgument().FindAllString(text, -1)) == strings.Count(text, "add_argument(")
 }
 
 var (
-	shellComment    = regexp.MustCompile(`(?m)^\s*#.*`)
-	shellFlagBranch = regexp.MustCompile(`(?m)^\s*(?:-\w\s*\|\s*)?--[\w-]+[^\n)]*\)`)
-	shellRejection  = regexp.MustCompile(`(?i)\n\s*-{0,2}\*\)[^;]{0,80}(?:unknown|unrecogni[sz]ed|invalid|unexpected) (?:option|flag|arg|param)`)
-	shellWildFlag   = regexp.MustCompile(`--[\w-]+\*`)
-	shellOwnArgs    = regexp.MustCompile(`\b(?:in|main|parse_args) "\$@"`)
+	shellComment    = lazy.Regexp(`(?m)^\s*#.*`)
+	shellFlagBranch = lazy.Regexp(`(?m)^\s*(?:-\w\s*\|\s*)?--[\w-]+[^\n)]*\)`)
+	shellRejection  = lazy.Regexp(`(?i)\n\s*-{0,2}\*\)[^;]{0,80}(?:unknown|unrecogni[sz]ed|invalid|unexpected) (?:option|flag|arg|param)`)
+	shellWildFlag   = lazy.Regexp(`--[\w-]+\*`)
+	shellOwnArgs    = lazy.Regexp(`\b(?:in|main|parse_args) "\$@"`)
 )
 
 func isStrictShell(text string) bool {
-	if !strings.Contains(text, "esac") || !shellFlagBranch.MatchString(text) || !shellRejection.MatchString(text) || shellWildFlag.MatchString(text) {
+	if !strings.Contains(text, "esac") || !shellFlagBranch().MatchString(text) || !shellRejection().MatchString(text) || shellWildFlag().MatchString(text) {
 		return false
 	}
-	handsOnArguments := containsAny(shellOwnArgs.ReplaceAllString(text, ""), "$@", "${@")
+	handsOnArguments := containsAny(shellOwnArgs().ReplaceAllString(text, ""), "$@", "${@")
 	return !handsOnArguments
 }
 
-var parseArgsOption = regexp.MustCompile(`([\w-]+)["']?:\s*\{[^{}]*\btype:\s*["'](?:string|boolean)["']`)
+var parseArgsOption = lazy.Regexp(`([\w-]+)["']?:\s*\{[^{}]*\btype:\s*["'](?:string|boolean)["']`)
 
 // isStrictParseArgs is true of a script that gives Node's own parser its options in place.
 func isStrictParseArgs(text string) bool {

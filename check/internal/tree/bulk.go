@@ -2,14 +2,10 @@ package tree
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -21,7 +17,7 @@ var errNoOldFiles = errors.New("this clone was made with a filter, so it lacks t
 func (t *Tree) ReadEach(paths []string, visit func(i int, content []byte) bool) error {
 	var stored []string
 	var positions []int
-	var buffer bytes.Buffer
+	var buffer []byte
 	var failure error
 	for i, p := range paths {
 		e := t.find(p)
@@ -34,8 +30,11 @@ func (t *Tree) ReadEach(paths []string, visit func(i int, content []byte) bool) 
 				return nil
 			}
 		default:
-			err := readInto(&buffer, filepath.Join(t.repo.Root, p))
-			if failure = cmp.Or(failure, err); !visit(i, buffer.Bytes()) {
+			var err error
+			if buffer, err = readInto(buffer, filepath.Join(t.repo.Root, p)); !errors.Is(err, ErrTooLarge) && !errors.Is(err, errNotRegular) {
+				failure = cmp.Or(failure, err)
+			}
+			if !visit(i, buffer) {
 				return nil
 			}
 		}
@@ -64,21 +63,6 @@ func (t *Tree) ReadEach(paths []string, visit func(i int, content []byte) bool) 
 // lacksOnlyLargeFiles tells a clone that is filtered by size, whose missing files are too large to search, from a blobless one.
 func (t *Tree) lacksOnlyLargeFiles() bool {
 	return !t.repo.isPartial() || t.repo.fetcher == nil && t.History(nil).HasOldFiles()
-}
-
-// readInto leaves the buffer empty for what is too large or no regular file.
-func readInto(buffer *bytes.Buffer, name string) error {
-	buffer.Reset()
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > MaxFileSize {
-		return withoutPath(err)
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = buffer.ReadFrom(file)
-	return err
 }
 
 // ReadEach visits those of some versions that the clone has or can fetch.
@@ -122,39 +106,20 @@ func (r *Repo) eachObject(ids []string, visit func(i int, content []byte, found 
 		_ = cmd.Wait()
 	}()
 	out := bufio.NewReaderSize(pipe, 64<<10)
-	var buffer bytes.Buffer
+	var buffer []byte
 	for i := range ids {
-		found, err := readAnswer(out, &buffer)
-		if err != nil {
+		buffer, err = readAnswer(out, buffer)
+		if errors.Is(err, ErrTooLarge) {
+			err = nil
+		}
+		if err != nil && !errors.Is(err, ErrMissingBlob) {
 			return errors.Join(errors.New("git cat-file ended early"), err)
 		}
-		if !visit(i, buffer.Bytes(), found) {
+		if !visit(i, buffer, err == nil) {
 			break
 		}
 	}
 	return nil
-}
-
-// readAnswer leaves the buffer empty for an object that is too large.
-func readAnswer(out *bufio.Reader, buffer *bytes.Buffer) (found bool, err error) {
-	buffer.Reset()
-	header, err := out.ReadString('\n')
-	fields := strings.Fields(header)
-	if err != nil || len(fields) != 3 {
-		return false, err
-	}
-	size, err := strconv.ParseInt(fields[2], 10, 64)
-	if err != nil {
-		return false, err
-	}
-	var into io.Writer = buffer
-	if size > MaxFileSize {
-		into = io.Discard
-	}
-	if _, err = io.CopyN(into, out, size); err == nil {
-		_, err = out.Discard(1)
-	}
-	return true, err
 }
 
 // IsOnDisk reports whether all of a tree's files can be read without git.

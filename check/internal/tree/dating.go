@@ -51,19 +51,18 @@ func (t *Tree) eachChange(folders []string, visit func(file, id string, at time.
 	for _, folder := range folders {
 		fmt.Fprintf(&input, ":(top,literal)%s\n", strings.SplitN(folder, "\n", 2)[0])
 	}
-	log, err := t.repo.stream(strings.NewReader(input.String()), "log", "--first-parent", "-m", "--root", "--raw", "--no-renames", "--no-abbrev",
-		"--no-color", "--no-show-signature", "--no-follow", "--ignore-missing", "--format=%ct", "-z", "--stdin", cmp.Or(t.commit, "HEAD"))
+	log, err := t.repo.mainlineLog(strings.NewReader(input.String()), "--root", "--ignore-missing", "--format=%ct", "--stdin", cmp.Or(t.commit, "HEAD"))
 	if err != nil {
 		return err
 	}
 	var at time.Time
 	for wanted := true; wanted && !log.drained; {
-		switch fields := strings.Fields(log.next(0)); len(fields) {
-		case 1:
-			seconds, _ := strconv.ParseInt(fields[0], 10, 64)
+		record := strings.TrimSpace(log.next(0))
+		if _, now, isFile := parseRawChange(record); isFile {
+			wanted = visit(log.next(0), now.id, at)
+		} else {
+			seconds, _ := strconv.ParseInt(record, 10, 64)
 			at = time.Unix(seconds, 0).UTC()
-		case 5:
-			wanted = visit(log.next(0), fields[3], at)
 		}
 	}
 	return log.end()

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // How far back history is read.
@@ -37,8 +35,7 @@ type Step struct {
 
 // History reads back from a tree to shortly before the given instruction files came.
 func (t *Tree) History(instructions []string) *History {
-	read, _ := t.histories.LoadOrStore(strings.Join(instructions, "\x00"), sync.OnceValue(func() *History { return t.readHistory(instructions) }))
-	return read.(func() *History)()
+	return t.histories.Get(strings.Join(instructions, "\x00"), func() *History { return t.readHistory(instructions) })
 }
 
 func (t *Tree) readHistory(instructions []string) *History {
@@ -92,8 +89,12 @@ type historyReader struct {
 }
 
 func (h *historyReader) readFrom(t *Tree) error {
+	head, newest := h.repo.head, t.commit
+	if newest == "" && len(head) > 0 {
+		newest = head[0]
+	}
 	// A clone of one commit is common in CI, and has nothing to tell.
-	if head := h.repo.head; !h.repo.HasGit || h.repo.Shallow && len(head) == 1 && cmp.Or(t.commit, head[0]) == head[0] {
+	if isOnlyCommit := h.repo.Shallow && len(head) == 1 && newest == head[0]; newest == "" || isOnlyCommit {
 		return nil
 	}
 	for _, waiting := range h.awaited {
@@ -101,40 +102,17 @@ func (h *historyReader) readFrom(t *Tree) error {
 			h.pending++
 		}
 	}
-	// Both calls stream, so that neither walks further back than is read.
-	list, err := h.repo.stream(nil, "rev-list", "--first-parent", "--ignore-missing", fmt.Sprint("--max-count=", maxCommits), cmp.Or(t.commit, "HEAD"), "--")
+	committed := func() (*Tree, error) { return t, nil }
+	if t.commit == "" && !h.repo.Shallow {
+		committed = Start(func() (*Tree, error) { return h.repo.At(newest) })
+	}
+	log, err := h.repo.mainlineLog(nil, "--format=%H %P", fmt.Sprint("--max-count=", maxCommits), newest, "--")
 	if err != nil {
 		return err
 	}
-	newest, second := list.next('\n'), list.next('\n')
-	committed := func() (*Tree, error) { return t, nil }
-	if t.commit == "" && newest != "" && !h.repo.Shallow {
-		committed = Start(func() (*Tree, error) { return h.repo.At(newest) })
-	}
-	if second == "" {
-		return cmp.Or(list.end(), h.readUncommitted(t, committed))
-	}
-	pairs, feed, err := os.Pipe()
-	if err != nil {
-		return cmp.Or(err, list.end())
-	}
-	listed := make(chan error)
-	go func() {
-		var err error
-		for commit, parent := newest, second; parent != "" && err == nil; commit, parent = parent, list.next('\n') {
-			_, err = fmt.Fprintln(feed, commit, parent)
-		}
-		_ = feed.Close()
-		listed <- list.end()
-	}()
-	diffs, err := h.repo.stream(pairs, "diff-tree", "--stdin", "--always", "--format=%H %P", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
-	_ = pairs.Close()
-	if err == nil {
-		err = h.readUncommitted(t, committed)
-		h.readSteps(diffs)
-		err = cmp.Or(err, diffs.end())
-	}
-	return cmp.Or(err, <-listed)
+	err = h.readUncommitted(t, committed)
+	h.readSteps(log)
+	return cmp.Or(err, log.end())
 }
 
 // readUncommitted records the files that were moved or deleted since the last commit.
@@ -154,33 +132,32 @@ func (h *historyReader) readUncommitted(t *Tree, lastCommit func() (*Tree, error
 	return err
 }
 
-func (h *historyReader) readSteps(diffs *stream) {
+func (h *historyReader) readSteps(log *stream) {
 	var removed, added []entry
 	onlyEdits := newChange(h.repo, nil, nil)
 	for step := (&Step{Age: -1}); ; {
-		header := diffs.next(0)
-		fields := strings.Fields(header)
-		switch {
-		case len(fields) == 5:
-			old := entry{path: diffs.next(0), id: fields[2], kind: kindOfGitMode(fields[0][1:])}
-			switch fields[4] {
-			case "D":
+		header := strings.TrimSpace(log.next(0))
+		if old, now, isFile := parseRawChange(header); isFile {
+			old.path = log.next(0)
+			switch now.path = old.path; {
+			case now.kind == Missing:
 				removed = append(removed, old)
-			case "A":
-				added = append(added, entry{path: old.path, id: fields[3], kind: kindOfGitMode(fields[1])})
-				old.kind = Missing
+			case old.kind == Missing:
+				added = append(added, now)
 			}
 			h.supersede(old, step)
 			continue
-		case len(removed)+len(added) > 0:
+		}
+		if len(removed)+len(added) > 0 {
 			step.Change = newChange(h.repo, sortedByPath(removed), sortedByPath(added))
 			h.record(step)
 			removed, added = nil, nil
 		}
-		if len(fields) != 2 || h.pending == 0 && step.Age > h.last+commitsBeforeInstructions {
+		commits := strings.Fields(header)
+		if len(commits) < 2 || h.pending == 0 && step.Age > h.last+commitsBeforeInstructions {
 			return
 		}
-		step = &Step{Commit: fields[0], Parent: fields[1], Age: step.Age + 1, Change: onlyEdits}
+		step = &Step{Commit: commits[0], Parent: commits[1], Age: step.Age + 1, Change: onlyEdits}
 		h.Start = step.Previous()
 	}
 }

@@ -107,7 +107,7 @@ func (c *ignoreCache) in(dir string, read func(string) ([]byte, error)) Patterns
 			return nil
 		}
 		if err == nil {
-			patterns = ParsePatterns(strings.Split(textfile.Decode(content).Source, "\n"))
+			patterns = ParsePatterns(strings.Split(textfile.Source(content), "\n"))
 		}
 		if c.byDir == nil {
 			c.byDir = map[string]Patterns{}

@@ -3,6 +3,7 @@ package tree
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
@@ -119,14 +120,10 @@ func (r *Repo) localObject(id string) ([]byte, error) {
 		}
 	}
 	content, err := o.read(id)
-	if err == nil || errors.Is(err, ErrMissingBlob) {
+	if err == nil || errors.Is(err, ErrMissingBlob) || errors.Is(err, ErrTooLarge) {
 		return content, err
 	}
-	o.kill()
-	switch {
-	case errors.Is(err, ErrTooLarge):
-		return nil, err
-	case r.ctx.Err() != nil:
+	if o.kill(); r.ctx.Err() != nil {
 		return nil, r.ctx.Err()
 	}
 	// Git dies on an object that is promised or damaged.
@@ -153,24 +150,34 @@ func (o *objectReader) read(id string) ([]byte, error) {
 	if _, err := io.WriteString(o.in, id+"\n"); err != nil {
 		return nil, err
 	}
-	header, err := o.out.ReadString('\n')
+	return readAnswer(o.out, nil)
+}
+
+// readAnswer returns the next object that `git cat-file --batch` wrote, in the room of a buffer. It is empty after an error.
+func readAnswer(out *bufio.Reader, buffer []byte) ([]byte, error) {
+	buffer = buffer[:0]
+	header, err := out.ReadString('\n')
 	if err != nil {
-		return nil, err
+		return buffer, err
 	}
 	fields := strings.Fields(header)
 	if len(fields) != 3 || fields[2] == "missing" {
-		return nil, ErrMissingBlob
+		return buffer, ErrMissingBlob
 	}
 	size, err := strconv.Atoi(fields[2])
 	if err != nil {
-		return nil, err
+		return buffer, err
 	}
+	// A line end follows the content.
 	if size > MaxFileSize {
-		return nil, ErrTooLarge
+		_, err := out.Discard(size + 1)
+		return buffer, cmp.Or(err, ErrTooLarge)
 	}
-	content := make([]byte, size+1)
-	_, err = io.ReadFull(o.out, content)
-	return content[:size], err
+	buffer = slices.Grow(buffer, size+1)
+	if _, err := io.ReadFull(out, buffer[:size+1]); err != nil {
+		return buffer, err
+	}
+	return buffer[:size], nil
 }
 
 func (o *objectReader) close() {

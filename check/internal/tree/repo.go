@@ -203,6 +203,7 @@ func (r *Repo) command(args ...string) *exec.Cmd {
 		"-c", "core.fsmonitor=false", "-c", "protocol.allow=never",
 		// These would change the output that is parsed here.
 		"-c", "i18n.logOutputEncoding=UTF-8", "-c", "color.ui=false", "-c", "log.diffMerges=separate", "-c", "diff.orderFile=/dev/null",
+		"-c", "log.showRoot=false",
 		// Without these limits a walk through history maps whole packs, and keeps 96 MB of unpacked objects.
 		"-c", "core.deltaBaseCacheLimit=12m", "-c", "core.packedGitWindowSize=2m", "-c", "core.packedGitLimit=12m",
 	}

@@ -9,8 +9,11 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
+
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // Limits on what is read.
@@ -63,7 +66,7 @@ type listing struct {
 	// unread holds, by path, why Read could not give a file's text.
 	unread sync.Map
 	// histories spares a repeated pass the walk through history.
-	histories sync.Map
+	histories lazy.Map[string, *History]
 }
 
 type entry struct {
@@ -158,7 +161,7 @@ func (t *Tree) Read(p string) ([]byte, error) {
 	case Outside:
 		return nil, errors.New("it lies outside the repository")
 	default:
-		return nil, errors.New("it is not a regular file")
+		return nil, errNotRegular
 	}
 	content, err := t.read(cmp.Or(t.find(target), &entry{path: target, onDisk: true}))
 	t.noteUnread(target, content, err)
@@ -198,7 +201,7 @@ func (t *Tree) Rel(abs string) string {
 }
 
 func (l *listing) search(p string) (int, bool) {
-	return slices.BinarySearchFunc(l.entries, p, func(e entry, p string) int { return strings.Compare(e.path, p) })
+	return sort.Find(len(l.entries), func(i int) int { return strings.Compare(p, l.entries[i].path) })
 }
 
 func (l *listing) find(p string) *entry {
@@ -218,55 +221,19 @@ func (l *listing) below(dir string) []entry {
 }
 
 func (l *listing) listed(p string) Kind {
-	if e := l.find(p); e != nil {
-		return e.kind
-	}
-	if p == "" || len(l.below(p)) > 0 {
+	i, found := l.search(p)
+	switch {
+	case found:
+		return l.entries[i].kind
+	case p == "":
+		return Dir
+	case i == len(l.entries) || !strings.HasPrefix(l.entries[i].path, p):
+		return Missing
+	// "src.go" sorts between "src" and what lies in it.
+	case l.entries[i].path[len(p)] == '/' || len(l.below(p)) > 0:
 		return Dir
 	}
 	return Missing
-}
-
-func diskKind(abs string) Kind {
-	info, err := os.Lstat(abs)
-	if err != nil {
-		return Missing
-	}
-	return kindOfMode(info.Mode())
-}
-
-func kindOfMode(mode fs.FileMode) Kind {
-	switch {
-	case mode.IsRegular():
-		return File
-	case mode.IsDir():
-		return Dir
-	case mode&fs.ModeSymlink != 0:
-		return Symlink
-	}
-	return Special
-}
-
-// readRegular looks before it opens, since opening a FIFO never returns.
-func readRegular(abs string) ([]byte, error) {
-	info, err := os.Lstat(abs)
-	switch {
-	case err != nil:
-		return nil, withoutPath(err)
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > MaxFileSize:
-		return nil, ErrTooLarge
-	}
-	content, err := os.ReadFile(abs)
-	return content, withoutPath(err)
-}
-
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
 }
 
 // IsAbs reports whether a path of a tree lies beyond the repository.

@@ -2,7 +2,6 @@ package vocab
 
 import (
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -22,16 +21,19 @@ const (
 	testWords      Words = " test tests spec testdata fixtures "
 )
 
+var (
+	isSourceExtension = sourceExtensions.Indexed()
+	isKnownExtension  = (sourceExtensions + proseExtensions + dataExtensions + otherExtensions).Indexed()
+)
+
 // Extension returns a path's extension in lower case, without the dot.
 func Extension(p string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(p), ".")) }
 
 // IsExtension reports whether a text is a known extension.
-func IsExtension(text string) bool {
-	return sourceExtensions.Has(text) || proseExtensions.Has(text) || dataExtensions.Has(text) || otherExtensions.Has(text)
-}
+func IsExtension(text string) bool { return isKnownExtension(text) }
 
 // IsSource reports whether a path names source code.
-func IsSource(p string) bool { return sourceExtensions.Has(Extension(p)) }
+func IsSource(p string) bool { return isSourceExtension(Extension(p)) }
 
 // IsProse reports whether a path names a document.
 func IsProse(p string) bool { return proseExtensions.Has(Extension(p)) }
@@ -48,13 +50,21 @@ func LooksLikeFile(p string) bool {
 
 // IsTest reports whether a path is that of a test or of its data.
 func IsTest(p string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(p), func(r rune) bool { return r == '/' || r == '.' || r == '_' }), testWords.Has)
+	p = strings.ToLower(p)
+	// Every path is asked, and most have none of the words even as a part.
+	if !strings.Contains(p, "test") && !strings.Contains(p, "spec") && !strings.Contains(p, "fixtures") {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(p, func(r rune) bool { return r == '/' || r == '.' || r == '_' }) {
+		if testWords.Has(word) {
+			return true
+		}
+	}
+	return false
 }
 
 // InOutputFolder reports whether a path leads through a folder that builds and tools make.
-func InOutputFolder(p string) bool {
-	return slices.ContainsFunc(strings.Split(p, "/"), outputFolders.Has)
-}
+func InOutputFolder(p string) bool { return outputFolders.NamePartOf(p) }
 
 // InArchive reports whether a path leads through a folder that keeps what is no longer in use.
-func InArchive(p string) bool { return slices.ContainsFunc(strings.Split(p, "/"), archiveFolders.Has) }
+func InArchive(p string) bool { return archiveFolders.NamePartOf(p) }

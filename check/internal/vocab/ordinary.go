@@ -22,7 +22,9 @@ const ordinaryWords Words = " access action adapter admin agent ai alert analyti
 	" tab table tag tar task telemetry temp template terminal test testing text theme thread time timeout timer toast toggle token toml tool tooltip tower trace tracing transform transformer tree type typing" +
 	" ui unified unit update upload url user util utility uuid validate validation validator value vector version video view wait watch web webhook websocket wheel which window work worker workflow workspace write ws xml yaml zip "
 
+var isOrdinaryWord = ordinaryWords.Indexed()
+
 // IsOrdinary reports whether a word in lower case, or its singular, is so common that it tells nothing by itself.
 func IsOrdinary(word string) bool {
-	return ordinaryWords.Has(word) || ordinaryWords.Has(strings.TrimSuffix(word, "s"))
+	return isOrdinaryWord(word) || isOrdinaryWord(strings.TrimSuffix(word, "s"))
 }

@@ -1,7 +1,10 @@
 // Package vocab knows what words and file names look like. It reads no repository.
 package vocab
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // Words is a list of words with a space before and after each, which costs nothing to set up.
 type Words string
@@ -23,6 +26,28 @@ func (w Words) Has(word string) bool {
 		from = i + 1
 	}
 	return false
+}
+
+// NamePartOf reports whether one of the words is the name of a path's file or of a folder on its way.
+func (w Words) NamePartOf(path string) bool {
+	for name := range strings.SplitSeq(path, "/") {
+		if w.Has(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Indexed returns Has for a list that is long and often asked. It builds a map on its first call.
+func (w Words) Indexed() func(word string) bool {
+	index := sync.OnceValue(func() map[string]bool {
+		words := make(map[string]bool, strings.Count(string(w), " "))
+		for word := range strings.FieldsSeq(string(w)) {
+			words[word] = true
+		}
+		return words
+	})
+	return func(word string) bool { return index()[word] }
 }
 
 // SplitName returns the words of a name such as "loadUser" or "db:seed-all", in lower case.

@@ -2,11 +2,11 @@ package anchors
 
 import (
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -20,21 +20,20 @@ func slug(text string) string {
 	}, text)
 }
 
-var slugsByFile = claim.Once(func(*claim.World) *sync.Map { return new(sync.Map) })
+var slugsByFile = claim.Once(func(*claim.World) *lazy.Map[string, map[string]bool] { return &lazy.Map[string, map[string]bool]{} })
 
 // slugsOf returns the anchors of a file, and nil if they cannot be known.
 func slugsOf(on *claim.Page, file string) map[string]bool {
 	const largest = 1 << 20
-	slugs, _ := slugsByFile(on.World).LoadOrStore(file, sync.OnceValue(func() map[string]bool {
+	return slugsByFile(on.World).Get(file, func() map[string]bool {
 		if page := on.PageAt(file); page != nil {
 			return slugsIn(page.Doc.Markdown)
 		}
 		if raw, err := on.Tree.Read(file); err == nil && len(raw) < largest {
-			return slugsIn(headingsOf(textfile.Decode(raw).Source))
+			return slugsIn(headingsOf(textfile.Source(raw)))
 		}
 		return nil
-	}))
-	return slugs.(func() map[string]bool)()
+	})
 }
 
 // headingsOf parses only the lines that may give an anchor, which is quick whatever the file holds.

@@ -22,25 +22,30 @@ const (
 	manifests vocab.Words = " package.json composer.json deno.json Cargo.toml pyproject.toml go.mod Gemfile pubspec.yaml pom.xml libs.versions.toml pnpm-workspace.yaml "
 )
 
+var isRecordExtension = recordExtensions.Indexed()
+
 // IsCode reports whether a file may be source or configuration. A language that we do not know counts too.
 func IsCode(file string) bool {
 	name := path.Base(file)
 	isLock := strings.Contains(name, "-lock.") || strings.Contains(name, ".lock.")
-	isRecord := vocab.IsProse(name) || recordExtensions.Has(vocab.Extension(name)) || recordNames.Has(strings.ToLower(name))
+	isRecord := vocab.IsProse(name) || isRecordExtension(vocab.Extension(name)) || recordNames.Has(strings.ToLower(name))
 	return name == "CMakeLists.txt" || !isLock && !isRecord && !strings.HasSuffix(name, ".claudevet.yml") && !strings.Contains(file, "node_modules/")
 }
 
 // IsOwn reports whether what a file of code defines is the project's own.
 func IsOwn(file string) bool {
 	isMinified := strings.Contains(path.Base(file), ".min.")
-	return IsCode(file) && !isMinified && !manifests.Has(path.Base(file)) && !slices.ContainsFunc(strings.Split(file, "/"), borrowedFolders.Has)
+	return IsCode(file) && !isMinified && !manifests.Has(path.Base(file)) && !borrowedFolders.NamePartOf(file)
 }
 
 // IsTest reports whether a file is a test, or serves one.
 func IsTest(file string) bool {
-	return vocab.IsTest(file) || slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
+	if vocab.IsTest(file) || testFolders.NamePartOf(file) || path.Base(file) == "conftest.py" {
+		return true
+	}
+	return strings.Contains(file, "Test") && slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
 		stem := strings.TrimSuffix(name, path.Ext(name))
-		return testFolders.Has(name) || strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests") || strings.HasSuffix(name, ".Tests") || name == "conftest.py"
+		return strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests") || strings.HasSuffix(name, ".Tests")
 	})
 }
 
@@ -48,7 +53,7 @@ func IsTest(file string) bool {
 func IsSample(file string) bool {
 	// In the JVM's layout, com/example is a package.
 	folders, _, _ := strings.Cut(strings.ToLower(path.Dir(file)), "/com/")
-	return strings.Contains(file, ".stories.") || slices.ContainsFunc(strings.Split(folders, "/"), sampleFolders.Has)
+	return strings.Contains(file, ".stories.") || sampleFolders.NamePartOf(folders)
 }
 
 // reportMarks stand in every report of ours that repeats a name: as a finding, or in the text of an instruction file.

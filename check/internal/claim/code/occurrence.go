@@ -74,7 +74,9 @@ const (
 // InComment reports whether the name stands in a comment or a docstring.
 func (o *Occurrence) InComment() bool {
 	extension, start := vocab.Extension(o.File), strings.TrimLeft(o.Before, " \t")
-	opensWith := func(mark string) bool { return strings.HasPrefix(start, mark) || o.trails(" "+mark+" ") }
+	opensWith := func(mark string) bool {
+		return strings.HasPrefix(start, mark) || strings.Contains(start, mark) && o.trails(" "+mark+" ")
+	}
 	switch {
 	case opensWith("//"), opensWith("<!--"), strings.HasPrefix(start, "* "), opensWith("/*") && !strings.Contains(start, "*/"), strings.HasPrefix(start, "{/*"):
 		return true

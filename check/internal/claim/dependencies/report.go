@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
 	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // report words a finding. A line that is younger than the removal was seen by someone who knew of it.
@@ -54,17 +54,17 @@ func isSure(m mention) bool {
 
 // arrivalsIn returns the names, in the role of the lost one, that its manifest gained as it lost that.
 func arrivalsIn(m mention, loss *claim.Loss) []string {
-	type key struct {
-		file string
-		step *tree.Step
-		role declared.Role
-	}
-	names, _ := knownArrivals(m.World).LoadOrStore(key{m.Claim.lost.File, loss.Step, m.Claim.lost.Role}, sync.OnceValue(func() []string { return findArrivals(m, loss) }))
-	return names.(func() []string)()
+	return knownArrivals(m.World).Get(manifestEdit{m.Claim.lost.File, loss.Step, m.Claim.lost.Role}, func() []string { return findArrivals(m, loss) })
+}
+
+type manifestEdit struct {
+	file string
+	step *tree.Step
+	role declared.Role
 }
 
 // knownArrivals spares a manifest that loses many packages a pass for each.
-var knownArrivals = claim.Once(func(*claim.World) *sync.Map { return new(sync.Map) })
+var knownArrivals = claim.Once(func(*claim.World) *lazy.Map[manifestEdit, []string] { return &lazy.Map[manifestEdit, []string]{} })
 
 func findArrivals(m mention, loss *claim.Loss) (names []string) {
 	lost := m.Claim.lost

@@ -4,16 +4,15 @@ package home
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 type reference struct {
@@ -40,9 +39,7 @@ var Kind = &claim.Kind[*reference]{
 }
 
 // homePath takes what follows up to a space or a mark of punctuation, so that a pattern or a blank in it is seen and ruled out.
-var homePath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?:^|[\\s(\"'])((?:~|\\$HOME|\\$\\{HOME\\})/([^\\s`\"'(),;:]+))")
-})
+var homePath = lazy.Regexp("(?:^|[\\s(\"'])((?:~|\\$HOME|\\$\\{HOME\\})/([^\\s`\"'(),;:]+))")
 
 func extract(on *claim.Page) []*reference {
 	isPersonal := on.Doc.User || on.Doc.IsMemory() && tree.IsAbs(on.Doc.Path)

@@ -2,14 +2,11 @@
 package inventory
 
 import (
-	"slices"
-	"strings"
-	"sync"
-
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -49,7 +46,7 @@ func read(w *claim.World, files []string) *Inventory {
 	for _, file := range files {
 		raw, err := w.Tree.Read(file)
 		if err == nil {
-			inv.byFile[file], err = parse(w, file, textfile.Decode(raw).Source)
+			inv.byFile[file], err = parse(w, file, textfile.Source(raw))
 		}
 		inv.damaged[file] = err != nil
 		for _, entry := range inv.byFile[file] {
@@ -59,12 +56,23 @@ func read(w *claim.World, files []string) *Inventory {
 	return inv
 }
 
-var parsedIn = claim.Once(func(*claim.World) *sync.Map { return &sync.Map{} })
+type (
+	manifestText struct{ file, text string }
+	parsed       struct {
+		entries []declared.Entry
+		err     error
+	}
+)
+
+var parsedIn = claim.Once(func(*claim.World) *lazy.Map[manifestText, parsed] { return &lazy.Map[manifestText, parsed]{} })
 
 // parse reads each text of a manifest once, for both sides of a change and for history.
 func parse(w *claim.World, file, text string) ([]declared.Entry, error) {
-	parsed, _ := parsedIn(w.Oldest()).LoadOrStore([2]string{file, text}, sync.OnceValues(func() ([]declared.Entry, error) { return declared.Parse(file, text) }))
-	return parsed.(func() ([]declared.Entry, error))()
+	p := parsedIn(w.Oldest()).Get(manifestText{file, text}, func() (p parsed) {
+		p.entries, p.err = declared.Parse(file, text)
+		return p
+	})
+	return p.entries, p.err
 }
 
 // Now returns what a world's manifests declare.
@@ -100,14 +108,14 @@ const (
 
 // IsForeign reports whether a file is someone else's code, test data or archived, and so says nothing of what the project uses.
 func IsForeign(file string) bool {
-	return slices.ContainsFunc(strings.Split(file, "/"), foreignFolders.Has) || vocab.InArchive(file)
+	return foreignFolders.NamePartOf(file) || vocab.InArchive(file)
 }
 
 func isProjectManifest(file string) bool { return declared.IsManifest(file) && !IsForeign(file) }
 
 // isSample is true for a manifest that may keep a statement true, but whose changes make none false.
 func isSample(file string) bool {
-	return slices.ContainsFunc(strings.Split(file, "/"), sampleFolders.Has)
+	return sampleFolders.NamePartOf(file)
 }
 
 // IsEmpty reports whether nothing is declared.

@@ -3,13 +3,13 @@ package kits
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -42,7 +42,7 @@ var installedIn = claim.Once(func(w *claim.World) installed {
 			homes[home] = true
 			for _, lock := range records(w.Tree, home, 0) {
 				raw, _ := w.Tree.Read(lock) // what cannot be read is no evidence
-				all.read(home, lock, textfile.Decode(raw).Source)
+				all.read(home, lock, textfile.Source(raw))
 			}
 		}
 	}
@@ -86,8 +86,8 @@ func isRecord(name string) bool {
 }
 
 var (
-	checksum = regexp.MustCompile(`[0-9a-f]{32}`)
-	somePath = regexp.MustCompile(`[\w.-]+(?:/[\w.-]+)+`)
+	checksum = lazy.Regexp(`[0-9a-f]{32}`)
+	somePath = lazy.Regexp(`[\w.-]+(?:/[\w.-]+)+`)
 )
 
 func (all installed) read(home, lock, text string) {
@@ -95,10 +95,10 @@ func (all installed) read(home, lock, text string) {
 		all.skills[[2]string{home, name}] = lock
 	}
 	// Without checksums, a list of files may be the team's own index.
-	if !checksum.MatchString(text) {
+	if !checksum().MatchString(text) {
 		return
 	}
-	for _, p := range somePath.FindAllString(text, -1) {
+	for _, p := range somePath().FindAllString(text, -1) {
 		all.files[tree.Join(home, p)], all.files[tree.Join(tree.Parent(lock), p)] = lock, lock
 	}
 }

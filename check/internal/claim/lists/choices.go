@@ -1,15 +1,14 @@
 package lists
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -17,11 +16,9 @@ import (
 const mostChoices = 40
 
 var (
-	quotedWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']([A-Za-z][\w-]*)["']`) })
+	quotedWord = lazy.Regexp(`["']([A-Za-z][\w-]*)["']`)
 	// choiceLine is a line that holds one choice: a string, perhaps with a name or a value, or a bare case of an enum.
-	choiceLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:\| ?|case )?(?:\w+(?: +\w+)? *= *)?(?:["']([A-Za-z][\w-]*)["'](?:: \w+)?|([A-Z]\w+))[,;]?\s*(?:(?://|#).*)?$`)
-	})
+	choiceLine = lazy.Regexp(`^\s*(?:\| ?|case )?(?:\w+(?: +\w+)? *= *)?(?:["']([A-Za-z][\w-]*)["'](?:: \w+)?|([A-Z]\w+))[,;]?\s*(?:(?://|#).*)?$`)
 )
 
 // grownChoices returns the enums, unions and lists of strings to which the change adds a choice.

@@ -3,14 +3,13 @@ package mcptools
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 const prefix = "mcp__"
@@ -24,7 +23,7 @@ var Kind = &claim.Kind[*claim.Spot]{
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned}},
 }
 
-var toolName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bmcp__[\w-]+`) })
+var toolName = lazy.Regexp(`\bmcp__[\w-]+`)
 
 var namesIn = claim.Once(func(source *claim.Source) (found []*claim.Spot) {
 	text := source.Text.Source

@@ -1,11 +1,11 @@
 package names
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // name is what may be a skill, slash command or subagent.
@@ -52,8 +52,8 @@ var namesIn = claim.Once(func(source *claim.Source) []*name {
 
 // beforeRole matches a name of several words that the next word marks, and afterKey one that a call of the Agent or Skill tool gives.
 var (
-	beforeRole = regexp.MustCompile(`(?:^|[\s(@])([a-z][a-z0-9]*(?:-[a-z0-9]+)+) (?:sub-?)?(?:agent|skill)\b`)
-	afterKey   = regexp.MustCompile(`subagent_type["']?\s*[:=]\s*["']?([a-z][a-z0-9]*(?:-[a-z0-9]+)+)`)
+	beforeRole = lazy.Regexp(`(?:^|[\s(@])([a-z][a-z0-9]*(?:-[a-z0-9]+)+) (?:sub-?)?(?:agent|skill)\b`)
+	afterKey   = lazy.Regexp(`subagent_type["']?\s*[:=]\s*["']?([a-z][a-z0-9]*(?:-[a-z0-9]+)+)`)
 )
 
 // namesInProse returns the bounds of the names that stand in no code span. A piece that is nothing but a name is set in bold.
@@ -63,7 +63,7 @@ func namesInProse(text string) (bounds [][2]int) {
 	case nameAt(text) == text:
 		bounds = append(bounds, [2]int{0, len(text)})
 	case strings.Contains(text, "agent") || strings.Contains(text, "skill"):
-		for _, at := range append(beforeRole.FindAllStringSubmatchIndex(text, -1), afterKey.FindAllStringSubmatchIndex(text, -1)...) {
+		for _, at := range append(beforeRole().FindAllStringSubmatchIndex(text, -1), afterKey().FindAllStringSubmatchIndex(text, -1)...) {
 			bounds = append(bounds, [2]int{at[2], at[3]})
 		}
 	}

@@ -29,7 +29,7 @@ var formGuards = []guard{
 		return c.Claim.mayBeForeignHeader()
 	}},
 	againstLoss("dependency", "that was a copy of a dependency, whose files may now come from elsewhere", func(m *mention) bool {
-		return m.was.tier != anchored && slices.ContainsFunc(strings.Split(m.was.from, "/"), dependencyFolders.Has)
+		return m.was.tier != anchored && dependencyFolders.NamePartOf(m.was.from)
 	}),
 	againstLoss("own-name", "the top of a drawing is the repository itself", (*mention).isTopOfWholeTree),
 	againstLoss("sample-drawing", "the drawing has another project's name at its top, and little of it exists", func(m *mention) bool {

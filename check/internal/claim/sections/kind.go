@@ -3,16 +3,15 @@ package sections
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/paths"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 type section struct {
@@ -30,9 +29,7 @@ var Kind = &claim.Kind[*section]{
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped}, {UpTo: claim.RemovedEarlier, Own: prose.ToBeMade}},
 }
 
-var titlePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"([^"\n]{4,80})"|“([^”\n]{4,80})”|\*\*([^*\n]{4,80})\*\*|「([^」\n]{2,80})」|§ ?(\pL[^.,;:)\n]{3,80})`)
-})
+var titlePattern = lazy.Regexp(`"([^"\n]{4,80})"|“([^”\n]{4,80})”|\*\*([^*\n]{4,80})\*\*|「([^」\n]{2,80})」|§ ?(\pL[^.,;:)\n]{3,80})`)
 
 func extract(on *claim.Page) []*section {
 	var found []*section
@@ -45,7 +42,7 @@ func extract(on *claim.Page) []*section {
 	for _, block := range on.Doc.Markdown.Blocks {
 		text := on.Doc.Markdown.Of(block)
 		maySendToSection := len(documents[block]) > 0 || strings.Contains(text, "section")
-		if block.IsCode() || !maySendToSection || !strings.ContainsAny(text, "\"“*「§") {
+		if block.IsCode() || !maySendToSection || !strings.ContainsAny(text, "\"“*「§") || !prose.SectionCues.In(prose.PlainWords(text)) {
 			continue
 		}
 		for _, at := range titlePattern().FindAllStringSubmatchIndex(text, -1) {

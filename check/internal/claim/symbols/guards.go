@@ -13,6 +13,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 type symbolCase = claim.Case[*symbol]
@@ -68,13 +69,20 @@ var guards = []claim.Guard[*symbol]{
 	guard("placeholder", "the name is a made-up one", claim.RemovedByChange, func(c symbolCase) bool {
 		return slices.ContainsFunc(vocab.SplitName(c.Claim.text), vocab.Words(" foo bar baz my your some example ").Has)
 	}),
-	guard("other-program", "nothing shows the program to be this project's own", claim.RemovedByChange, func(c symbolCase) bool {
-		program := c.Claim.program
-		// A runner or a script passes its flags on, and a flag may stand alone.
-		isNamed := isPlainWord(program) && !toolchain.IsProgram(program) || c.Claim.sort == subcommands
-		return isNamed && !isOwnProgram(c.World, program)
-	}),
+	guard("other-program", otherProgram, claim.RemovedByChange, func(c symbolCase) bool { return isOfOtherProgram(c.Mention) }),
 }
+
+const otherProgram = "nothing shows the program to be this project's own"
+
+// isOfOtherProgram is true for a flag or subcommand of a program that is not seen to be the project's.
+func isOfOtherProgram(m mention) bool {
+	program := m.Claim.program
+	// A runner or a script passes its flags on, and a flag may stand alone.
+	isNamed := isPlainWord(program) && !toolchain.IsProgram(program) || m.Claim.sort == subcommands
+	return isNamed && !ownPrograms(m.World).Get(program, func() bool { return isOwnProgram(m.World, program) })
+}
+
+var ownPrograms = claim.Once(func(*claim.World) *lazy.Map[string, bool] { return &lazy.Map[string, bool]{} })
 
 var programManifests = []string{"package.json", "pyproject.toml", "Cargo.toml", "go.mod", "setup.py", "composer.json"}
 
@@ -85,8 +93,8 @@ func isOwnProgram(w *claim.World, program string) bool {
 	return len(w.Tree.Named(program)) > 0 || slices.ContainsFunc(programManifests, func(name string) bool {
 		files := w.Tree.Named(name)
 		return slices.ContainsFunc(files[:min(len(files), mostManifests)], func(file string) bool {
-			raw, _ := w.Tree.Read(file) // what cannot be read shows nothing
-			return slices.ContainsFunc(entries, func(entry string) bool { return strings.Contains(string(raw), entry) })
+			text := w.FileText(file).Source
+			return strings.Contains(text, program) && slices.ContainsFunc(entries, func(entry string) bool { return strings.Contains(text, entry) })
 		})
 	})
 }

@@ -46,6 +46,8 @@ func resolve(m mention) claim.Resolution {
 		return claim.NoClaim()
 	case r.keptIn != "":
 		return claim.Holds(r.keptIn)
+	case isOfOtherProgram(m):
+		return claim.Unknown(otherProgram)
 	case !isHeldToHistory(m):
 		return claim.Unknown("little in this file shows that it is about this repository, so the name may be a library's")
 	case !s.isWhole:

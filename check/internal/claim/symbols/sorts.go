@@ -82,7 +82,7 @@ var (
 
 func declaredIf(defines func(*code.Occurrence) bool) func(*code.Occurrence) code.Role {
 	return func(o *code.Occurrence) code.Role {
-		if isCode(o) && vocab.IsSource(o.File) && defines(o) {
+		if defines(o) && vocab.IsSource(o.File) && isCode(o) {
 			return code.Declaration
 		}
 		return code.Use
@@ -132,18 +132,21 @@ func definesFlag(o *code.Occurrence) bool {
 		return holdsAny(call(o), "option(", "add_argument(", "case ", "== ", ".on(")
 	case o.IsQuoted():
 		return holdsAny(o.Before, "flags().", "flag.", "long = ", ".long(") && !holdsAny(o.Before, ".get", ".changed", ".lookup", ".mark", ".set(")
+	case !strings.HasPrefix(o.After, ":"):
+		return false
 	}
 	// A field or parameter from which a framework derives the flag.
-	isDerived := holdsAny(o.LineAbove(), "#[arg(long", "#[clap(long") || holdsAny(o.After, "typer.option(") && !strings.Contains(o.After, `"--`)
-	return isDerived && strings.HasPrefix(o.After, ":")
+	return holdsAny(o.LineAbove(), "#[arg(long", "#[clap(long") || holdsAny(o.After, "typer.option(") && !strings.Contains(o.After, `"--`)
 }
 
 func keepsFlag(o *code.Occurrence) bool {
-	if !isCode(o) || strings.HasPrefix(o.After, "-") {
+	if strings.HasPrefix(o.After, "-") {
 		return false
 	}
 	isDerivable := code.IsCompound(o.Name) || strings.Contains(o.Name, "-")
-	return isDerivable || strings.HasSuffix(o.Before, "--") || definesFlag(o) || strings.HasPrefix(o.After, ":") && holdsAny(o.Opener()+o.LineAbove()+o.After, "arg", "option", "flag")
+	isFlag := isDerivable || strings.HasSuffix(o.Before, "--") || definesFlag(o) ||
+		strings.HasPrefix(o.After, ":") && holdsAny(o.Opener()+o.LineAbove()+o.After, "arg", "option", "flag")
+	return isFlag && isCode(o)
 }
 
 func definesSubcommand(o *code.Occurrence) bool {
@@ -156,5 +159,5 @@ func definesSubcommand(o *code.Occurrence) bool {
 
 func keepsSubcommand(o *code.Occurrence) bool {
 	isDispatched := o.IsQuoted() && holdsAny(o.Before, "case ", "== ", "alias", "name")
-	return isCode(o) && (definesSubcommand(o) || isDispatched || strings.Contains(o.Name, "-") && o.IsQuoted())
+	return (definesSubcommand(o) || isDispatched || strings.Contains(o.Name, "-") && o.IsQuoted()) && isCode(o)
 }

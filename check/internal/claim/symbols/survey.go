@@ -86,7 +86,7 @@ func (s *survey) collect(side *claim.World) {
 			if s.records[sym.name] == nil {
 				s.records[sym.name] = &record{name: sym.name}
 			}
-			if m := (mention{Page: page, Claim: sym}); isHeldToHistory(m) {
+			if m := (mention{Page: page, Claim: sym}); !isOfOtherProgram(m) && isHeldToHistory(m) {
 				s.records[sym.name].mayBeStale, s.mentions = true, append(s.mentions, m)
 			}
 		}
@@ -167,11 +167,8 @@ func (w wanted) componentsIn(file string) []*record {
 
 // note keeps the surest definition. In a test only a declaration is one, since tests are full of made-up strings.
 func (*record) note(best **definition, found *definition) {
-	least := code.Key
-	if code.IsTest(found.file) {
-		least = code.Declaration
-	}
-	if found.role >= least && code.IsOwn(found.file) && found.isSurerThan(*best) {
+	isDefinition := found.role == code.Declaration || found.role >= code.Key && !code.IsTest(found.file)
+	if isDefinition && found.isSurerThan(*best) && code.IsOwn(found.file) {
 		*best = found
 	}
 }

@@ -1,15 +1,14 @@
 package values
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // alteration is a line of code in which the change replaced one value and nothing else.
@@ -23,9 +22,7 @@ type alteration struct {
 }
 
 // valuePattern matches a number, a truth value, or a short string without spaces.
-var valuePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b\d[\d_]*(?:\.\d+)*\b|\b(?i:true|false)\b|["'][A-Za-z][\w.-]{3,60}["']`)
-})
+var valuePattern = lazy.Regexp(`\b\d[\d_]*(?:\.\d+)*\b|\b(?i:true|false)\b|["'][A-Za-z][\w.-]{3,60}["']`)
 
 // normal makes "1,500", "1_500" and "1500" equal, and "True" and "true".
 func normal(value string) string {

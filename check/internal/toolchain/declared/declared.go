@@ -8,7 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // Role is what a manifest declares something to be.
@@ -155,9 +156,7 @@ func Parse(file, text string) ([]Entry, error) {
 // pattern is a regular expression that costs nothing until a file needs it.
 type pattern func() *regexp.Regexp
 
-func newPattern(expression string) pattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+func newPattern(expression string) pattern { return lazy.Regexp(expression) }
 
 func (p pattern) all(text string) [][]string { return p().FindAllStringSubmatch(text, -1) }
 

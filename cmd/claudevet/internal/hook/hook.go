@@ -89,7 +89,7 @@ func readEvent(input io.Reader) (e event, err error) {
 	// A stop carries Claude's last message, which is far shorter than this.
 	const largest = 16 << 20
 	raw, err := io.ReadAll(io.LimitReader(input, largest))
-	if err = cmp.Or(err, json.Unmarshal([]byte(textfile.Decode(raw).Source), &e)); err != nil {
+	if err = cmp.Or(err, json.Unmarshal([]byte(textfile.Source(raw)), &e)); err != nil {
 		return e, fmt.Errorf("standard input is not a hook's JSON: %w", err)
 	}
 	if e.Name != "SessionStart" && e.Name != "Stop" {

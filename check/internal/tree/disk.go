@@ -1,0 +1,74 @@
+package tree
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"syscall"
+)
+
+var errNotRegular = errors.New("it is not a regular file")
+
+func diskKind(abs string) Kind {
+	info, err := os.Lstat(abs)
+	if err != nil {
+		return Missing
+	}
+	return kindOfMode(info.Mode())
+}
+
+func kindOfMode(mode fs.FileMode) Kind {
+	switch {
+	case mode.IsRegular():
+		return File
+	case mode.IsDir():
+		return Dir
+	case mode&fs.ModeSymlink != 0:
+		return Symlink
+	}
+	return Special
+}
+
+// readRegular returns nil only with an error.
+func readRegular(abs string) ([]byte, error) {
+	content, err := readInto([]byte{}, abs)
+	if err != nil {
+		return nil, err
+	}
+	return content, nil
+}
+
+// readInto returns a file's content in the room of a buffer. It is empty after an error.
+func readInto(buffer []byte, abs string) ([]byte, error) {
+	buffer = buffer[:0]
+	// Opening a FIFO would never return.
+	info, err := os.Lstat(abs)
+	switch {
+	case err != nil:
+		return buffer, withoutPath(err)
+	case !info.Mode().IsRegular():
+		return buffer, errNotRegular
+	case info.Size() > MaxFileSize:
+		return buffer, ErrTooLarge
+	}
+	// A regular file never blocks, and saying so spares four system calls for each.
+	file, err := os.OpenFile(abs, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return buffer, withoutPath(err)
+	}
+	defer file.Close()
+	buffer = slices.Grow(buffer, int(info.Size()))
+	if _, err := io.ReadFull(file, buffer[:info.Size()]); err != nil {
+		return buffer, withoutPath(err)
+	}
+	return buffer[:info.Size()], nil
+}
+
+func withoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
