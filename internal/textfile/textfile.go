@@ -27,8 +27,8 @@ func Decode(raw []byte) *Text { return New(Source(raw)) }
 // Source is Decode for a caller that needs no line numbers.
 func Source(raw []byte) string {
 	// The decoders replace what they cannot read, and so never fail.
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	decoded, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(raw))
+	return strings.ReplaceAll(decoded, "\r\n", "\n")
 }
 
 // IsUTF16 reports whether raw starts with a byte-order mark of UTF-16.

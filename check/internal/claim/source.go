@@ -59,6 +59,11 @@ func (s *Source) Pieces() []Piece { return piecesOf(s) }
 
 var piecesOf = Once(func(source *Source) []Piece {
 	s := &scanner{source: shell.PlainSpaces(source.Text.Source)}
+	spans := 0
+	for _, block := range source.Markdown.Blocks {
+		spans += len(block.Spans)
+	}
+	s.pieces = make([]Piece, 0, spans+len(source.Front.Fields))
 	s.frontmatter(source.Content)
 	for _, s.block = range source.Markdown.Blocks {
 		switch {

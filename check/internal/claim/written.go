@@ -61,7 +61,7 @@ func versionsInOneLife(versions []tree.Version, newerThan int) []tree.Version {
 // forerunner returns the file from which a step moved a text into a new one, or "".
 func (p *Page) forerunner(file string, step *tree.Step, text string) string {
 	for _, other := range []string{step.MovedFrom(file), tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), "CLAUDE.md", "AGENTS.md"} {
-		before, changed := p.History().VersionAfter(step.Previous(), other)
+		before, changed := tree.VersionAfter(step.Previous(), p.History().Versions(other))
 		if changed && before.Until == step && strings.Contains(p.TextOf(before), text) {
 			return other
 		}
@@ -79,7 +79,7 @@ func (w *World) TextOf(version tree.Version) string {
 
 // TextAfter returns a file's text as it was right after a step, and "" if there was none.
 func (w *World) TextAfter(step *tree.Step, file string) string {
-	if version, changed := w.History().VersionAfter(step, file); changed {
+	if version, changed := tree.VersionAfter(step, w.History().Versions(file)); changed {
 		return w.TextOf(version)
 	}
 	return w.Oldest().FileText(file).Source

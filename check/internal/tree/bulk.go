@@ -105,7 +105,7 @@ func (r *Repo) eachObject(ids []string, visit func(i int, content []byte, found 
 		_ = cmd.Process.Kill() // it may have more to say than is wanted
 		_ = cmd.Wait()
 	}()
-	out := bufio.NewReaderSize(pipe, 64<<10)
+	out := bufio.NewReaderSize(pipe, pipeSize)
 	var buffer []byte
 	for i := range ids {
 		buffer, err = readAnswer(out, buffer)

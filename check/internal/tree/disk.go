@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"syscall"
 )
 
@@ -59,11 +58,19 @@ func readInto(buffer []byte, abs string) ([]byte, error) {
 		return buffer, withoutPath(err)
 	}
 	defer file.Close()
-	buffer = slices.Grow(buffer, int(info.Size()))
+	buffer = withRoom(buffer, int(info.Size()))
 	if _, err := io.ReadFull(file, buffer[:info.Size()]); err != nil {
 		return buffer, withoutPath(err)
 	}
 	return buffer[:info.Size()], nil
+}
+
+// withRoom returns an empty buffer for some bytes. Unlike slices.Grow, it copies nothing.
+func withRoom(buffer []byte, size int) []byte {
+	if size > cap(buffer) {
+		return make([]byte, 0, max(size, 2*cap(buffer)))
+	}
+	return buffer[:0]
 }
 
 func withoutPath(err error) error {

@@ -173,7 +173,7 @@ func readAnswer(out *bufio.Reader, buffer []byte) ([]byte, error) {
 		_, err := out.Discard(size + 1)
 		return buffer, cmp.Or(err, ErrTooLarge)
 	}
-	buffer = slices.Grow(buffer, size+1)
+	buffer = withRoom(buffer, size+1)
 	if _, err := io.ReadFull(out, buffer[:size+1]); err != nil {
 		return buffer, err
 	}

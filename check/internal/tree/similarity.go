@@ -21,7 +21,7 @@ func (s *changeSide) shapeOf(e *entry) *shape {
 	if known := s.shapes[e]; known != nil {
 		return known
 	}
-	result := &shape{lines: map[uint64]int{}}
+	result := &shape{}
 	s.shapes[e] = result
 	if e.kind != File {
 		return result
@@ -32,6 +32,7 @@ func (s *changeSide) shapeOf(e *entry) *shape {
 		s.repo.noteOldBlob(err)
 		return result
 	}
+	result.lines = make(map[uint64]int, bytes.Count(content, []byte("\n")))
 	for line := range bytes.Lines(content) {
 		line = bytes.TrimSpace(line)
 		result.lines[maphash.Bytes(lineSeed, line)] += len(line)

@@ -9,6 +9,9 @@ import (
 	"slices"
 )
 
+// pipeSize is what a pipe holds, and so the most that one read can bring.
+const pipeSize = 64 << 10
+
 // stream is a git call whose output is read as it comes, and perhaps not to its end.
 type stream struct {
 	name      string
@@ -28,7 +31,7 @@ func (r *Repo) stream(input io.Reader, args ...string) (*stream, error) {
 	if err != nil {
 		return nil, fmt.Errorf("git %s: %w", s.name, err)
 	}
-	s.out = bufio.NewReader(out)
+	s.out = bufio.NewReaderSize(out, pipeSize)
 	return s, nil
 }
 

@@ -32,8 +32,9 @@ type versions struct {
 	byPath map[string][]Version
 	count  int
 
-	// oldest is a few of the last versions that were recorded.
-	oldest      []Version
+	// files counts the versions that exist, and oldest holds the last few of them.
+	files       int
+	oldest      [5]Version
 	probe       sync.Once
 	hasOldFiles bool
 }
@@ -44,9 +45,9 @@ func (v *versions) supersede(old entry, by *Step) {
 	}
 	version := Version{Path: old.path, Until: by}
 	if old.kind == File {
-		const sample = 5
 		version.id = strings.Clone(old.id)
-		v.oldest = append(v.oldest[max(0, len(v.oldest)-sample+1):], version)
+		v.oldest[v.files%len(v.oldest)] = version
+		v.files++
 	}
 	v.byPath[old.path] = append(v.byPath[old.path], version)
 }
@@ -65,9 +66,8 @@ func (v *versions) ChangedPaths() iter.Seq2[string, []Version] {
 	}
 }
 
-// VersionAfter returns what a path held right after a step. It reports false if no later step touched the path.
-func (v *versions) VersionAfter(step *Step, p string) (Version, bool) {
-	list := v.byPath[p]
+// VersionAfter returns which of a path's Versions it held right after a step. It reports false if no later step touched the path.
+func VersionAfter(step *Step, list []Version) (Version, bool) {
 	if later := sort.Search(len(list), func(i int) bool { return list[i].Until.Age >= step.Age }); later > 0 {
 		return list[later-1], true
 	}
@@ -80,7 +80,7 @@ func (s *Step) Previous() *Step { return &Step{Commit: s.Parent, Age: s.Age + 1}
 // HasOldFiles reports whether there is history whose files can be read. Where a partial clone that cannot fetch is the obstacle, the report will say so.
 func (v *versions) HasOldFiles() bool {
 	v.probe.Do(func() {
-		v.hasOldFiles = v.Start != nil && (v.repo.fetcher != nil || !v.repo.isPartial() || v.holdsMostOf(v.oldest))
+		v.hasOldFiles = v.Start != nil && (v.repo.fetcher != nil || !v.repo.isPartial() || v.holdsMostOf(v.oldest[:min(v.files, len(v.oldest))]))
 		if v.Start != nil && !v.hasOldFiles {
 			v.repo.noteGap("names, versions and values that went out of date before this change are unchecked", errNoOldFiles)
 		}

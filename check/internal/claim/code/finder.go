@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
@@ -15,7 +16,7 @@ import (
 type Finder struct {
 	// A text is probed at every few bytes. Any long name that is there covers one probe with a gram of its own, which grams leads back from.
 	seen  [1 << hashBits]bool
-	grams map[uint32][]gram
+	grams map[uint16][]gram // by hash
 	// short are the names that might slip between two probes.
 	short []string
 }
@@ -28,7 +29,9 @@ type gram struct {
 
 const (
 	gramSize, stride = 4, 3
-	hashBits         = 16
+	// covered is the length from which a name covers a probe.
+	covered  = gramSize + stride - 1
+	hashBits = 16
 )
 
 var isWordByte = func() (table [256]bool) {
@@ -38,25 +41,47 @@ var isWordByte = func() (table [256]bool) {
 	return table
 }()
 
-func hash(four uint32) uint32 { return four * 2654435761 >> (32 - hashBits) }
+func hash(four uint32) uint16 { return uint16(four * 2654435761 >> (32 - hashBits)) }
 
 // NewFinder prepares to find names.
 func NewFinder(names iter.Seq[string]) *Finder {
-	f := &Finder{grams: map[uint32][]gram{}}
+	f := &Finder{grams: map[uint16][]gram{}}
 	for name := range names {
-		const covered = gramSize + stride - 1
 		if len(name) < covered {
 			f.short = append(f.short, name)
-			continue
+		}
+		for at, g := range gramsOf(name) {
+			f.seen[at], f.grams[at] = true, append(f.grams[at], g)
+		}
+	}
+	return f
+}
+
+// Forget stops looking for a name. Common words are found early and slow the search most. It must not be called during In.
+func (f *Finder) Forget(name string) {
+	if i := slices.Index(f.short, name); i >= 0 {
+		f.short = slices.Delete(f.short, i, i+1)
+	}
+	for at, g := range gramsOf(name) {
+		f.grams[at] = slices.DeleteFunc(f.grams[at], func(other gram) bool { return other == g })
+		f.seen[at] = len(f.grams[at]) > 0
+	}
+}
+
+// gramsOf yields the grams by which a long name is found, with their hashes.
+func gramsOf(name string) iter.Seq2[uint16, gram] {
+	return func(yield func(uint16, gram) bool) {
+		if len(name) < covered {
+			return
 		}
 		// Where two words meet is the rarest part of a name; "create" and "Service" are everywhere.
 		first := min(max(0, joint(name)-covered/2), len(name)-covered)
 		for offset := first; offset < first+stride; offset++ {
-			four := binary.LittleEndian.Uint32([]byte(name[offset:]))
-			f.seen[hash(four)], f.grams[four] = true, append(f.grams[four], gram{name, offset})
+			if !yield(hash(binary.LittleEndian.Uint32([]byte(name[offset:offset+gramSize]))), gram{name, offset}) {
+				return
+			}
 		}
 	}
-	return f
 }
 
 // joint returns the offset at which a name's last word starts.
@@ -73,7 +98,7 @@ func joint(name string) int {
 func (f *Finder) In(content []byte) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		for at := f.nextProbe(content, 0); at >= 0; at = f.nextProbe(content, at+stride) {
-			for _, g := range f.grams[binary.LittleEndian.Uint32(content[at:])] {
+			for _, g := range f.grams[hash(binary.LittleEndian.Uint32(content[at:]))] {
 				if start := at - g.offset; start >= 0 && isWholeAt(content, start, g.name) && !yield(g.name, start) {
 					return
 				}
@@ -94,13 +119,22 @@ func (f *Finder) In(content []byte) iter.Seq2[string, int] {
 }
 
 func (f *Finder) nextProbe(content []byte, at int) int {
+	// Most of a search is spent here, and four probes to a turn halve it.
+	for ; at+4*stride < len(content); at += 4 * stride {
+		b := (*[4*stride + 1]byte)(content[at:])
+		if f.sees(b[0:]) || f.sees(b[stride:]) || f.sees(b[2*stride:]) || f.sees(b[3*stride:]) {
+			break
+		}
+	}
 	for ; at+gramSize <= len(content); at += stride {
-		if f.seen[hash(binary.LittleEndian.Uint32(content[at:]))] {
+		if f.sees(content[at:]) {
 			return at
 		}
 	}
 	return -1
 }
+
+func (f *Finder) sees(text []byte) bool { return f.seen[hash(binary.LittleEndian.Uint32(text))] }
 
 func isWholeAt(content []byte, start int, name string) bool {
 	end := start + len(name)

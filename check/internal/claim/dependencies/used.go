@@ -91,16 +91,26 @@ func mayUsePackages(file string) bool {
 // longestLine is beyond what people write, and leaves out minified code.
 const longestLine = 1000
 
-// mayHoldName is a quick test that spares nearly every file and line the splitting into names.
-func (s *search) mayHoldName(text []byte) bool {
-	s.letters = s.letters[:0]
-	for _, b := range text {
-		if lower := b | ' '; vocab.IsLower(lower) || vocab.IsDigit(b) {
-			s.letters = append(s.letters, lower)
+var countsInKey = func() (table [256]uint8) {
+	for b := range table {
+		if vocab.IsLetter(byte(b)) || vocab.IsDigit(byte(b)) {
+			table[b] = 1
 		}
 	}
+	return table
+}()
+
+// mayHoldName is a quick test that spares nearly every file and line the splitting into names.
+func (s *search) mayHoldName(text []byte) bool {
+	s.letters = slices.Grow(s.letters[:0], len(text))
+	letters, count := s.letters[:len(text)], 0
+	// Every byte is written and only a letter or digit is kept, since a branch here is mispredicted at each word.
+	for _, b := range text {
+		letters[count] = b | ' '
+		count += int(countsInKey[b])
+	}
 	for key := range s.pending {
-		if bytes.Contains(s.letters, []byte(key)) {
+		if bytes.Contains(letters[:count], []byte(key)) {
 			return true
 		}
 	}

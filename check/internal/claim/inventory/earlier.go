@@ -33,7 +33,7 @@ var earlierThan = claim.Once(func(w *claim.World) *Inventory {
 			for _, entry := range entries {
 				if entry.Version = ""; !seen[entry] {
 					seen[entry] = true
-					inv.add(Item{Entry: entry, File: file, Until: version.Until})
+					inv.add(w, Item{Entry: entry, File: file, Until: version.Until})
 				}
 			}
 		}
@@ -76,7 +76,7 @@ func After(w *claim.World, step *tree.Step, file, key string) []Item {
 func In(w *claim.World, file, text, key string) (items []Item) {
 	entries, _ := parse(w, file, text) // a damaged version shows nothing
 	for _, entry := range entries {
-		if slices.Contains(keysOf(entry), key) {
+		if slices.Contains(keysIn(w, entry), key) {
 			items = append(items, Item{Entry: entry, File: file})
 		}
 	}

@@ -2,6 +2,8 @@
 package inventory
 
 import (
+	"sync"
+
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -24,21 +26,37 @@ type Inventory struct {
 	byKey  map[string][]Item
 	// damaged holds the manifests that could not be read or parsed.
 	damaged map[string]bool
-	// keys spares work in a monorepo, which repeats most of its entries.
-	keys map[declared.Entry][]string
 }
 
 func newInventory() *Inventory {
-	return &Inventory{byFile: map[string][]declared.Entry{}, byKey: map[string][]Item{}, damaged: map[string]bool{}, keys: map[declared.Entry][]string{}}
+	return &Inventory{byFile: map[string][]declared.Entry{}, byKey: map[string][]Item{}, damaged: map[string]bool{}}
 }
 
-func (inv *Inventory) add(item Item) {
-	if inv.keys[item.Entry] == nil {
-		inv.keys[item.Entry] = keysOf(item.Entry)
-	}
-	for _, key := range inv.keys[item.Entry] {
+func (inv *Inventory) add(w *claim.World, item Item) {
+	for _, key := range keysIn(w, item.Entry) {
 		inv.byKey[key] = append(inv.byKey[key], item)
 	}
+}
+
+// knownKeys spares work, since a monorepo and a manifest's history repeat most entries.
+type knownKeys struct {
+	sync.Mutex
+	byEntry map[declared.Entry][]string
+}
+
+var knownKeysOf = claim.Once(func(*claim.World) *knownKeys { return &knownKeys{byEntry: map[declared.Entry][]string{}} })
+
+func keysIn(w *claim.World, e declared.Entry) []string {
+	if e.Role != declared.Own {
+		e.Version = ""
+	}
+	known := knownKeysOf(w.Oldest())
+	known.Lock()
+	defer known.Unlock()
+	if known.byEntry[e] == nil {
+		known.byEntry[e] = keysOf(e)
+	}
+	return known.byEntry[e]
 }
 
 func read(w *claim.World, files []string) *Inventory {
@@ -50,7 +68,7 @@ func read(w *claim.World, files []string) *Inventory {
 		}
 		inv.damaged[file] = err != nil
 		for _, entry := range inv.byFile[file] {
-			inv.add(Item{Entry: entry, File: file})
+			inv.add(w, Item{Entry: entry, File: file})
 		}
 	}
 	return inv

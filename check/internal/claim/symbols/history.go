@@ -38,11 +38,11 @@ func (s *survey) readHistory() {
 			r.earlier = found
 		}
 	}
-	read := names.visitor(func(r *record) bool { return current.Until.Age < since[r] }, func(r *record, o *code.Occurrence) { note(r, r.sort.defines(o)) })
+	wasWrittenBy := func(r *record) bool { return current.Until.Age < since[r] }
 	spent := 0
 	s.History().ReadEach(versions, func(i int, content []byte) bool {
 		current, spent = versions[i], spent+len(content)
-		read(current.Path, content)
+		names.visit(current.Path, content, wasWrittenBy, func(r *record, o *code.Occurrence) { note(r, r.sort.defines(o)) })
 		for _, r := range names.componentsIn(current.Path) {
 			note(r, code.Declaration)
 		}
@@ -51,29 +51,27 @@ func (s *survey) readHistory() {
 }
 
 // versionsAfter returns the versions of code that some steps saw and that are gone since. Where the limit cuts, it is the least likely ones.
-func (s *survey) versionsAfter(names wanted, steps []*tree.Step) []tree.Version {
+func (s *survey) versionsAfter(names *wanted, steps []*tree.Step) []tree.Version {
 	type candidate struct {
 		tree.Version
 		rank int
 	}
 	var candidates []candidate
 	history, words := s.History(), map[string]bool{}
-	for spelling := range names {
+	for spelling := range names.bySpelling {
 		for _, word := range vocab.SplitName(spelling) {
 			words[word] = true
 		}
 	}
-	for file := range history.ChangedPaths() {
-		if !code.IsOwn(file) || code.IsTest(file) {
+	for file, versions := range history.ChangedPaths() {
+		seen := seenBy(steps, versions)
+		if len(seen) == 0 || code.IsTest(file) || !code.IsOwn(file) {
 			continue
 		}
 		// Each file's oldest version comes before any file's second.
 		rank := s.unlikelihood(file, words)
-		var previous tree.Version
-		for _, step := range steps {
-			if version, changed := history.VersionAfter(step, file); changed && version.Exists() && version != previous {
-				candidates, previous, rank = append(candidates, candidate{version, rank}), version, rank+2
-			}
+		for i, version := range seen {
+			candidates = append(candidates, candidate{version, rank + 2*i})
 		}
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
@@ -84,6 +82,20 @@ func (s *survey) versionsAfter(names wanted, steps []*tree.Step) []tree.Version 
 		versions[i] = candidates[i].Version
 	}
 	return versions
+}
+
+// seenBy returns those of a file's versions that some steps saw. Steps and result are oldest first.
+func seenBy(steps []*tree.Step, versions []tree.Version) (seen []tree.Version) {
+	for _, step := range steps {
+		version, changed := tree.VersionAfter(step, versions)
+		if !changed {
+			break
+		}
+		if version.Exists() && (len(seen) == 0 || seen[len(seen)-1] != version) {
+			seen = append(seen, version)
+		}
+	}
+	return seen
 }
 
 // unlikelihood ranks a file as the old home of names with some words: source first, then what is named like them, then what is gone.

@@ -1,10 +1,8 @@
 package symbols
 
 import (
-	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/code"
@@ -70,7 +68,7 @@ var surveyOf = claim.Once(func(head *claim.World) *survey {
 	// Where the code is not on disk, searching it may mean fetching it, so history must first show that it is worth it.
 	s.isSearched = head.Tree.Repo().MayHaveOldFiles() && (head.Tree.IsOnDisk() || head.History().HasOldFiles())
 	s.search(false, func(r *record) bool { return s.isSearched && r.mayBeStale || r.removed != nil })
-	if s.isSearched && len(s.pick((*record).isMissing)) > 0 && head.History().HasOldFiles() {
+	if s.isSearched && !s.pick((*record).isMissing).isEmpty() && head.History().HasOldFiles() {
 		s.readHistory()
 	}
 	s.search(true, func(r *record) bool { return r.removed != nil || r.earlier != nil })
@@ -93,76 +91,28 @@ func (s *survey) collect(side *claim.World) {
 	}
 }
 
-// wanted holds records by each of their spellings.
-type wanted map[string][]*record
-
-func (s *survey) pick(picks func(*record) bool) wanted {
-	picked := wanted{}
-	for _, r := range s.records {
-		if picks(r) {
-			for _, spelling := range r.sort.spellings(r.text) {
-				picked[spelling] = append(picked[spelling], r)
-			}
-		}
-	}
-	return picked
-}
-
-// visitor returns the function that hands each occurrence in a file to visit, for the records that are still open.
-func (w wanted) visitor(isOpen func(*record) bool, visit func(*record, *code.Occurrence)) func(file string, content []byte) {
-	finder := code.NewFinder(maps.Keys(w))
-	return func(file string, content []byte) {
-		if !code.IsText(file, content) {
-			return
-		}
-		for spelling, offset := range finder.In(content) {
-			for _, r := range w[spelling] {
-				if !isOpen(r) {
-					continue
-				}
-				// In lower case, only a string stands for a shouted identifier.
-				if o := code.At(file, content, offset, spelling); r.sort != identifiers || spelling == r.text || o.IsQuoted() {
-					visit(r, &o)
-				}
-			}
-		}
-	}
-}
-
-func stemOf(file string) string {
-	stem, _, _ := strings.Cut(path.Base(file), ".")
-	return stem
-}
-
 // readChange notes what the changed files held at the base.
 func (s *survey) readChange() {
 	all := s.pick(func(*record) bool { return true })
-	read := all.visitor(func(r *record) bool {
+	mayBeSurer := func(r *record) bool {
 		return r.removed == nil || r.removed.role < code.Declaration || code.IsTest(r.removed.file)
-	}, func(r *record, o *code.Occurrence) {
+	}
+	visit := func(r *record, o *code.Occurrence) {
 		if !code.IsTest(o.File) && r.sort.keeps(o) {
 			r.atBase = o.File
 		}
 		r.note(&r.removed, &definition{file: o.File, role: r.sort.defines(o)})
-	})
+	}
 	for _, file := range s.Change.Diff() {
 		if file.OldPath == "" || !code.IsCode(file.OldPath) {
 			continue
 		}
-		read(file.OldPath, []byte(file.Old.Source))
+		all.visit(file.OldPath, []byte(file.Old.Source), mayBeSurer, visit)
 		for _, r := range all.componentsIn(file.OldPath) {
 			r.atBase = file.OldPath
 			r.note(&r.removed, &definition{file: file.OldPath, role: code.Declaration})
 		}
 	}
-}
-
-// componentsIn returns the names that a file defines by its own name.
-func (w wanted) componentsIn(file string) []*record {
-	if !slices.Contains([]string{".vue", ".svelte", ".astro", ".razor"}, path.Ext(file)) {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(w[stemOf(file)]), func(r *record) bool { return r.sort != identifiers })
 }
 
 // note keeps the surest definition. In a test only a declaration is one, since tests are full of made-up strings.
@@ -176,9 +126,8 @@ func (*record) note(best **definition, found *definition) {
 // search looks for the picked names that are not yet found, in the head's tests or in the rest of its code.
 func (s *survey) search(inTests bool, picks func(*record) bool) {
 	isOpen := func(r *record) bool { return r.keptIn == "" }
-	isWanted := func(r *record) bool { return isOpen(r) && picks(r) }
-	names := s.pick(isWanted)
-	if len(names) == 0 {
+	names := s.pick(func(r *record) bool { return isOpen(r) && picks(r) })
+	if names.isEmpty() {
 		return
 	}
 	var files []string
@@ -187,9 +136,10 @@ func (s *survey) search(inTests bool, picks func(*record) bool) {
 			continue
 		}
 		// Many things are known by the name of their file or folder.
-		for _, r := range slices.Concat(names[stemOf(file)], names[path.Base(tree.Parent(file))]) {
+		for _, r := range slices.Concat(names.bySpelling[stemOf(file)], names.bySpelling[path.Base(tree.Parent(file))]) {
 			if isOpen(r) && r.sort != flags && (code.IsCode(file) || r.sort == keys) {
 				r.keptIn = file
+				names.drop(r)
 			}
 		}
 		if code.IsCode(file) {
@@ -201,18 +151,12 @@ func (s *survey) search(inTests bool, picks func(*record) bool) {
 		isTestsOwn := r.removed != nil && code.IsTest(r.removed.file)
 		if r.sort.keeps(o) && (!inTests || isTestsOwn || r.sort.defines(o) == code.Declaration) {
 			r.keptIn = o.File
+			names.drop(r)
 		}
 	}
-	var read func(string, []byte)
-	nextPick := 0
 	err := s.Tree.ReadEach(files, func(i int, content []byte) bool {
-		// Common words are found early and slow the search most, so it is set up anew, at ever longer intervals, for what is left.
-		if i >= nextPick {
-			names = s.pick(isWanted)
-			read, nextPick = names.visitor(isOpen, keep), i+i/2+16
-		}
-		read(files[i], content)
-		return len(names) > 0
+		names.visit(files[i], content, isOpen, keep)
+		return !names.isEmpty()
 	})
 	s.isWhole = s.isWhole && err == nil
 }
