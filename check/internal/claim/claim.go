@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/parallel"
 	"github.com/claudevet/claudevet/check/internal/prose"
 )
 
@@ -64,7 +65,7 @@ func (m Mention[C]) Says() prose.Reading { return m.Reading(m.Claim.spot()) }
 func Each[C Claim](resolve func(Mention[C]) Resolution) func(*World, []Mention[C]) []Resolution {
 	return func(_ *World, mentions []Mention[C]) []Resolution {
 		resolutions := make([]Resolution, len(mentions))
-		inParallel(len(mentions), func(i int) { resolutions[i] = resolve(mentions[i]) })
+		parallel.Each(len(mentions), func(i int) { resolutions[i] = resolve(mentions[i]) })
 		return resolutions
 	}
 }

@@ -1,13 +1,9 @@
 package claim
 
 import (
-	"cmp"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
-	"github.com/claudevet/claudevet/check/internal/crash"
+	"github.com/claudevet/claudevet/check/internal/parallel"
 )
 
 // Judge is a Kind of any type of claim.
@@ -19,7 +15,7 @@ type Judge interface {
 // Judge extracts, resolves and decides. It is the one way from a text to a verdict.
 func (k *Kind[C]) Judge(w *World) []Outcome {
 	extracted := make([][]C, len(w.Pages))
-	inParallel(len(w.Pages), func(i int) {
+	parallel.Each(len(w.Pages), func(i int) {
 		if page := w.Pages[i]; !w.OnlyMemory || page.Doc.IsMemory() {
 			extracted[i] = k.Extract(page)
 		}
@@ -45,7 +41,7 @@ func (k *Kind[C]) Judge(w *World) []Outcome {
 		}
 	}
 	outcomes := make([]Outcome, len(mentions))
-	inParallel(len(mentions), func(i int) {
+	parallel.Each(len(mentions), func(i int) {
 		if !resolutions[i].isNoClaim {
 			outcomes[i] = k.decide(mentions[i], &resolutions[i])
 		}
@@ -72,34 +68,4 @@ func (k *Kind[C]) decide(m Mention[C], r *Resolution) Outcome {
 		}
 	}
 	return o
-}
-
-// inParallel calls work for each number below n. A panic in it reaches the caller.
-func inParallel(n int, work func(i int)) {
-	// Below this, starting goroutines costs more than it saves.
-	const few = 4
-	if n <= few {
-		for i := range n {
-			work(i)
-		}
-		return
-	}
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	failures := make([]error, runtime.GOMAXPROCS(0))
-	serve := func(worker int) {
-		failures[worker] = crash.Catch(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	for worker := 1; worker < len(failures); worker++ {
-		workers.Go(func() { serve(worker) })
-	}
-	serve(0)
-	workers.Wait()
-	if err := cmp.Or(failures...); err != nil {
-		panic(err)
-	}
 }

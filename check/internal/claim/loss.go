@@ -148,7 +148,7 @@ func (p *Page) SaidBefore(l *Loss, text string) bool {
 		own = old.Doc.Path
 	}
 	if birth := p.History().Birth(own); birth != nil && birth.Age <= l.Step.Age {
-		own = birth.MovedFrom(own)
+		own = earlierName(own, birth)
 	}
 	// Text is often moved out of these files.
 	witnesses := []string{own, tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), tree.Join(p.Doc.Home, ".claude/CLAUDE.md"), "CLAUDE.md", "AGENTS.md"}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -60,13 +61,22 @@ func versionsInOneLife(versions []tree.Version, newerThan int) []tree.Version {
 
 // forerunner returns the file from which a step moved a text into a new one, or "".
 func (p *Page) forerunner(file string, step *tree.Step, text string) string {
-	for _, other := range []string{step.MovedFrom(file), tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), "CLAUDE.md", "AGENTS.md"} {
-		before, changed := tree.VersionAfter(step.Previous(), p.History().Versions(other))
+	for _, other := range []string{earlierName(file, step), tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), "CLAUDE.md", "AGENTS.md"} {
+		before, changed := p.History().VersionAfter(step.Previous(), other)
 		if changed && before.Until == step && strings.Contains(p.TextOf(before), text) {
 			return other
 		}
 	}
 	return ""
+}
+
+// earlierName returns the path from which a step moved a document, or "". Comparing it with removed code would be in vain.
+func earlierName(file string, step *tree.Step) string {
+	mayBeDocument := func(old string) bool { return !vocab.IsSource(old) || vocab.IsSource(file) }
+	if !step.RemovedAny(mayBeDocument) {
+		return ""
+	}
+	return step.MovedFrom(file)
 }
 
 // TextOf returns the text of an old version of a file, and "" if there is none or it cannot be read.
@@ -77,9 +87,26 @@ func (w *World) TextOf(version tree.Version) string {
 	})
 }
 
+// TextsOf is TextOf for many versions, which it reads in one go.
+func (w *World) TextsOf(versions []tree.Version) []string {
+	texts, isRead := make([]string, len(versions)), make([]bool, len(versions))
+	w.History().ReadEach(versions, func(i int, content []byte) bool {
+		texts[i], isRead[i] = textfile.Source(content), true
+		return true
+	})
+	for i, version := range versions {
+		if isRead[i] {
+			w.earlierTexts.Get(version, func() string { return texts[i] })
+		} else {
+			texts[i] = w.TextOf(version)
+		}
+	}
+	return texts
+}
+
 // TextAfter returns a file's text as it was right after a step, and "" if there was none.
 func (w *World) TextAfter(step *tree.Step, file string) string {
-	if version, changed := tree.VersionAfter(step, w.History().Versions(file)); changed {
+	if version, changed := w.History().VersionAfter(step, file); changed {
 		return w.TextOf(version)
 	}
 	return w.Oldest().FileText(file).Source

@@ -38,8 +38,8 @@ func site() string {
 		if !ok {
 			return "an unknown place"
 		}
-		name := runtime.FuncForPC(pc).Name()
-		if !strings.HasPrefix(name, "runtime.") && !strings.HasPrefix(name, "sync.") {
+		// The sync package raises a panic anew, and once inlined its functions bear the caller's name.
+		if !strings.HasPrefix(runtime.FuncForPC(pc).Name(), "runtime.") && path.Base(path.Dir(file)) != "sync" {
 			return fmt.Sprintf("%s:%d", path.Base(file), line)
 		}
 	}

@@ -12,9 +12,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/parallel"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -44,15 +43,7 @@ func (c *Cache) parse(file string, raw []byte, prose bool) *Content {
 // readAll gives each document its content. Of several errors it returns the first document's.
 func (p *Project) readAll(docs []*Document) error {
 	failures := make([]error, len(docs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0) + 1)
-	for i, doc := range docs {
-		group.Go(func() error {
-			failures[i] = p.read(doc)
-			return nil
-		})
-	}
-	_ = group.Wait() // the errors are in failures
+	parallel.With(runtime.GOMAXPROCS(0)+1, len(docs), func(i int) { failures[i] = p.read(docs[i]) })
 	return cmp.Or(failures...)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var vagueRule = &Rule{
@@ -75,6 +76,10 @@ func isVague(s *prose.Statement) bool {
 
 // mayBeVague spares most repositories the pattern's compilation.
 func mayBeVague(key string) bool {
+	const openers vocab.Words = " always try make write produce keep follow use apply adhere ensure maintain format structure handle be do don't never avoid think you "
+	if first, _, _ := strings.Cut(key, " "); !openers.Has(first) {
+		return false
+	}
 	switch key[strings.LastIndexByte(key, ' ')+1:] {
 	case "code", "practices", "quality", "mistakes", "bugs", "best", "job", "thing", "sense", "step", "assistant", "well":
 		return true

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
+	"github.com/claudevet/claudevet/check/internal/parallel"
 	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/rules"
 )
@@ -65,19 +67,18 @@ func (s *Session) applyRules(to *Side, world *claim.World) error {
 	}
 	outputs, failures := make([]rules.Output, len(rules.All)), make([]error, len(rules.All))
 	outcomes := make([][]claim.Outcome, len(rules.All))
-	var group sync.WaitGroup
-	for i, rule := range rules.All {
+	// About this many rules wait for history at once.
+	const waiting = 8
+	parallel.With(runtime.GOMAXPROCS(0)+waiting, len(rules.All), func(i int) {
+		rule := rules.All[i]
 		if !s.ruleRuns(rule) {
-			continue
+			return
 		}
-		group.Go(func() {
-			outputs[i], outcomes[i], failures[i] = runRule(rule, input, world)
-			if rule.Off {
-				outputs[i].Findings = slices.DeleteFunc(outputs[i].Findings, func(f finding.Finding) bool { return s.Policy.Severity(f.Rule, f.File) == "" })
-			}
-		})
-	}
-	group.Wait()
+		outputs[i], outcomes[i], failures[i] = runRule(rule, input, world)
+		if rule.Off {
+			outputs[i].Findings = slices.DeleteFunc(outputs[i].Findings, func(f finding.Finding) bool { return s.Policy.Severity(f.Rule, f.File) == "" })
+		}
+	})
 	if err := cmp.Or(failures...); err != nil {
 		return err
 	}

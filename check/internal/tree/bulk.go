@@ -4,12 +4,15 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
+	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
 // This file reads many files in one go. The content that a visitor gets is valid only during the call, which returns whether to go on.
+// A visitor must not read other files.
 
 var errNoOldFiles = errors.New("this clone was made with a filter, so it lacks the old files")
 
@@ -39,13 +42,7 @@ func (t *Tree) ReadEach(paths []string, visit func(i int, content []byte) bool) 
 			}
 		}
 	}
-	var absent []int
-	err := t.repo.eachObject(stored, func(n int, content []byte, found bool) bool {
-		if !found {
-			absent = append(absent, n)
-		}
-		return !found || visit(positions[n], content)
-	})
+	absent, err := t.repo.eachObject(stored, func(n int, content []byte) bool { return visit(positions[n], content) })
 	if len(absent) > 0 && t.lacksOnlyLargeFiles() {
 		absent = nil
 	}
@@ -71,53 +68,57 @@ func (v *versions) ReadEach(list []Version, visit func(i int, content []byte) bo
 	for i, version := range list {
 		ids[i] = version.id
 	}
-	err := v.repo.eachObject(ids, func(i int, content []byte, found bool) bool {
-		if !found && list[i].Exists() && v.repo.fetcher != nil {
-			content, err := v.repo.object(ids[i])
-			v.repo.noteOldBlob(err)
-			return err != nil || visit(i, content)
-		}
-		return !found || visit(i, content)
-	})
+	absent, err := v.repo.eachObject(ids, visit)
 	v.repo.noteGap("old files could not be read, so names that were removed earlier are unchecked", err)
+	for _, i := range absent {
+		if v.repo.fetcher == nil {
+			return
+		}
+		content, err := v.repo.object(ids[i])
+		if v.repo.noteOldBlob(err); err == nil && !visit(i, content) {
+			return
+		}
+	}
 }
 
-// eachObject asks for all objects at once, which spares a round trip for each.
-func (r *Repo) eachObject(ids []string, visit func(i int, content []byte, found bool) bool) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	r.objects.mu.Lock()
-	cmd, err := r.catFile()
-	r.objects.mu.Unlock()
-	if err != nil {
-		return err
-	}
-	cmd.Args, cmd.Stdin = append(cmd.Args, "--buffer"), strings.NewReader(strings.Join(ids, "\n")+"\n")
-	pipe, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return err
-	}
-	defer func() {
-		_ = cmd.Process.Kill() // it may have more to say than is wanted
-		_ = cmd.Wait()
-	}()
-	out := bufio.NewReaderSize(pipe, pipeSize)
+// eachObject visits the objects that the clone has, and returns the positions of the others, unless the visitor stops it.
+func (r *Repo) eachObject(ids []string, visit func(i int, content []byte) bool) (absent []int, err error) {
+	// Asking for several spares a round trip for each. Their ids must fit into the pipe, since git answers as it reads.
+	const batch = 48
 	var buffer []byte
-	for i := range ids {
-		buffer, err = readAnswer(out, buffer)
-		if errors.Is(err, ErrTooLarge) {
-			err = nil
+	for first, wanted := 0, true; first < len(ids); first += batch {
+		err := r.askForObjects(ids[first:min(first+batch, len(ids))], func(i int, out *bufio.Reader) (err error) {
+			switch buffer, err = readAnswer(out, buffer); {
+			case errors.Is(err, ErrMissingBlob):
+				absent = append(absent, first+i)
+			case err == nil || errors.Is(err, ErrTooLarge):
+				wanted = wanted && visit(first+i, buffer)
+			default:
+				return err
+			}
+			return nil
+		})
+		if err != nil || !wanted {
+			return nil, err
 		}
-		if err != nil && !errors.Is(err, ErrMissingBlob) {
-			return errors.Join(errors.New("git cat-file ended early"), err)
-		}
-		if !visit(i, buffer, err == nil) {
-			break
-		}
+	}
+	return absent, nil
+}
+
+func (r *Repo) askForObjects(ids []string, read func(i int, out *bufio.Reader) error) error {
+	o := &r.objects
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if err := r.startCatFile(); err != nil {
+		return err
+	}
+	_, err := io.WriteString(o.in, strings.Join(ids, "\n")+"\n")
+	for i := 0; i < len(ids) && err == nil; i++ {
+		err = read(i, o.out)
+	}
+	if err != nil {
+		o.kill()
+		return fmt.Errorf("git cat-file ended early: %w", err)
 	}
 	return nil
 }

@@ -67,6 +67,11 @@ func newChange(repo *Repo, removed, added []entry) *Change {
 // Removed reports whether the change took away a file, or files below a folder.
 func (c *Change) Removed(p string) bool { return p != "" && c.removed.listed(p) != Missing }
 
+// RemovedAny reports whether the change took away a file of some sort.
+func (c *Change) RemovedAny(isOfSort func(file string) bool) bool {
+	return slices.ContainsFunc(c.removed.entries, func(e entry) bool { return isOfSort(e.path) })
+}
+
 // MovedUnchanged reports whether a removed file's very content was added elsewhere.
 func (c *Change) MovedUnchanged(old string) bool {
 	c.mu.Lock()

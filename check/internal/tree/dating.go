@@ -57,9 +57,9 @@ func (t *Tree) eachChange(folders []string, visit func(file, id string, at time.
 	}
 	var at time.Time
 	for wanted := true; wanted && !log.drained; {
-		record := strings.TrimSpace(log.next(0))
+		record := strings.TrimSpace(log.next())
 		if _, now, isFile := parseRawChange(record); isFile {
-			wanted = visit(log.next(0), now.id, at)
+			wanted = visit(log.next(), now.id, at)
 		} else {
 			seconds, _ := strconv.ParseInt(record, 10, 64)
 			at = time.Unix(seconds, 0).UTC()

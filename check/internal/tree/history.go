@@ -136,9 +136,9 @@ func (h *historyReader) readSteps(log *stream) {
 	var removed, added []entry
 	onlyEdits := newChange(h.repo, nil, nil)
 	for step := (&Step{Age: -1}); ; {
-		header := strings.TrimSpace(log.next(0))
+		header := strings.TrimSpace(log.next())
 		if old, now, isFile := parseRawChange(header); isFile {
-			old.path = log.next(0)
+			old.path = log.next()
 			switch now.path = old.path; {
 			case now.kind == Missing:
 				removed = append(removed, old)

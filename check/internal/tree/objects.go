@@ -108,17 +108,26 @@ func (r *Repo) isPartial() bool {
 	return slices.ContainsFunc(packs, func(pack fs.DirEntry) bool { return strings.HasSuffix(pack.Name(), ".promisor") })
 }
 
-func (r *Repo) localObject(id string) ([]byte, error) {
-	o := &r.objects
-	if o.cmd == nil {
-		cmd, err := r.catFile()
-		if err == nil {
-			err = o.start(cmd)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("git cat-file: %w", err)
-		}
+// startCatFile does nothing if the process runs already.
+func (r *Repo) startCatFile() error {
+	if r.objects.cmd != nil {
+		return nil
 	}
+	cmd, err := r.catFile()
+	if err == nil {
+		err = r.objects.start(cmd)
+	}
+	if err != nil {
+		return fmt.Errorf("git cat-file: %w", err)
+	}
+	return nil
+}
+
+func (r *Repo) localObject(id string) ([]byte, error) {
+	if err := r.startCatFile(); err != nil {
+		return nil, err
+	}
+	o := &r.objects
 	content, err := o.read(id)
 	if err == nil || errors.Is(err, ErrMissingBlob) || errors.Is(err, ErrTooLarge) {
 		return content, err
@@ -142,7 +151,7 @@ func (o *objectReader) start(cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	o.cmd, o.in, o.out = cmd, in, bufio.NewReader(out)
+	o.cmd, o.in, o.out = cmd, in, bufio.NewReaderSize(out, pipeSize)
 	return nil
 }
 

@@ -1,12 +1,12 @@
 package tree
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"io"
 	"os/exec"
 	"slices"
+	"strings"
 )
 
 // pipeSize is what a pipe holds, and so the most that one read can bring.
@@ -14,9 +14,12 @@ const pipeSize = 64 << 10
 
 // stream is a git call whose output is read as it comes, and perhaps not to its end.
 type stream struct {
-	name      string
-	cmd       *exec.Cmd
-	out       *bufio.Reader
+	name   string
+	cmd    *exec.Cmd
+	out    io.Reader
+	buffer []byte
+	// unread is what was read and not yet handed out. Texts are cut from it, which spares a copy for each.
+	unread    string
 	complaint bytes.Buffer
 	drained   bool
 }
@@ -31,18 +34,23 @@ func (r *Repo) stream(input io.Reader, args ...string) (*stream, error) {
 	if err != nil {
 		return nil, fmt.Errorf("git %s: %w", s.name, err)
 	}
-	s.out = bufio.NewReaderSize(out, pipeSize)
+	s.out, s.buffer = out, make([]byte, pipeSize)
 	return s, nil
 }
 
-// next returns the text up to a separator, and "" at the end.
-func (s *stream) next(separator byte) string {
-	text, err := s.out.ReadString(separator)
-	if err != nil {
-		s.drained = true
-		return ""
+// next returns the text up to a NUL, and "" at the end.
+func (s *stream) next() string {
+	for {
+		if text, rest, isWhole := strings.Cut(s.unread, "\x00"); isWhole {
+			s.unread = rest
+			return text
+		}
+		n, err := s.out.Read(s.buffer)
+		if s.unread += string(s.buffer[:n]); n == 0 && err != nil {
+			s.drained = true
+			return ""
+		}
 	}
-	return text[:len(text)-1]
 }
 
 // end waits for git. Only a call that was read to its end can have failed: any other is killed.

@@ -5,11 +5,10 @@ import (
 	"io/fs"
 	"iter"
 	"sort"
-	"strings"
 	"sync"
 )
 
-// maxVersions keeps the record of a very busy history to about 30 MB.
+// maxVersions keeps the record of a very busy history to about 50 MB.
 const maxVersions = 250_000
 
 // Version is what a path held until a step changed, removed or added it.
@@ -45,7 +44,7 @@ func (v *versions) supersede(old entry, by *Step) {
 	}
 	version := Version{Path: old.path, Until: by}
 	if old.kind == File {
-		version.id = strings.Clone(old.id)
+		version.id = old.id
 		v.oldest[v.files%len(v.oldest)] = version
 		v.files++
 	}
@@ -66,8 +65,9 @@ func (v *versions) ChangedPaths() iter.Seq2[string, []Version] {
 	}
 }
 
-// VersionAfter returns which of a path's Versions it held right after a step. It reports false if no later step touched the path.
-func VersionAfter(step *Step, list []Version) (Version, bool) {
+// VersionAfter returns what a path held right after a step. It reports false if no later step touched the path.
+func (v *versions) VersionAfter(step *Step, p string) (Version, bool) {
+	list := v.byPath[p]
 	if later := sort.Search(len(list), func(i int) bool { return list[i].Until.Age >= step.Age }); later > 0 {
 		return list[later-1], true
 	}

@@ -59,7 +59,12 @@ func IsSample(file string) bool {
 // reportMarks stand in every report of ours that repeats a name: as a finding, or in the text of an instruction file.
 var reportMarks = [][]byte{[]byte("stale-symbol"), []byte(`"launch_tokens"`), []byte(`"launchTokens"`)}
 
-// IsText reports whether a file's content is worth searching: not binary, no dump of data, and not one of our own reports.
+// IsOwnReport reports whether a file is one of our reports, which repeats names without keeping them.
+func IsOwnReport(file string, content []byte) bool {
+	return !vocab.IsSource(file) && slices.ContainsFunc(reportMarks, func(mark []byte) bool { return bytes.Contains(content, mark) })
+}
+
+// IsText reports whether a file's content is worth searching: not binary, and no dump of data.
 func IsText(file string, content []byte) bool {
 	const probe = 1024
 	if bytes.IndexByte(content[:min(len(content), probe)], 0) >= 0 {
@@ -67,5 +72,5 @@ func IsText(file string, content []byte) bool {
 	}
 	// Configuration that people write is far smaller than this.
 	const largestConfiguration = 256 << 10
-	return vocab.IsSource(file) || len(content) <= largestConfiguration && !slices.ContainsFunc(reportMarks, func(mark []byte) bool { return bytes.Contains(content, mark) })
+	return len(content) <= largestConfiguration || vocab.IsSource(file)
 }

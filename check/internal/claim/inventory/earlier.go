@@ -26,15 +26,19 @@ var earlierThan = claim.Once(func(w *claim.World) *Inventory {
 	if len(manifestsOf(w)) == 0 || !w.History().HasOldFiles() {
 		return inv
 	}
+	var versions []tree.Version
 	for rank, file := range editedManifests(w.History()) {
-		seen := map[declared.Entry]bool{}
-		for _, version := range sample(w.History().Versions(file), max(mostSamples/(rank+1), fewestSamples)) {
-			entries, _ := parse(w, file, w.TextOf(version)) // a damaged version shows nothing
-			for _, entry := range entries {
-				if entry.Version = ""; !seen[entry] {
-					seen[entry] = true
-					inv.add(w, Item{Entry: entry, File: file, Until: version.Until})
-				}
+		versions = append(versions, sample(w.History().Versions(file), max(mostSamples/(rank+1), fewestSamples))...)
+	}
+	seen := map[Item]bool{}
+	for i, text := range w.TextsOf(versions) {
+		entries, _ := parse(w, versions[i].Path, text) // a damaged version shows nothing
+		for _, entry := range entries {
+			entry.Version = ""
+			if item := (Item{Entry: entry, File: versions[i].Path}); !seen[item] {
+				seen[item] = true
+				item.Until = versions[i].Until
+				inv.add(w, item)
 			}
 		}
 	}

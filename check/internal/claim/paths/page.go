@@ -130,8 +130,10 @@ type Found struct {
 	Namesakes int
 }
 
-// FoundOn returns the references of a page that lead somewhere, in the order of the text.
-func FoundOn(on *claim.Page) []Found {
+// FoundOn returns the references of a page that lead somewhere, in the order of the text. The caller must not change the list.
+func FoundOn(on *claim.Page) []Found { return foundOn(on) }
+
+var foundOn = claim.Once(func(on *claim.Page) []Found {
 	var found []Found
 	for _, m := range pageOf(on).mentions {
 		if m.now.tier != nowhere {
@@ -139,4 +141,4 @@ func FoundOn(on *claim.Page) []Found {
 		}
 	}
 	return found
-}
+})

@@ -57,7 +57,7 @@ var Kind = &claim.Kind[*pointer]{
 const farthest = 60
 
 func extract(on *claim.Page) []*pointer {
-	files := slices.DeleteFunc(paths.FoundOn(on), func(f paths.Found) bool { return f.Namesakes > 0 || !vocab.IsSource(f.Path) })
+	files := slices.DeleteFunc(slices.Clone(paths.FoundOn(on)), func(f paths.Found) bool { return f.Namesakes > 0 || !vocab.IsSource(f.Path) })
 	if len(files) == 0 {
 		return nil
 	}

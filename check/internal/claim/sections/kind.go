@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/paths"
@@ -29,7 +30,7 @@ var Kind = &claim.Kind[*section]{
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped}, {UpTo: claim.RemovedEarlier, Own: prose.ToBeMade}},
 }
 
-var titlePattern = lazy.Regexp(`"([^"\n]{4,80})"|“([^”\n]{4,80})”|\*\*([^*\n]{4,80})\*\*|「([^」\n]{2,80})」|§ ?(\pL[^.,;:)\n]{3,80})`)
+var titlePattern = lazy.Regexp(`"([^"\n]+)"|“([^”\n]+)”|\*\*([^*\n]+)\*\*|「([^」\n]+)」|§ ?(\pL[^.,;:)\n]+)`)
 
 func extract(on *claim.Page) []*section {
 	var found []*section
@@ -47,6 +48,10 @@ func extract(on *claim.Page) []*section {
 		}
 		for _, at := range titlePattern().FindAllStringSubmatchIndex(text, -1) {
 			group := slices.DeleteFunc(at[2:], func(offset int) bool { return offset < 0 })
+			const fewestBytes, mostCharacters = 4, 80
+			if title := text[group[0]:group[1]]; len(title) < fewestBytes || utf8.RuneCountInString(title) > mostCharacters {
+				continue
+			}
 			s := &section{Spot: claim.Spot{Start: block.Start + group[0], End: block.Start + group[1], Block: block, Tentative: true}, key: prose.Key(text[group[0]:group[1]])}
 			if s.file = fileMeant(on, s, documents[block]); s.file != "" && s.key != "" {
 				s.Subject, found = s.file+" § "+s.key, append(found, s)

@@ -55,7 +55,12 @@ func (w *wanted) visit(file string, content []byte, isOpen func(*record) bool, v
 	if w.forgetDropped(); !code.IsText(file, content) {
 		return
 	}
+	isFirst := true
 	for spelling, offset := range w.finder.In(content) {
+		if isFirst && code.IsOwnReport(file, content) {
+			return
+		}
+		isFirst = false
 		for _, r := range w.bySpelling[spelling] {
 			if !isOpen(r) {
 				continue

@@ -168,8 +168,11 @@ func portsStillInUse(w *claim.World, mentions []mention) map[string]string {
 	slices.Sort(ports)
 	finder, inUse := code.NewFinder(slices.Values(slices.Compact(ports))), map[string]string{}
 	_ = w.Tree.ReadEach(files, func(i int, content []byte) bool { // the tree records what it could not read
+		if !code.IsText(files[i], content) {
+			return true
+		}
 		for port, offset := range finder.In(content) {
-			if o := code.At(files[i], content, offset, port); isPortIn(o.Text(), port) && !o.InComment() && code.IsText(files[i], content) {
+			if o := code.At(files[i], content, offset, port); isPortIn(o.Text(), port) && !o.InComment() && !code.IsOwnReport(files[i], content) {
 				inUse[port] = files[i]
 			}
 		}
