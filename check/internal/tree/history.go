@@ -104,7 +104,7 @@ func (h *historyReader) readFrom(t *Tree) error {
 	}
 	committed := func() (*Tree, error) { return t, nil }
 	if t.commit == "" && !h.repo.Shallow {
-		committed = Start(func() (*Tree, error) { return h.repo.At(newest) })
+		committed = Start(t.lastCommit)
 	}
 	log, err := h.repo.mainlineLog(nil, "--format=%H %P", fmt.Sprint("--max-count=", maxCommits), newest, "--")
 	if err != nil {

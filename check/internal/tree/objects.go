@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"crypto/sha1"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -204,15 +202,4 @@ func (o *objectReader) kill() {
 		_ = o.cmd.Wait()
 		o.cmd = nil
 	}
-}
-
-// isBlob reports whether content is that of the object with an id.
-func isBlob(content []byte, id string) bool {
-	hash := sha1.New()
-	if len(id) == 2*sha256.Size {
-		hash = sha256.New()
-	}
-	_, _ = fmt.Fprintf(hash, "blob %d\x00", len(content)) // a hash takes all that is written
-	hash.Write(content)
-	return hex.EncodeToString(hash.Sum(nil)) == id
 }

@@ -66,6 +66,8 @@ type Repo struct {
 	checkout func() ([]entry, error)
 	// head is HEAD's commit followed by its parents, and empty on a branch without one.
 	head []string
+	// headTree is the id of HEAD's top folder.
+	headTree string
 	// online is set where git fetches. It starts helpers for that, which must end with it.
 	online bool
 	// listed keeps the entries of the commits that were last fetched, which are about to be listed again.
@@ -88,7 +90,7 @@ func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
 		checkout = Start((&Repo{Root: root, ctx: ctx, options: options, env: r.env}).listCheckout)
 	}
 	out, err := r.git("rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-prefix", "--show-object-format",
-		"--revs-only", "HEAD", "HEAD^@", "--git-path", "objects")
+		"--revs-only", "HEAD^{tree}", "HEAD", "HEAD^@", "--git-path", "objects")
 	if isNoRepository(err) {
 		return r, nil
 	}
@@ -103,6 +105,9 @@ func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
 	rest := answers[4:]
 	for len(rest) > 1 && strings.Trim(rest[0], "0123456789abcdef") == "" {
 		r.head, rest = append(r.head, rest[0]), rest[1:]
+	}
+	if len(r.head) > 0 {
+		r.headTree, r.head = r.head[0], r.head[1:]
 	}
 	if r.objectFormat, r.objectDir = answers[3], strings.Join(rest, "\n"); !filepath.IsAbs(r.objectDir) {
 		r.objectDir = filepath.Join(root, r.objectDir)
@@ -205,7 +210,7 @@ func (r *Repo) command(args ...string) *exec.Cmd {
 		"-c", "i18n.logOutputEncoding=UTF-8", "-c", "color.ui=false", "-c", "log.diffMerges=separate", "-c", "diff.orderFile=/dev/null",
 		"-c", "log.showRoot=false",
 		// Without these limits a walk through history maps whole packs, and keeps 96 MB of unpacked objects.
-		"-c", "core.deltaBaseCacheLimit=12m", "-c", "core.packedGitWindowSize=2m", "-c", "core.packedGitLimit=12m",
+		"-c", "core.deltaBaseCacheLimit=4m", "-c", "core.packedGitWindowSize=8m", "-c", "core.packedGitLimit=40m",
 	}
 	if r.options.AnyOwner {
 		settings = append(settings, "-c", "safe.directory=*")
