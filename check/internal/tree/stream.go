@@ -34,7 +34,7 @@ func (r *Repo) stream(input io.Reader, args ...string) (*stream, error) {
 	if err != nil {
 		return nil, fmt.Errorf("git %s: %w", s.name, err)
 	}
-	s.out, s.buffer = out, make([]byte, pipeSize)
+	s.out = out
 	return s, nil
 }
 
@@ -45,8 +45,9 @@ func (s *stream) next() string {
 			s.unread = rest
 			return text
 		}
-		n, err := s.out.Read(s.buffer)
-		if s.unread += string(s.buffer[:n]); n == 0 && err != nil {
+		s.buffer = slices.Grow(append(s.buffer[:0], s.unread...), pipeSize)
+		n, err := s.out.Read(s.buffer[len(s.buffer):cap(s.buffer)])
+		if s.unread = string(s.buffer[:len(s.buffer)+n]); n == 0 && err != nil {
 			s.drained = true
 			return ""
 		}

@@ -7,8 +7,8 @@ import (
 
 // These bound the old files that are read to a part of the time that history itself takes.
 const (
-	fewestOldFiles, mostOldFiles = 250, 600
-	commitsPerOldFile            = 4
+	fewestOldFiles, mostOldFiles = 200, 600
+	commitsPerOldFile            = 5
 	bytesPerOldFile              = 10 << 10
 )
 
