@@ -4,12 +4,32 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// postponeCollection lets the heap reach 32 MB before the first garbage collection, which most checks then never need.
-func postponeCollection() {
+// Go collects garbage once the heap has doubled: too often for a small check, and too late for a large one.
+// A check instead gets a fixed room above what it holds, or a third of that if it is more.
+const (
+	firstCollection = 32 << 20
+	room            = 20 << 20
+	leastPercent    = 33
+)
+
+func paceCollection() {
 	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(800)
-		runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+		const defaultFirstCollection = 4 << 20
+		setPace(100 * firstCollection / defaultFirstCollection)
 	}
+}
+
+// setPace holds until the next collection, which frees the marker and so sets the pace anew.
+func setPace(percent uint64) {
+	debug.SetGCPercent(int(percent))
+	marker := new([32]byte)
+	runtime.AddCleanup(marker, func(struct{}) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		const least = 4 << 20
+		setPace(max(100*room/max(live[0].Value.Uint64(), least), leastPercent))
+	}, struct{}{})
 }

@@ -26,7 +26,7 @@ var errGateFailed = errors.New("the gate failed")
 func main() { os.Exit(run()) }
 
 func run() int {
-	postponeCollection()
+	paceCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	switch err := rootCommand().ExecuteContext(ctx); {

@@ -34,14 +34,17 @@ type World struct {
 
 // shared is what both sides of a change work out only once.
 type shared struct {
-	sources      map[*load.Content]*Source
+	sources      Sources
 	earlierTexts lazy.Map[tree.Version, string]
 	filesBefore  lazy.Map[fileOfCommit, *textfile.Text]
 }
 
+// Sources keeps what was worked out from texts alone, for all worlds that are made from it.
+type Sources map[*load.Content]*Source
+
 // NewWorld returns the head's world. The base and the change may be nil. Both sides are judged by the same history.
-func NewWorld(head, base *load.Project, change *tree.Change) *World {
-	common := &shared{sources: map[*load.Content]*Source{}}
+func (s Sources) NewWorld(head, base *load.Project, change *tree.Change) *World {
+	common := &shared{sources: s}
 	w := newWorld(head, common)
 	oldest := w
 	if base != nil {

@@ -10,47 +10,45 @@ import (
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
-// identity is what stays of a finding when lines move, messages change and its file is renamed.
-type identity struct{ rule, file, subject string }
-
 // Base is what is known of the commit that a change is compared with.
 type Base struct {
 	// Findings include the dismissed ones, and Counted does not.
 	Findings, Counted []finding.Finding
 	// Unchecked holds what could not be judged, and is therefore never new.
-	Unchecked []finding.Finding
+	Unchecked []rules.Identity
 }
 
 // Mark sets the status of the head's findings that are new, and returns the base's that are gone.
 func Mark(head []finding.Finding, base Base, change *tree.Change) []finding.Finding {
-	atBase := func(f *finding.Finding) identity {
-		return identity{f.Rule, cmp.Or(change.MovedTo(f.File), f.File), f.Subject}
+	afterRename := func(id rules.Identity) rules.Identity {
+		id.File = cmp.Or(change.MovedTo(id.File), id.File)
+		return id
 	}
 	// before holds the points that each fault cost at the base, so that one which grows worse is new.
-	before, now := map[identity]int{}, map[identity]bool{}
-	for _, f := range base.Unchecked {
-		before[atBase(&f)] = finding.High.Points()
+	before, now := map[rules.Identity]int{}, map[rules.Identity]bool{}
+	for _, id := range base.Unchecked {
+		before[afterRename(id)] = finding.High.Points()
 	}
 	for _, f := range head {
-		now[identity{f.Rule, f.File, f.Subject}] = true
+		now[rules.IdentityOf(&f)] = true
 	}
 	// Text that is cut from one file and pasted into another takes its faults along.
 	type line struct{ rule, subject, text string }
-	left := map[line]identity{}
+	left := map[line]rules.Identity{}
 	for _, f := range base.Findings {
-		id := atBase(&f)
+		id := afterRename(rules.IdentityOf(&f))
 		if before[id] = max(before[id], f.Severity.Points()); !now[id] && f.Subject != "" {
 			left[line{f.Rule, f.Subject, f.Excerpt}] = id
 		}
 	}
 	for _, f := range head {
-		id := identity{f.Rule, f.File, f.Subject}
+		id := rules.IdentityOf(&f)
 		if origin, pasted := left[line{f.Rule, f.Subject, f.Excerpt}]; pasted && before[id] == 0 {
 			before[id], now[origin] = before[origin], true
 		}
 	}
 	for i, f := range head {
-		if before[identity{f.Rule, f.File, f.Subject}] < f.Severity.Points() && !rules.IsTimed(f.Rule) {
+		if before[rules.IdentityOf(&f)] < f.Severity.Points() && !rules.IsTimed(f.Rule) {
 			head[i].Status = finding.New
 		}
 	}
@@ -64,7 +62,7 @@ func Mark(head []finding.Finding, base Base, change *tree.Change) []finding.Find
 	}
 	fixed := []finding.Finding{}
 	for _, f := range base.Counted {
-		if id := atBase(&f); !now[id] && !stillFaulty[reference{id.file, f.Excerpt, strings.TrimPrefix(f.Ref, "@")}] {
+		if id := afterRename(rules.IdentityOf(&f)); !now[id] && !stillFaulty[reference{id.File, f.Excerpt, strings.TrimPrefix(f.Ref, "@")}] {
 			f.Edits, f.SureFix = nil, false
 			fixed = append(fixed, f)
 		}

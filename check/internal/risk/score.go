@@ -16,21 +16,27 @@ type candidate struct {
 	line, words int
 	// section numbers the stretch between two headings.
 	section int
-	// matches are all that the line shares, and once it is scored the ones that count, best first.
+	// shared are all terms that the diff has too. Scoring leaves in matches the ones that count, best first.
+	shared  []sharedTerm
 	matches []match
 	score   float64
 }
 
-// match is a term of a line that the diff has too.
-type match struct {
+type sharedTerm struct {
 	term
 	changed *changedTerm
+}
+
+// match is a shared term with what the diff did to it.
+type match struct {
+	sharedTerm
 	evidence
 }
 
 // candidates finds the lines that share terms with the diff, and counts all lines.
 func (x *diffIndex) candidates(docs []*load.Document) (found []candidate, lines int) {
 	section := 0
+	var shared []sharedTerm
 	for _, doc := range docs {
 		headings, written := headingLines(doc), x.writtenLines(doc.Path)
 		for line := 1; line <= doc.Text.LineCount(); line++ {
@@ -42,8 +48,8 @@ func (x *diffIndex) candidates(docs []*load.Document) (found []candidate, lines 
 				lines++
 			}
 			// Whoever wrote a line in this change has just thought about it.
-			if matches := x.match(terms, lines); len(matches) > 0 && !written[line] {
-				found = append(found, candidate{doc: doc, line: line, words: len(x.words), section: section, matches: matches})
+			if shared = x.match(shared[:0], terms, lines); len(shared) > 0 && !written[line] {
+				found = append(found, candidate{doc: doc, line: line, words: len(x.words), section: section, shared: slices.Clone(shared)})
 			}
 		}
 	}
@@ -73,7 +79,7 @@ func (x *diffIndex) writtenLines(file string) map[int]bool {
 	return lines
 }
 
-func (x *diffIndex) match(terms []term, lineID int) (matches []match) {
+func (x *diffIndex) match(matches []sharedTerm, terms []term, lineID int) []sharedTerm {
 	for _, t := range terms {
 		changed := x.terms[t.key]
 		if changed == nil {
@@ -81,19 +87,20 @@ func (x *diffIndex) match(terms []term, lineID int) (matches []match) {
 		}
 		if changed.lastLine != lineID {
 			changed.lines, changed.lastLine = changed.lines+1, lineID
-		} else if !slices.ContainsFunc(matches, func(m match) bool { return m.changed == changed && m.group == t.group }) {
+		} else if !slices.ContainsFunc(matches, func(m sharedTerm) bool { return m.changed == changed && m.group == t.group }) {
 			continue // a term counts where the line first has it
 		}
-		matches = append(matches, match{term: t, changed: changed})
+		matches = append(matches, sharedTerm{t, changed})
 	}
 	return matches
 }
 
 // rate gives the line its own score, from its best few names.
 func (c *candidate) rate() {
-	text, best := c.doc.Text.Line(c.line), c.matches[:0]
-	for _, m := range c.matches {
-		m.evidence = m.changed.evidenceFor(c.doc.Home)
+	const usualNames = 16
+	text, best := c.doc.Text.Line(c.line), make([]match, 0, usualNames)
+	for _, shared := range c.shared {
+		m := match{shared, shared.changed.evidenceFor(c.doc.Home)}
 		if m.weight *= shapeWeights[m.shape]; m.shape == plainWord && strings.Count(text[:m.start], "`")%2 == 1 {
 			m.weight *= codeSpanWeight
 		}
@@ -106,7 +113,7 @@ func (c *candidate) rate() {
 		}
 	}
 	slices.SortStableFunc(best, func(a, b match) int { return cmp.Compare(b.weight, a.weight) })
-	c.matches = best[:min(len(best), termsPerLine)]
+	c.shared, c.matches = nil, slices.Clone(best[:min(len(best), termsPerLine)])
 	for _, m := range c.matches {
 		if m.source != best[0].source {
 			m.weight *= otherFileWeight

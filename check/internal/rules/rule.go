@@ -67,7 +67,7 @@ const mostFindings = 1_000
 type Output struct {
 	Findings []finding.Finding
 	// Unchecked holds what could not be judged. A later tree's finding on the same subject is not new.
-	Unchecked []finding.Finding
+	Unchecked []Identity
 }
 
 // Run applies a rule.
@@ -104,9 +104,15 @@ func (p *Pass) ReportAt(doc *load.Document, start, end int, f finding.Finding) {
 	p.Report(doc, f)
 }
 
+// Identity is what stays of a finding when lines move and messages change.
+type Identity struct{ Rule, File, Subject string }
+
+// IdentityOf returns a finding's.
+func IdentityOf(f *finding.Finding) Identity { return Identity{f.Rule, f.File, f.Subject} }
+
 // Unchecked records that the rule could not judge a subject.
 func (p *Pass) Unchecked(doc *load.Document, subject string) {
-	p.Output.Unchecked = append(p.Output.Unchecked, finding.Finding{Rule: p.rule.ID, File: doc.Path, Subject: subject})
+	p.Output.Unchecked = append(p.Output.Unchecked, Identity{Rule: p.rule.ID, File: doc.Path, Subject: subject})
 }
 
 func (p *Pass) complete(doc *load.Document, f finding.Finding) finding.Finding {

@@ -3,13 +3,13 @@ package session
 import "github.com/claudevet/claudevet/check/internal/claim"
 
 // world returns what the head's claims are judged against.
-func (s *Session) world() *claim.World {
+func (s *Session) world(sources claim.Sources) *claim.World {
 	if s.Base == nil {
-		world := claim.NewWorld(s.Head.Project, nil, nil)
+		world := sources.NewWorld(s.Head.Project, nil, nil)
 		world.OnlyMemory = s.Options.Survey != nil
 		return world
 	}
-	return claim.NewWorld(s.Head.Project, s.Base.Project, s.Change)
+	return sources.NewWorld(s.Head.Project, s.Base.Project, s.Change)
 }
 
 // CountClaims counts the verdicts on the claims of the files that are reported.

@@ -9,6 +9,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/compare"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/check/internal/rules"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/display"
 )
@@ -37,11 +38,13 @@ func (s *Session) compare() {
 
 // hiddenAtBase returns the findings that the base may have had too, in files of which git holds only an LFS pointer.
 // Hazards are not among them, since to miss a new one costs more.
-func (s *Session) hiddenAtBase() []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(s.Head.Findings), func(f finding.Finding) bool {
-		old := s.Base.Document(f.File)
-		return old == nil || !tree.IsLFSPointer(old.Raw) || f.Kind == finding.Security
-	})
+func (s *Session) hiddenAtBase() (hidden []rules.Identity) {
+	for _, f := range s.Head.Findings {
+		if old := s.Base.Document(f.File); old != nil && tree.IsLFSPointer(old.Raw) && f.Kind != finding.Security {
+			hidden = append(hidden, rules.IdentityOf(&f))
+		}
+	}
+	return hidden
 }
 
 // successor returns the instruction file that one of the base's became, or nil.

@@ -17,28 +17,29 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/parallel"
-	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/rules"
 )
 
-func (s *Session) judgeOnce(ctx context.Context) (err error) {
-	if s.Head.Project, err = load.Discover(s.Head.Tree, s.Discovery); err != nil {
+func (s *Session) discover() (err error) {
+	if s.Head.Project, err = load.Discover(s.Head.Tree, s.Discovery); err != nil || s.Base == nil {
 		return err
 	}
-	if s.Base != nil {
-		if s.Base.Project, err = load.Discover(s.Base.Tree, s.Discovery); err != nil {
-			return fmt.Errorf("at the base: %w", err)
-		}
+	var diff sync.WaitGroup
+	defer diff.Wait()
+	diff.Go(func() { s.Change.Diff() })
+	if s.Base.Project, err = load.Discover(s.Base.Tree, s.Discovery); err != nil {
+		return fmt.Errorf("at the base: %w", err)
 	}
-	world := s.world()
+	return nil
+}
+
+func (s *Session) judgeOnce(ctx context.Context, world *claim.World) error {
 	var baseErr error
-	var ranking risk.Ranking
 	var sides sync.WaitGroup
 	if s.Base != nil {
-		sides.Go(func() { ranking = risk.Rank(s.Change.Diff(), s.Selected(s.Head)) })
 		sides.Go(func() { baseErr = s.applyRules(s.Base, world.Base) })
 	}
-	err = s.applyRules(s.Head, world)
+	err := s.applyRules(s.Head, world)
 	sides.Wait()
 	if err = cmp.Or(context.Cause(ctx), err, baseErr); err != nil {
 		return err
@@ -48,7 +49,6 @@ func (s *Session) judgeOnce(ctx context.Context) (err error) {
 		s.compare()
 	}
 	s.discount(world)
-	s.AtRisk = s.linesAtRisk(ranking)
 	return nil
 }
 

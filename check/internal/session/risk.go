@@ -5,6 +5,13 @@ import (
 	"github.com/claudevet/claudevet/check/internal/risk"
 )
 
+func (s *Session) rankLines() risk.Ranking {
+	if s.Base == nil {
+		return risk.Ranking{}
+	}
+	return risk.Rank(s.Change.Diff(), s.Selected(s.Head))
+}
+
 // linesAtRisk leaves out the lines on which the change brought a finding, dismissed or not.
 func (s *Session) linesAtRisk(ranking risk.Ranking) []risk.Line {
 	reported := map[finding.Place]bool{}

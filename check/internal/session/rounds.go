@@ -1,18 +1,38 @@
 package session
 
-import "context"
+import (
+	"context"
+	"sync"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/risk"
+)
 
 // Judge discovers each side's files, runs the rules on them, and marks the findings that are new.
 // In a CI job's partial clone that is repeated, once the files that it missed have been fetched.
 func (s *Session) Judge(ctx context.Context) error {
-	notes := len(s.Notes)
-	return s.Repo.InRounds(func() error {
+	notes, sources := len(s.Notes), claim.Sources{}
+	var ranking func() risk.Ranking
+	err := s.Repo.InRounds(func() error {
 		s.Notes = s.Notes[:notes]
 		for _, side := range []*Side{s.Head, s.Base} {
 			if side != nil {
 				*side = Side{Tree: side.Tree, Config: side.Config}
 			}
 		}
-		return s.judgeOnce(ctx)
+		if err := s.discover(); err != nil {
+			return err
+		}
+		var early sync.WaitGroup
+		defer early.Wait()
+		// Only the last pass needs its ranking, which is a third of the work.
+		if ranking = sync.OnceValue(s.rankLines); !s.Repo.MayRepeatPass() {
+			early.Go(func() { ranking() })
+		}
+		return s.judgeOnce(ctx, s.world(sources))
 	})
+	if err == nil {
+		s.AtRisk = s.linesAtRisk(ranking())
+	}
+	return err
 }

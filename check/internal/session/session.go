@@ -19,6 +19,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/remark"
 	"github.com/claudevet/claudevet/check/internal/risk"
+	"github.com/claudevet/claudevet/check/internal/rules"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -70,7 +71,7 @@ type Side struct {
 	Config     *config.Config
 	Project    *load.Project
 	Findings   []finding.Finding
-	Unchecked  []finding.Finding
+	Unchecked  []rules.Identity
 	Claims     []claim.Outcome
 	Dismissals *dismissal.Set
 }

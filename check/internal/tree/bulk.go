@@ -81,16 +81,18 @@ func (v *versions) ReadEach(list []Version, visit func(i int, content []byte) bo
 	}
 }
 
-// eachObject visits the objects that the clone has, and returns the positions of the others, unless the visitor stops it.
+// eachObject visits the objects that the clone has, and returns the positions of the others that came before the visitor stopped it.
 func (r *Repo) eachObject(ids []string, visit func(i int, content []byte) bool) (absent []int, err error) {
 	// Asking for several spares a round trip for each. Their ids must fit into the pipe, since git answers as it reads.
 	const batch = 48
 	var buffer []byte
-	for first, wanted := 0, true; first < len(ids); first += batch {
+	for first, wanted := 0, true; wanted && first < len(ids); first += batch {
 		err := r.askForObjects(ids[first:min(first+batch, len(ids))], func(i int, out *bufio.Reader) (err error) {
 			switch buffer, err = readAnswer(out, buffer); {
 			case errors.Is(err, ErrMissingBlob):
-				absent = append(absent, first+i)
+				if wanted {
+					absent = append(absent, first+i)
+				}
 			case err == nil || errors.Is(err, ErrTooLarge):
 				wanted = wanted && visit(first+i, buffer)
 			default:
@@ -98,7 +100,7 @@ func (r *Repo) eachObject(ids []string, visit func(i int, content []byte) bool) 
 			}
 			return nil
 		})
-		if err != nil || !wanted {
+		if err != nil {
 			return nil, err
 		}
 	}

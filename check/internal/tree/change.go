@@ -45,12 +45,13 @@ func Compare(base, head *Tree) *Change {
 	c := newChange(head.repo, only(base, head), only(head, base))
 	var mu sync.Mutex
 	var files []FileDiff
-	round := -1
+	round, isFinal := -1, false
 	c.diff = func() []FileDiff {
 		mu.Lock()
 		defer mu.Unlock()
-		if round != head.repo.rounds {
+		if round != head.repo.rounds && !isFinal {
 			files, round = c.diffFiles(base, head), head.repo.rounds
+			isFinal = !head.repo.hasPutOffReads()
 		}
 		return files
 	}

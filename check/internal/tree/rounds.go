@@ -43,6 +43,16 @@ func (r *Repo) InRounds(pass func() error) error {
 	return pass()
 }
 
+// MayRepeatPass reports whether InRounds may call its pass more than once.
+func (r *Repo) MayRepeatPass() bool { return r.fetcher != nil }
+
+// hasPutOffReads reports whether the pass under way has missed a file that the next one will get.
+func (r *Repo) hasPutOffReads() bool {
+	r.objects.mu.Lock()
+	defer r.objects.mu.Unlock()
+	return r.fetcher != nil && len(r.fetcher.pending) > 0
+}
+
 // expectVersions notes that some files' old versions will be read. Nearly every question about the past starts with them,
 // so fetching them on the first miss saves a whole pass.
 func (r *Repo) expectVersions(v *versions, paths iter.Seq[string]) {

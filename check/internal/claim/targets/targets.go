@@ -13,7 +13,7 @@ import (
 
 // Of returns, sorted, the existing paths that a document names and the manifests that define its commands.
 func Of(doc *load.Document, t *tree.Tree) []string {
-	page := claim.NewWorld(&load.Project{Tree: t, Documents: []*load.Document{doc}}, nil, nil).Pages[0]
+	page := claim.Sources{}.NewWorld(&load.Project{Tree: t, Documents: []*load.Document{doc}}, nil, nil).Pages[0]
 	files := commands.ManifestsOn(page)
 	for _, found := range paths.FoundOn(page) {
 		if found.Namesakes == 0 {
