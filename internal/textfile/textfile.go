@@ -31,6 +31,11 @@ func Source(raw []byte) string {
 	return strings.ReplaceAll(decoded, "\r\n", "\n")
 }
 
+// AsSeen returns a text as an editor shows it: a lone return ends a line, and a pasted no-break space is a space. Offsets change.
+func AsSeen(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r", "\n"), "\u00a0", " ")
+}
+
 // IsUTF16 reports whether raw starts with a byte-order mark of UTF-16.
 func IsUTF16(raw []byte) bool {
 	return bytes.HasPrefix(raw, []byte{0xff, 0xfe}) || bytes.HasPrefix(raw, []byte{0xfe, 0xff})

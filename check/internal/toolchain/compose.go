@@ -26,7 +26,7 @@ var _ = register(&Tool{Name: "docker", Tasks: composeServices, Flags: composeFla
 // A service counts in whichever file it is, since variables and flags combine the files in many ways.
 var composeServices = &List{
 	Family: "compose", Noun: "service", Shared: true,
-	Format: &Format{Names: []string{"compose.yaml"}, Match: isComposeFile, Parse: func(p *Parser) { parseCompose(p, p.Path) }},
+	Format: &Format{Names: []string{"compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"}, Match: isComposeFile, Parse: func(p *Parser) { parseCompose(p, p.Path) }},
 }
 
 func isComposeFile(file string) bool {

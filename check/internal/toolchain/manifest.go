@@ -142,6 +142,16 @@ func (m *Manifests) index(format *Format) *index {
 	})
 }
 
+// UsualName returns the name by which a message calls all manifests of a format. An override file or a task's script would not tell the reader.
+func (m *Manifests) UsualName(format *Format) string {
+	for _, file := range m.index(format).paths {
+		if name := path.Base(file); slices.ContainsFunc(format.Names, func(usual string) bool { return strings.EqualFold(name, usual) }) {
+			return name
+		}
+	}
+	return format.Names[0]
+}
+
 // Covers reports whether a file is of the format.
 func (f *Format) Covers(file string) bool {
 	if f.Match != nil {

@@ -37,6 +37,33 @@ func FuzzCommands(f *testing.F) {
 	})
 }
 
+func emptyTree(t testing.TB) *tree.Tree {
+	repo, err := tree.Open(t.Context(), t.TempDir(), tree.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := repo.WorkTree()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func TestAManifestIsReadAsAnEditorShowsIt(t *testing.T) {
+	manifests := &Manifests{Tree: emptyTree(t)}
+	for command, text := range map[string]string{
+		"make seed": "all:\nseed: all\n", "just seed": "all:\nseed: all\n", "rake seed": "task :all\ntask :seed\n",
+		"mix seed": "  defp aliases do\n    [\n      seed: []\n    ]\n  end\n", "task seed": "tasks:\n  seed: echo\n", "mise run seed": "[tasks]\nseed = 'echo'\n",
+	} {
+		format := usesOf(command).Tasks[0].List.Format
+		for _, saved := range []string{text, strings.ReplaceAll(text, "\n", "\r"), strings.ReplaceAll(text, " ", "\u00a0")} {
+			if m := manifests.ReadAs(format, format.Names[0], saved); !m.Lists("seed") || m.Flaw != nil {
+				t.Errorf("%s: %q gave %v and %v", command, saved, m.Tasks, m.Flaw)
+			}
+		}
+	}
+}
+
 func FuzzManifests(f *testing.F) {
 	for _, seed := range []string{
 		"include Makefile *.mk\nA = $(A)$(A)\na b: c\n$(X)-y %.o $(A):\n", "import 'justfile'\nmod a 'justfile'\nalias b := c\n@d e='f':\n",
@@ -49,14 +76,7 @@ func FuzzManifests(f *testing.F) {
 	for _, task := range usesOf(strings.Join(commandSeeds, "; ")).Tasks {
 		formats[task.List.Format] = task.List.Format.Names[0]
 	}
-	repo, err := tree.Open(f.Context(), f.TempDir(), tree.Options{})
-	if err != nil {
-		f.Fatal(err)
-	}
-	files, err := repo.WorkTree()
-	if err != nil {
-		f.Fatal(err)
-	}
+	files := emptyTree(f)
 	f.Fuzz(func(t *testing.T, text, task string) {
 		for format, file := range formats {
 			m := (&Manifests{Tree: files}).ReadAs(format, file, text)

@@ -39,13 +39,16 @@ func (p *Parser) textAgain(file string) string {
 		return ""
 	}
 	if p.ownText != nil && file == p.Path {
-		p.texts = append(p.texts, *p.ownText)
-		return *p.ownText
+		return p.keep(*p.ownText)
 	}
 	raw, err := p.Tree.Read(file)
 	p.Open = p.Open || tree.IsLFSPointer(raw)
 	p.note(err)
-	text := textfile.Source(raw)
+	return p.keep(textfile.Source(raw))
+}
+
+func (p *Parser) keep(text string) string {
+	text = textfile.AsSeen(text)
 	p.texts = append(p.texts, text)
 	return text
 }

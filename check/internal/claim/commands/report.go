@@ -3,7 +3,6 @@ package commands
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -27,13 +26,13 @@ func sought(m mention) string {
 	if now := lookUp(m.Page, m.Claim); now.Manifest != nil && !now.Anywhere {
 		return fmt.Sprintf("the %s `%s` in `%s`", list.Noun, m.Claim.name, now.Manifest.Path)
 	}
-	return fmt.Sprintf("the %s `%s` in any `%s`", list.Noun, m.Claim.name, list.Format.Names[0])
+	return fmt.Sprintf("the %s `%s` in any `%s`", list.Noun, m.Claim.name, m.Manifests.UsualName(list.Format))
 }
 
 func reportUnlisted(m mention, now toolchain.Lookup) claim.Report {
 	list, where := m.Claim.task.List, "`"+now.Manifest.Path+"` has no"
 	if now.Anywhere {
-		where = "no `" + path.Base(now.Manifest.Path) + "` has the"
+		where = "no `" + m.Manifests.UsualName(list.Format) + "` has the"
 	}
 	inModule := slices.ContainsFunc(now.Manifest.Modules, func(prefix string) bool { return strings.HasPrefix(m.Claim.name, prefix) })
 	return claim.Report{

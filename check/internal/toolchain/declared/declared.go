@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/internal/lazy"
+	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // Role is what a manifest declares something to be.
@@ -143,7 +144,7 @@ func IsManifest(file string) bool { return readerOf(file) != nil }
 func Parse(file, text string) ([]Entry, error) {
 	var entries list
 	if read := readerOf(file); read != nil {
-		if err := read(&entries, strings.ReplaceAll(text, "\r", "\n")); err != nil {
+		if err := read(&entries, textfile.AsSeen(text)); err != nil {
 			return nil, err
 		}
 	}

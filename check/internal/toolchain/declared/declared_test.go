@@ -38,6 +38,7 @@ func TestParse(t *testing.T) {
 			"plain":         s.text,
 			"from Windows":  "\ufeff" + strings.ReplaceAll(s.text, "\n", "\r\n"),
 			"only returns":  strings.ReplaceAll(s.text, "\n", "\r"),
+			"pasted":        strings.ReplaceAll(s.text, " ", "\u00a0"),
 			"no last break": strings.TrimSuffix(s.text, "\n"),
 		}
 		for form, text := range forms {
@@ -46,6 +47,13 @@ func TestParse(t *testing.T) {
 				t.Errorf("%s, %s: got %v\n%swant\n%s", s.file, form, err, got, s.want)
 			}
 		}
+	}
+}
+
+func TestTheKeysOfSetupCfgMayBeInCapitals(t *testing.T) {
+	entries, err := Parse("setup.cfg", "[metadata]\nName = harbor\nVersion = 1.2\n[options]\nINSTALL_REQUIRES =\n    attrs\n")
+	if got := describe(entries); err != nil || got != "dependency attrs\nown harbor 1.2\n" {
+		t.Errorf("got %v\n%s", err, got)
 	}
 }
 

@@ -67,12 +67,12 @@ func readRequirements(l *list, text string) error {
 }
 
 var (
-	setupName    = newPattern(`(?m)(?:^|setup\()\s*name\s*=\s*(?:["']([\w.-]+)["']|([\w.-]+)\s*$)`)
-	setupVersion = newPattern(`\bversion\s*=\s*["']?(\d[\w.]*)`)
-	setupPython  = newPattern(`\bpython_requires\s*=\s*["']?([<>=~][^"'\n]*)`)
+	setupName    = newPattern(`(?im)(?:^|setup\()\s*name\s*=\s*(?:["']([\w.-]+)["']|([\w.-]+)\s*$)`)
+	setupVersion = newPattern(`(?i)\bversion\s*=\s*["']?(\d[\w.]*)`)
+	setupPython  = newPattern(`(?i)\bpython_requires\s*=\s*["']?([<>=~][^"'\n]*)`)
 	// setupLists are those of setup.py, and setupLines those of setup.cfg.
 	setupLists = newPattern(`(?:_requires?\s*=|["'][\w-]+["']\s*:)\s*\[((?:"[^"]*"|'[^']*'|[\s,])*)\]`)
-	setupLines = newPattern(`(?m)^\w+_requires?\s*=\s*\n((?: +\S.*\n)+)`)
+	setupLines = newPattern(`(?im)^\w+_requires?\s*=\s*\n((?: +\S.*\n)+)`)
 	quoted     = newPattern(`"([^"]*)"|'([^']*)'`)
 )
 
