@@ -65,6 +65,7 @@ func TestGitSettingsDoNotSwayTheVerdict(t *testing.T) {
 		"[i18n] logOutputEncoding = UTF-16", "[i18n] commitEncoding = UTF-16", "[color] ui = always", "[core] abbrev = 5",
 		"[diff] orderFile = missing", "[diff] renames = copies", "[diff] noprefix = true", "[format] pretty = oneline",
 		"[log] diffMerges = off", "[log] showRoot = false", "[log] decorate = full", "[log] follow = true",
+		"[log] showRoot = true", "[log] showSignature = true", "[log] abbrevCommit = true", "[diff] relative = true", "[diff] ignoreSubmodules = all",
 		"[grep] patternType = perl", "[grep] lineNumber = true", "[submodule] recurse = true",
 	}
 	for _, setting := range settings {

@@ -3,6 +3,7 @@ package code
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
@@ -70,6 +71,13 @@ const (
 	percentNotes   vocab.Words = " m erl hrl tex "
 	docstringFiles vocab.Words = " py pyi ex exs jl "
 )
+
+// IsCommentLine reports whether a line starts as a comment does in most languages.
+func IsCommentLine(line string) bool {
+	line = strings.TrimSpace(line)
+	isAttribute := strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "#define")
+	return !isAttribute && slices.ContainsFunc([]string{"#", "*", "//", "/*", "<!--"}, func(mark string) bool { return strings.HasPrefix(line, mark) })
+}
 
 // InComment reports whether the name stands in a comment or a docstring.
 func (o *Occurrence) InComment() bool {

@@ -46,6 +46,20 @@ func TestRoles(t *testing.T) {
 	}
 }
 
+func TestAFinderForgetsOnlyTheNamesThatItIsTold(t *testing.T) {
+	// The first two are probed for by the same bytes.
+	finder := NewFinder(slices.Values([]string{"loadUser", "reloadUser", "init", "seed"}))
+	finder.Forget("loadUser")
+	finder.Forget("init")
+	var found []string
+	for name := range finder.In([]byte("init(loadUser, reloadUser, seed)")) {
+		found = append(found, name)
+	}
+	if !slices.Equal(found, []string{"reloadUser", "seed"}) {
+		t.Errorf("found %v", found)
+	}
+}
+
 // FuzzFinder holds the one-pass search to the plain one, and classifies whatever it finds.
 func FuzzFinder(f *testing.F) {
 	f.Add("class A {\n  load_user(a) { // load_user\n\"load_user\": (", "a.ts")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
 	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -131,7 +132,7 @@ func (s *search) file(file string, content []byte) {
 			continue
 		}
 		line := strings.TrimSpace(string(raw))
-		if isComment(line) {
+		if line == "" || code.IsCommentLine(line) {
 			continue
 		}
 		isImport := isCode && (isImportLine(line) || strings.HasSuffix(file, ".go") && strings.HasSuffix(line, `"`))
@@ -151,10 +152,6 @@ func (s *search) file(file string, content []byte) {
 			}
 		}
 	}
-}
-
-func isComment(line string) bool {
-	return line == "" || line[0] == '#' && !strings.HasPrefix(line, "#[") || line[0] == '*' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "<!--")
 }
 
 // wholeNames returns the packages that a token may name: itself, the start of its path, and its last name.

@@ -92,7 +92,7 @@ func alterationsIn(file *tree.FileDiff, hunk *tree.Hunk) []*alteration {
 	var found []*alteration
 	for i, line := range hunk.Removed {
 		skeleton, values := split(line)
-		if len(bySkeleton[skeleton]) != 1 || isComment(line) {
+		if len(bySkeleton[skeleton]) != 1 || code.IsCommentLine(line) {
 			continue
 		}
 		now := bySkeleton[skeleton][0]
@@ -104,11 +104,6 @@ func alterationsIn(file *tree.FileDiff, hunk *tree.Hunk) []*alteration {
 		}
 	}
 	return found
-}
-
-func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "* ")
 }
 
 // ownersOf returns the names on a value's line or, for a line such as "return 1200", on the few above it.

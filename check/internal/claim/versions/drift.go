@@ -101,7 +101,10 @@ func resolveStated(m statedOn) claim.Resolution {
 		return quiet
 	}
 	was, loss := whenItMatched(m, now)
-	if loss == nil {
+	switch {
+	case loss == nil && !isKnown && !m.History().HasOldFiles():
+		return claim.Unknown("no manifest has this version, and this clone has no old files to show that one ever had")
+	case loss == nil:
 		return quiet
 	}
 	// The manifest that had it tells best what it is now.
