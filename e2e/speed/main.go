@@ -29,7 +29,7 @@ func main() {
 	binary := flag.String("bin", "claudevet", "the program to measure")
 	against := flag.String("against", "", "another build to compare it with")
 	only := flag.String("only", "", "the made-up repositories to use, separated by commas (default all)")
-	flag.IntVar(&b.runs, "runs", 7, "how often to run each command")
+	flag.IntVar(&b.runs, "runs", 8, "how often to run each command")
 	flag.BoolVar(&b.wall, "wall", false, "measure elapsed time instead of processor time; it needs an idle machine")
 	flag.Parse()
 	if b.binaries = []string{*binary}; *against != "" {

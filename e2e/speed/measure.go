@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -20,10 +21,15 @@ type command struct {
 type cost struct{ milliseconds, megabytes float64 }
 
 // measure lets the commands take turns, so that a busy moment slows them alike.
+// Every other round goes backwards, since a command is quicker right after one that read the same files.
 func (b *bench) measure(commands []command) ([]cost, error) {
 	costs, times := make([]cost, len(commands)), make([][]float64, len(commands))
-	for range b.runs {
-		for i, c := range commands {
+	for run := range b.runs {
+		inTurn := slices.All(commands)
+		if run%2 == 1 {
+			inTurn = slices.Backward(commands)
+		}
+		for i, c := range inTurn {
 			cmd := exec.Command(c.args[0], c.args[1:]...)
 			cmd.Dir, cmd.Env, cmd.Stderr = c.dir, append(os.Environ(), c.env...), os.Stderr
 			start := time.Now()

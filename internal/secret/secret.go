@@ -81,7 +81,7 @@ func isAlnum(c byte) bool { return isLower(c) || isUpper(c) || isDigit(c) }
 
 // runEnd returns the end of the run of letters, digits and extra characters that starts at i.
 func runEnd(text string, i int, extra string) int {
-	for i < len(text) && (isAlnum(text[i]) || strings.IndexByte(extra, text[i]) >= 0) {
+	for i < len(text) && (isAlnum(text[i]) || extra != "" && strings.IndexByte(extra, text[i]) >= 0) {
 		i++
 	}
 	return i

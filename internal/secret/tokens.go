@@ -72,7 +72,7 @@ var formatsByInitial = sync.OnceValue(func() *[128][]prefixed {
 // prefixedToken reads the word at i, and returns the token that starts there, if any, and the word's end.
 func prefixedToken(text string, i int) (m Match, next int) {
 	for _, f := range formatsByInitial()[text[i]] {
-		if !strings.HasPrefix(text[i:], f.prefix) {
+		if i+1 == len(text) || text[i+1] != f.prefix[1] || !strings.HasPrefix(text[i:], f.prefix) {
 			continue
 		}
 		start := i + len(f.prefix)

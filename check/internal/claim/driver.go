@@ -9,11 +9,11 @@ import (
 // Judge is a Kind of any type of claim.
 type Judge interface {
 	// Judge returns an outcome for each claim of the kind, in the order of the documents.
-	Judge(*World) []Outcome
+	Judge(*World) []*Outcome
 }
 
 // Judge extracts, resolves and decides. It is the one way from a text to a verdict.
-func (k *Kind[C]) Judge(w *World) []Outcome {
+func (k *Kind[C]) Judge(w *World) []*Outcome {
 	extracted := make([][]C, len(w.Pages))
 	parallel.Each(len(w.Pages), func(i int) {
 		if page := w.Pages[i]; !w.OnlyMemory || page.Doc.IsMemory() {
@@ -40,18 +40,17 @@ func (k *Kind[C]) Judge(w *World) []Outcome {
 			resolutions[positions[i]] = resolution
 		}
 	}
-	outcomes := make([]Outcome, len(mentions))
+	outcomes := make([]*Outcome, len(mentions))
 	parallel.Each(len(mentions), func(i int) {
 		if !resolutions[i].isNoClaim {
 			outcomes[i] = k.decide(mentions[i], &resolutions[i])
 		}
 	})
-	// Most words turn out to be no claim, and a copy lets their room go.
-	return slices.Clone(slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.Spot == nil }))
+	return slices.DeleteFunc(outcomes, func(o *Outcome) bool { return o == nil })
 }
 
-func (k *Kind[C]) decide(m Mention[C], r *Resolution) Outcome {
-	o := Outcome{Page: m.Page, Spot: m.Claim.spot(), Kind: k.Name, Verdict: Unchecked, at: r.at, reason: r.reason, sought: func() string { return k.Sought(m) }}
+func (k *Kind[C]) decide(m Mention[C], r *Resolution) *Outcome {
+	o := &Outcome{Page: m.Page, Spot: m.Claim.spot(), Kind: k.Name, Verdict: Unchecked, at: r.at, reason: r.reason, sought: func() string { return k.Sought(m) }}
 	if r.holds {
 		o.Verdict = True
 	}

@@ -147,10 +147,10 @@ func (p *Project) takeOutcome(s *session.Session) {
 	}
 }
 
-func (p *Project) countClaims(outcomes []claim.Outcome, documents map[string]*load.Document) {
+func (p *Project) countClaims(outcomes []*claim.Outcome, documents map[string]*load.Document) {
 	p.claims = map[claim.Verdict]int{}
-	for i := range outcomes {
-		switch o := &outcomes[i]; {
+	for _, o := range outcomes {
+		switch {
 		case !o.IsListed() || documents[p.absolute(o.Page.Doc.Path)] == nil:
 		case o.Verdict == claim.False && !p.hasRepository():
 			p.claims[claim.Unchecked]++

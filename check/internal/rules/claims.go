@@ -8,10 +8,10 @@ import (
 )
 
 // ReportClaims makes findings of the false claims among the outcomes of a rule's kinds.
-func (r *Rule) ReportClaims(outcomes []claim.Outcome) Output {
+func (r *Rule) ReportClaims(outcomes []*claim.Outcome) Output {
 	p := r.newPass(nil)
-	for i := range outcomes {
-		switch o := &outcomes[i]; o.Verdict {
+	for _, o := range outcomes {
+		switch o.Verdict {
 		case claim.Unchecked:
 			// Only the base's are ever asked for.
 			if isBase := o.Page.Head != nil; isBase {

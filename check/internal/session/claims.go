@@ -15,8 +15,8 @@ func (s *Session) world(sources claim.Sources) *claim.World {
 // CountClaims counts the verdicts on the claims of the files that are reported.
 func (s *Session) CountClaims() map[claim.Verdict]int {
 	counts := map[claim.Verdict]int{}
-	for i := range s.Head.Claims {
-		if o := &s.Head.Claims[i]; o.IsListed() && s.Selects(o.Page.Doc) {
+	for _, o := range s.Head.Claims {
+		if o.IsListed() && s.Selects(o.Page.Doc) {
 			counts[o.Verdict]++
 		}
 	}

@@ -56,8 +56,8 @@ func isBrokenFromOutside(f *finding.Finding, page *claim.Page) bool {
 func (of *Side) chargeOnce() {
 	type mention struct{ file, subject string }
 	folders := map[mention]string{}
-	for i := range of.Claims {
-		if o := &of.Claims[i]; o.Verdict == claim.False && o.Report.Folder != "" {
+	for _, o := range of.Claims {
+		if o.Verdict == claim.False && o.Report.Folder != "" {
 			folders[mention{o.Page.Doc.Path, o.Subject}] = o.Report.Folder
 		}
 	}

@@ -66,7 +66,7 @@ func (s *Session) applyRules(to *Side, world *claim.World) error {
 		}
 	}
 	outputs, failures := make([]rules.Output, len(rules.All)), make([]error, len(rules.All))
-	outcomes := make([][]claim.Outcome, len(rules.All))
+	outcomes := make([][]*claim.Outcome, len(rules.All))
 	// About this many rules wait for history at once.
 	const waiting = 8
 	parallel.With(runtime.GOMAXPROCS(0)+waiting, len(rules.All), func(i int) {
@@ -96,7 +96,7 @@ func (s *Session) ruleRuns(rule *rules.Rule) bool {
 }
 
 // runRule has the engine judge a rule's kinds of claim, or runs its own check. A panic in either is an error that names the rule.
-func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output rules.Output, outcomes []claim.Outcome, err error) {
+func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output rules.Output, outcomes []*claim.Outcome, err error) {
 	err = crash.Catch(func() {
 		if rule.Check != nil {
 			output = rule.Run(input)

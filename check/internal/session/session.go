@@ -72,7 +72,7 @@ type Side struct {
 	Project    *load.Project
 	Findings   []finding.Finding
 	Unchecked  []rules.Identity
-	Claims     []claim.Outcome
+	Claims     []*claim.Outcome
 	Dismissals *dismissal.Set
 }
 

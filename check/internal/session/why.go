@@ -35,14 +35,14 @@ func (s *Session) Why(ctx context.Context, file string, line int) ([]Claim, erro
 		return nil, fmt.Errorf("%s has %s, so there is no line %d", doc.Path, display.Count(lines, "line"), line)
 	}
 	// For one line, the words that may be no claim at all are listed too.
-	outcomes := slices.DeleteFunc(slices.Clone(s.Head.Claims), func(o claim.Outcome) bool { return o.Page.Doc != doc || line == 0 && !o.IsListed() })
-	slices.SortStableFunc(outcomes, func(a, b claim.Outcome) int { return cmp.Or(a.Start-b.Start, cmp.Compare(a.Kind, b.Kind)) })
+	outcomes := slices.DeleteFunc(slices.Clone(s.Head.Claims), func(o *claim.Outcome) bool { return o.Page.Doc != doc || line == 0 && !o.IsListed() })
+	slices.SortStableFunc(outcomes, func(a, b *claim.Outcome) int { return cmp.Or(a.Start-b.Start, cmp.Compare(a.Kind, b.Kind)) })
 	claims := []Claim{}
 	for _, o := range outcomes {
 		if at, _ := doc.Text.Position(o.Start); line == 0 || line == at {
 			claims = append(claims, Claim{
 				File: doc.Path, Line: at, Ref: secret.Mask(o.Page.TextAt(o.Spot)), Kind: o.Kind, Verdict: string(o.Verdict),
-				Sought: secret.Mask(o.Sought()), Reason: secret.Mask(o.Reason() + s.whyUnreported(&o, at)),
+				Sought: secret.Mask(o.Sought()), Reason: secret.Mask(o.Reason() + s.whyUnreported(o, at)),
 			})
 		}
 	}

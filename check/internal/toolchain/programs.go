@@ -22,8 +22,10 @@ const (
 
 // IsProgram reports whether a word is a well-known program, so that a text which starts with it is a command line.
 func IsProgram(name string) bool {
-	return tools[name] != nil || name != "." && interpreters.Has(name) || shell.Wrappers.Has(name) || writers.Has(name) || otherPrograms.Has(name)
+	return tools[name] != nil || name != "." && isKnownProgram(name)
 }
+
+var isKnownProgram = (interpreters + shell.Wrappers + writers + otherPrograms).Indexed()
 
 func (l *Line) readProgram(program shell.Word) {
 	switch name := program.Text; {

@@ -75,7 +75,10 @@ func (t *Tree) step(at, name string) string {
 		}
 		return next
 	}
-	return Join(at, name)
+	if name == ".." || at == "" {
+		return Join(at, name)
+	}
+	return at + "/" + name
 }
 
 // Link returns what a symlink points to, as written.

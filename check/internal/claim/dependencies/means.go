@@ -51,8 +51,11 @@ func isSpeltAs(text string, item inventory.Item) bool {
 
 func (f *finder) meansInProse(n *name, item inventory.Item) bool {
 	text := f.TextAt(&n.Spot)
-	before, _ := f.Sentence(&n.Spot)
 	isProperNoun := text != strings.ToLower(text)
+	if isProperNoun && !isOrdinary(text) && item.IsOwnName(n.Subject) {
+		return true
+	}
+	before, _ := f.Sentence(&n.Spot)
 	followsUsing := prose.UsingCues.In(prose.PlainWords(before).Last(1))
 	switch {
 	case f.isCalledPackage(n):

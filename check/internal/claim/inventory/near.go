@@ -12,8 +12,8 @@ import (
 func Folder(manifest string) string {
 	folder := tree.Parent(manifest)
 	for _, holder := range []string{"gradle/wrapper", "gradle", "requirements", ".claude-plugin", ".config"} {
-		if rest, isHeld := strings.CutSuffix("/"+folder, "/"+holder); isHeld {
-			return strings.TrimPrefix(rest, "/")
+		if rest, ends := strings.CutSuffix(folder, holder); ends && (rest == "" || strings.HasSuffix(rest, "/")) {
+			return strings.TrimSuffix(rest, "/")
 		}
 	}
 	return folder
@@ -21,7 +21,11 @@ func Folder(manifest string) string {
 
 // concerns reports whether a manifest lies above or below a page's folder, rather than in another part of the repository.
 func concerns(on *claim.Page, manifest string) bool {
-	folder, home := Folder(manifest), Home(on)
+	home := Home(on)
+	if home == "" {
+		return true
+	}
+	folder := Folder(manifest)
 	return tree.Within(folder, home) || tree.Within(home, folder)
 }
 

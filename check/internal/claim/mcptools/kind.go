@@ -9,6 +9,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
 )
 
@@ -23,7 +24,7 @@ var Kind = &claim.Kind[*claim.Spot]{
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned}},
 }
 
-var toolName = lazy.Regexp(`\bmcp__[\w-]+`)
+var toolName = lazy.Regexp(`mcp__[\w-]+`)
 
 var namesIn = claim.Once(func(source *claim.Source) (found []*claim.Spot) {
 	text := source.Text.Source
@@ -31,6 +32,10 @@ var namesIn = claim.Once(func(source *claim.Source) (found []*claim.Spot) {
 		return nil
 	}
 	for _, match := range toolName().FindAllStringIndex(text, -1) {
+		// The pattern is far quicker for starting with plain text.
+		if startsWord := match[0] == 0 || !vocab.IsWordByte(text[match[0]-1]); !startsWord {
+			continue
+		}
 		server, _, _ := strings.Cut(text[match[0]+len(prefix):match[1]], "__")
 		found = append(found, &claim.Spot{
 			Start: match[0], End: match[0] + len(prefix+server), Block: source.Markdown.BlockAt(match[0]), Subject: prefix + server, Tentative: true,

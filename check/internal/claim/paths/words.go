@@ -12,9 +12,15 @@ import (
 // wordsIn yields the offset and text of each word that has a dot or a slash.
 func wordsIn(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		start, depth, marked := 0, 0, false
-		for i, r := range text {
-			switch {
+		// Most text has no mark before its last word, so the search starts at the word with the first.
+		firstMark := strings.IndexAny(text, "./")
+		if firstMark < 0 {
+			return
+		}
+		from := strings.LastIndexByte(text[:firstMark], ' ') + 1
+		start, depth, marked := from, 0, false
+		for i, r := range text[from:] {
+			switch i += from; {
 			case r == '.' || r == '/':
 				marked = true
 			case r == '{':

@@ -49,7 +49,7 @@ func extract(on *claim.Page) []*flag {
 				if arg.Text == "--" {
 					break
 				}
-				if name := arg.Before("="); name.Text != "" && toolchain.LongFlag().FindString(name.Text) == name.Text {
+				if name := arg.Before("="); strings.HasPrefix(name.Text, "--") && toolchain.LongFlag().FindString(name.Text) == name.Text {
 					spot := &flag{name: name.Text, script: script}
 					spot.Start, spot.End, spot.Block, spot.Subject = name.Start, name.End(), piece.Block, script.Value+" "+name.Text
 					found = append(found, spot)

@@ -25,26 +25,42 @@ type name struct {
 	sort *sort
 }
 
-var symbolsIn = claim.Once(func(source *claim.Source) []*symbol {
+// extract leaves out running text and samples where nothing can be false, since a name there is a claim only once it is.
+func extract(on *claim.Page) []*symbol {
+	if hasPast := on.Base != nil || on.Head != nil || on.Tree.Repo().MayHaveOldFiles(); hasPast {
+		return allIn(on.Source)
+	}
+	return setOffIn(on.Source)
+}
+
+var setOffIn = claim.Once(func(source *claim.Source) []*symbol {
+	return symbolsOf(source, claim.Span, claim.Command, claim.Remark)
+})
+
+var allIn = claim.Once(func(source *claim.Source) []*symbol {
+	all := append(symbolsOf(source, claim.Prose, claim.Listing, claim.Code), setOffIn(source)...)
+	slices.SortStableFunc(all, func(a, b *symbol) int { return a.Start - b.Start })
+	return all
+})
+
+func symbolsOf(source *claim.Source, forms ...claim.Form) []*symbol {
 	e := &extractor{}
 	pieces := source.Pieces()
 	for i := range pieces {
-		e.piece = &pieces[i]
-		switch text := source.Of(e.piece); e.piece.Form {
-		case claim.Link, claim.Entry, claim.ListedPath:
-		case claim.Span:
-			e.span(text)
-			e.commandLine(text)
-			e.words(text)
-		case claim.Command:
-			e.commandLine(text)
-			e.words(text)
-		default:
-			e.words(text)
+		if e.piece = &pieces[i]; !slices.Contains(forms, e.piece.Form) {
+			continue
 		}
+		text := source.Of(e.piece)
+		if e.piece.Form == claim.Span {
+			e.span(text)
+		}
+		if e.piece.Form == claim.Span || e.piece.Form == claim.Command {
+			e.commandLine(text)
+		}
+		e.words(text)
 	}
 	return e.found
-})
+}
 
 type extractor struct {
 	piece *claim.Piece

@@ -18,7 +18,7 @@ type mention = claim.Mention[*symbol]
 // Kind is a name from the code.
 var Kind = &claim.Kind[*symbol]{
 	Name: "symbol", Scope: claim.AboutRepository,
-	Extract: func(on *claim.Page) []*symbol { return symbolsIn(on.Source) },
+	Extract: extract,
 	Resolve: claim.Each(resolve),
 	Sought:  func(m mention) string { return "`" + m.Claim.Subject + "` in the code, outside comments and tests" },
 	Hedges: []claim.Hedge{
@@ -28,9 +28,12 @@ var Kind = &claim.Kind[*symbol]{
 	Guards: guards,
 }
 
+// unsought stands for every name where there is neither a change nor a history.
+var unsought record
+
 func recordOf(m mention) (*survey, *record) {
 	s := surveyOf(cmp.Or(m.Head, m.World))
-	return s, s.records[m.Claim.name]
+	return s, cmp.Or(s.records[m.Claim.name], &unsought)
 }
 
 func resolve(m mention) claim.Resolution {
@@ -46,14 +49,14 @@ func resolve(m mention) claim.Resolution {
 		return claim.NoClaim()
 	case r.keptIn != "":
 		return claim.Holds(r.keptIn)
+	case !s.isSearched:
+		return claim.Unknown("no change removed it, and without old files a missing name cannot be told from a library's, so the code was not searched")
 	case isOfOtherProgram(m):
 		return claim.Unknown(otherProgram)
 	case !isHeldToHistory(m):
 		return claim.Unknown("little in this file shows that it is about this repository, so the name may be a library's")
 	case !s.isWhole:
 		return claim.Unknown("the code could not be searched in full")
-	case !s.isSearched:
-		return claim.Unknown("no change removed it, and without old files a missing name cannot be told from a library's, so the code was not searched")
 	}
 	return claim.Unknown("the code lacks it, but is not seen to have defined it when the line was written, so it may be a library's or a test's")
 }
@@ -121,10 +124,10 @@ type Named struct {
 	Form claim.Form
 }
 
-// NamedIn returns the identifiers of a text that cannot be ordinary words, in its order.
+// NamedIn returns the identifiers in code spans, commands and drawings that cannot be ordinary words, in its order.
 func NamedIn(source *claim.Source) []Named {
 	var named []Named
-	for _, sym := range symbolsIn(source) {
+	for _, sym := range setOffIn(source) {
 		if sym.sort == identifiers {
 			named = append(named, Named{&sym.Spot, sym.form})
 		}

@@ -55,6 +55,10 @@ type survey struct {
 
 var surveyOf = claim.Once(func(head *claim.World) *survey {
 	s := &survey{World: head, records: map[name]*record{}, isWhole: true}
+	hasOldFiles := head.Tree.Repo().MayHaveOldFiles()
+	if head.Base == nil && !hasOldFiles {
+		return s
+	}
 	s.collect(head)
 	if head.Base != nil {
 		s.collect(head.Base)
@@ -66,7 +70,7 @@ var surveyOf = claim.Once(func(head *claim.World) *survey {
 		s.readChange()
 	}
 	// Where the code is not on disk, searching it may mean fetching it, so history must first show that it is worth it.
-	s.isSearched = head.Tree.Repo().MayHaveOldFiles() && (head.Tree.IsOnDisk() || head.History().HasOldFiles())
+	s.isSearched = hasOldFiles && (head.Tree.IsOnDisk() || head.History().HasOldFiles())
 	s.search(false, func(r *record) bool { return s.isSearched && r.mayBeStale || r.removed != nil })
 	if s.isSearched && !s.pick((*record).isMissing).isEmpty() && head.History().HasOldFiles() {
 		s.readHistory()
@@ -80,7 +84,7 @@ func (s *survey) collect(side *claim.World) {
 		if !page.AboutRepository || s.OnlyMemory && !page.Doc.IsMemory() {
 			continue
 		}
-		for _, sym := range symbolsIn(page.Source) {
+		for _, sym := range extract(page) {
 			if s.records[sym.name] == nil {
 				s.records[sym.name] = &record{name: sym.name}
 			}

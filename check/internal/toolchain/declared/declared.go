@@ -169,6 +169,17 @@ func (p pattern) first(text string) string {
 	return ""
 }
 
+// linesWith keeps the lines that have one of some marks, since a pattern is slow to pass over the others.
+func linesWith(text string, marks ...string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) }) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
 // withoutComments drops what follows a mark at the start of a line or after a space.
 func withoutComments(text, mark string) string {
 	var kept strings.Builder

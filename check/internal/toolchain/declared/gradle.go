@@ -20,8 +20,8 @@ var (
 
 func readGradle(l *list, text string) error {
 	text = withoutComments(text, "//")
-	l.add(Own, "", gradleVersion.first(text))
-	for _, library := range coordinates.all(text) {
+	l.add(Own, "", gradleVersion.first(linesWith(text, "version")))
+	for _, library := range coordinates.all(linesWith(text, ":")) {
 		l.add(Dependency, library[1], library[2])
 	}
 	for _, plugin := range gradlePlugin.all(text) {
@@ -31,15 +31,15 @@ func readGradle(l *list, text string) error {
 		l.addPlugin(plugin[2], plugin[3])
 	}
 	// A plugin's block of settings has the name that people know it by.
-	for _, block := range gradleBlock.all(text) {
+	for _, block := range gradleBlock.all(linesWith(text, " {")) {
 		if !builtInBlocks.Has(block[1]) {
 			l.add(Dependency, block[1], "")
 		}
 	}
-	for _, java := range gradleJava.all(text) {
+	for _, java := range gradleJava.all(linesWith(text, "Java", "jvmToolchain", "sourceCompatibility")) {
 		l.add(Toolchain, "java", java[1])
 	}
-	for _, level := range androidLevel.all(text) {
+	for _, level := range androidLevel.all(linesWith(text, "Sdk")) {
 		l.add(Toolchain, level[1], level[2])
 	}
 	return nil
