@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
 )
 
 var errNotRegular = errors.New("it is not a regular file")
@@ -16,6 +15,12 @@ func diskKind(abs string) Kind {
 		return Missing
 	}
 	return kindOfMode(info.Mode())
+}
+
+// isIrregular is true for a link, a folder and the like, and false for what is missing.
+func isIrregular(abs string) bool {
+	kind := diskKind(abs)
+	return kind != File && kind != Missing
 }
 
 func kindOfMode(mode fs.FileMode) Kind {
@@ -42,8 +47,12 @@ func readRegular(abs string) ([]byte, error) {
 // readInto returns a file's content in the room of a buffer. It is empty after an error.
 func readInto(buffer []byte, abs string) ([]byte, error) {
 	buffer = buffer[:0]
-	// Opening a FIFO would never return.
-	info, err := os.Lstat(abs)
+	file, err := openItself(abs)
+	if err != nil {
+		return buffer, withoutPath(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
 	switch {
 	case err != nil:
 		return buffer, withoutPath(err)
@@ -52,12 +61,6 @@ func readInto(buffer []byte, abs string) ([]byte, error) {
 	case info.Size() > MaxFileSize:
 		return buffer, ErrTooLarge
 	}
-	// A regular file never blocks, and saying so spares four system calls for each.
-	file, err := os.OpenFile(abs, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return buffer, withoutPath(err)
-	}
-	defer file.Close()
 	buffer = withRoom(buffer, int(info.Size()))
 	if _, err := io.ReadFull(file, buffer[:info.Size()]); err != nil {
 		return buffer, withoutPath(err)
