@@ -90,12 +90,14 @@ type document struct {
 
 func readDocument(raw []byte) (*document, error) {
 	d := &document{raw: raw, text: textfile.Decode(raw), root: &yaml.Node{}}
-	if err := yaml.Unmarshal([]byte(expandIndent(textfile.Valid(d.text.Source))), d.root); err != nil {
+	// The library panics on writing a comment that is not UTF-8.
+	source := textfile.Valid(d.text.Source)
+	if err := yaml.Unmarshal([]byte(expandIndent(source)), d.root); err != nil {
 		return nil, err
 	}
 	if len(d.root.Content) == 0 || d.root.Content[0].Kind != yaml.MappingNode {
 		// A file without settings holds at most a null and comments.
-		comments := slices.DeleteFunc(strings.Split(d.text.Source, "\n"), func(line string) bool { return !isComment(line) })
+		comments := slices.DeleteFunc(strings.Split(source, "\n"), func(line string) bool { return !isComment(line) })
 		d.root = &yaml.Node{Kind: yaml.DocumentNode, HeadComment: strings.Join(comments, "\n"), Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
 	}
 	d.top = d.root.Content[0]

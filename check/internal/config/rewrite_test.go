@@ -104,3 +104,11 @@ func FuzzAddIgnore(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEntryIsAddedBelowALoneCommentThatIsNotUTF8(t *testing.T) {
+	const comment = "# f\xfcr alle\n"
+	got, err := AddIgnore([]byte(comment), Ignore{Rule: "long-file", File: []string{"CLAUDE.md"}, Reason: "known"})
+	if want := comment + "ignore:\n  - rule: long-file\n    file: CLAUDE.md\n    reason: known\n"; err != nil || string(got) != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

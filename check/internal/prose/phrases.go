@@ -36,7 +36,7 @@ var (
 			"如果|若|可选|あれば|場合|있으면|있는 경우|falls|si|если")
 	// outsideCues put something in another repository, on another branch or on a user's machine.
 	outsideCues = newCues("Upstream keeps it in",
-		"upstream|other repo*|another repo*|separate repo*|sibling repo*|external|third party|user's|users'|consumer*|downstream|target project|"+
+		"upstream|that repo|that repository|those repos|those repositories|their repo|their repository|other repo*|another repo*|separate repo*|sibling repo*|external|third party|user's|users'|consumer*|downstream|target project|"+
 			"target repo*|your project|your app|at runtime|gitignore*|git ignore*|ignored|untracked|not committed|uncommitted|local only|home directory|the container|branch name*|"+
 			"at build time|build output|auto generated|temporary|on the server")
 	// goneAfterCues count after a reference, where "was" would not.
