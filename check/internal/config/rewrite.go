@@ -12,6 +12,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/edit"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -186,16 +187,30 @@ func (d *document) save(edits ...finding.Edit) ([]byte, error) {
 	if edited, err := edit.Apply(d.raw, edits); err == nil && isRight(edited) {
 		return edited, nil
 	}
-	for line := range strings.Lines(d.text.Source) {
-		if comment := strings.TrimSpace(line); isComment(line) && !strings.Contains(encoded, comment) {
-			return nil, errors.New("the edit would lose the comment `" + comment + "`; edit the configuration by hand")
-		}
+	if comment := d.commentMissingFrom(encoded, edits); comment != "" {
+		return nil, errors.New("the edit would lose the comment `" + comment + "`; edit the configuration by hand")
 	}
 	edited, err := edit.Apply(d.raw, []finding.Edit{{Op: finding.Replace, Line: 1, Old: d.text.Source, New: encoded}})
 	if err != nil || !isRight(edited) || !utf8.ValidString(d.text.Source) {
 		return nil, errors.New("the file's encoding cannot hold the edit; edit the configuration by hand")
 	}
 	return edited, nil
+}
+
+var lineComment = lazy.Regexp(`(?:^|[\s\[{,])(#.*)`)
+
+// commentMissingFrom finds a comment that the library dropped, as it does one after a bracket. Those on removed lines may go.
+func (d *document) commentMissingFrom(encoded string, edits []finding.Edit) string {
+	for line := 1; line <= d.text.LineCount(); line++ {
+		match := lineComment().FindStringSubmatch(d.text.Line(line))
+		if match == nil || slices.Contains(edits, d.removal(line)) {
+			continue
+		}
+		if comment := strings.TrimSpace(match[1]); !strings.Contains(encoded, comment) {
+			return comment
+		}
+	}
+	return ""
 }
 
 func meaning(source string) (map[string]any, error) {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -65,6 +66,8 @@ func TestLiteralMatchesOnlyItsPath(t *testing.T) {
 	}
 }
 
+var commentAfterBracket = regexp.MustCompile(`[\[{] *#`)
+
 // FuzzAddIgnore requires that a valid file of any layout gains the entry, and keeps its settings and comments.
 func FuzzAddIgnore(f *testing.F) {
 	const entry = "{rule: stale-path, ref: a, reason: r}"
@@ -86,7 +89,8 @@ func FuzzAddIgnore(f *testing.F) {
 		}
 		raw, err := AddIgnore([]byte(source), entry)
 		if err != nil {
-			if !strings.HasSuffix(err.Error(), "by hand") || strings.Contains(source, "# top") {
+			mustSucceed := strings.Contains(source, "# top") && !commentAfterBracket.MatchString(source)
+			if !strings.HasSuffix(err.Error(), "by hand") || mustSucceed {
 				t.Fatal(err)
 			}
 			return
@@ -110,5 +114,12 @@ func TestAnEntryIsAddedBelowALoneCommentThatIsNotUTF8(t *testing.T) {
 	got, err := AddIgnore([]byte(comment), Ignore{Rule: "long-file", File: []string{"CLAUDE.md"}, Reason: "known"})
 	if want := comment + "ignore:\n  - rule: long-file\n    file: CLAUDE.md\n    reason: known\n"; err != nil || string(got) != want {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAnEditThatWouldLoseACommentAfterABracketIsRefused(t *testing.T) {
+	_, err := AddIgnore([]byte("ignore: [# agreed\n  {rule: stale-path, ref: a, reason: r},\n]\n"), addedIgnore)
+	if err == nil || !strings.Contains(err.Error(), "would lose the comment `# agreed`") {
+		t.Errorf("got %v", err)
 	}
 }
