@@ -62,7 +62,7 @@ func namesInProse(text string) (bounds [][2]int) {
 	case !strings.Contains(text, "-"):
 	case nameAt(text) == text:
 		bounds = append(bounds, [2]int{0, len(text)})
-	case strings.Contains(text, " agent") || strings.Contains(text, " skill") || strings.Contains(text, "subagent") || strings.Contains(text, "sub-agent"):
+	case strings.Contains(text, "agent") || strings.Contains(text, "skill"):
 		for _, at := range append(beforeRole().FindAllStringSubmatchIndex(text, -1), afterKey().FindAllStringSubmatchIndex(text, -1)...) {
 			bounds = append(bounds, [2]int{at[2], at[3]})
 		}
