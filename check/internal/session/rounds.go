@@ -25,7 +25,7 @@ func (s *Session) Judge(ctx context.Context) error {
 		}
 		var early sync.WaitGroup
 		defer early.Wait()
-		// Only the last pass needs its ranking, which is a third of the work.
+		// Only the last pass needs its ranking, which is costly.
 		if ranking = sync.OnceValue(s.rankLines); !s.Repo.MayRepeatPass() {
 			early.Go(func() { ranking() })
 		}

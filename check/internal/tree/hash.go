@@ -11,12 +11,12 @@ import (
 )
 
 // objectID returns the id that git gives an object, by the hash that another id was made with.
-func objectID(sort string, content []byte, other string) string {
+func objectID(objectType string, content []byte, other string) string {
 	hash := sha1.New()
 	if len(other) == 2*sha256.Size {
 		hash = sha256.New()
 	}
-	_, _ = fmt.Fprintf(hash, "%s %d\x00", sort, len(content)) // a hash takes all that is written
+	_, _ = fmt.Fprintf(hash, "%s %d\x00", objectType, len(content)) // a hash takes all that is written
 	hash.Write(content)
 	return hex.EncodeToString(hash.Sum(nil))
 }

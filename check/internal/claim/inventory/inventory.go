@@ -2,8 +2,6 @@
 package inventory
 
 import (
-	"sync"
-
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -39,24 +37,13 @@ func (inv *Inventory) add(w *claim.World, item Item) {
 }
 
 // knownKeys spares work, since a monorepo and a manifest's history repeat most entries.
-type knownKeys struct {
-	sync.Mutex
-	byEntry map[declared.Entry][]string
-}
-
-var knownKeysOf = claim.Once(func(*claim.World) *knownKeys { return &knownKeys{byEntry: map[declared.Entry][]string{}} })
+var knownKeys = claim.Once(func(*claim.World) *lazy.Map[declared.Entry, []string] { return &lazy.Map[declared.Entry, []string]{} })
 
 func keysIn(w *claim.World, e declared.Entry) []string {
 	if e.Role != declared.Own {
 		e.Version = ""
 	}
-	known := knownKeysOf(w.Oldest())
-	known.Lock()
-	defer known.Unlock()
-	if known.byEntry[e] == nil {
-		known.byEntry[e] = keysOf(e)
-	}
-	return known.byEntry[e]
+	return knownKeys(w.Oldest()).Get(e, func() []string { return keysOf(e) })
 }
 
 func read(w *claim.World, files []string) *Inventory {
