@@ -33,7 +33,7 @@ func NewChange(base *load.Project, head *tree.Tree, moves *tree.Change, atRisk [
 
 // causes leaves out the files whose content reviewers may not see: untracked ones, and those made for secrets.
 func (c *Change) causes(line *risk.Line) []risk.Cause {
-	private := func(t *tree.Tree, p string) bool { return p != "" && (!copied(t, p) || load.HoldsSecrets(p)) }
+	private := func(t *tree.Tree, p string) bool { return p != "" && (!copied(t, p) || secret.IsFile(p)) }
 	return slices.DeleteFunc(slices.Clone(risk.Causes(line)), func(cause risk.Cause) bool {
 		return private(c.base.Tree, cause.File.OldPath) || private(c.head, cause.File.NewPath)
 	})

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/secret"
 )
@@ -71,7 +70,7 @@ func shareable(t *tree.Tree, p string) string {
 	if !copied(t, p) || t.Stat(p) != tree.File {
 		return ""
 	}
-	if load.HoldsSecrets(p) {
+	if secret.IsFile(p) {
 		return standIn
 	}
 	content, err := t.Read(p)

@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/secret"
 )
 
 // reading is a file name that a person could see in the text after an `@`.
@@ -216,7 +217,7 @@ func (p *Project) surelyMeant(doc *Document, imp Import, name string, isImport b
 	scope, _, nested := strings.Cut(name, "/")
 	switch {
 	case strings.ContainsAny(name, "{[($@=…\\") || strings.Contains(name, "..."), strings.HasPrefix(after, "<"), strings.HasPrefix(after, "*") && !strings.HasPrefix(after, "**"),
-		strings.Contains(lower, "path/to/"), strings.Contains(lower, "xxx"), HoldsSecrets(name), strings.Contains(path.Base(lower), ".local"),
+		strings.Contains(lower, "path/to/"), strings.Contains(lower, "xxx"), secret.IsFile(name), strings.Contains(path.Base(lower), ".local"),
 		slices.Contains([]string{"file", "filename", "path", "foo"}, strings.TrimSuffix(path.Base(lower), path.Ext(lower))):
 		return false
 	case nested && p.isPackageScope(scope):

@@ -3,6 +3,8 @@ package load
 import (
 	"cmp"
 	"path"
+
+	"github.com/claudevet/claudevet/internal/secret"
 )
 
 // Import is an `@` reference in a file whose imports Claude Code follows.
@@ -82,5 +84,5 @@ func (i Import) Problem() string {
 
 // Exposes reports whether Claude Code sends a file of credentials through this import, wherever that file exists.
 func (i Import) Exposes() bool {
-	return i.Fault == ImportSound && !i.Missing && HoldsSecrets(i.Target) && importable(i.Target)
+	return i.Fault == ImportSound && !i.Missing && secret.IsStore(i.Target) && importable(i.Target)
 }

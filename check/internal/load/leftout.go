@@ -2,13 +2,13 @@ package load
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/secret"
 )
 
 var (
@@ -72,25 +72,9 @@ func (p *Project) reasonAround(around, found, resolved string) string {
 	return ""
 }
 
-// HoldsSecrets reports whether a file is of a kind that is made for credentials.
-func HoldsSecrets(file string) bool {
-	name := strings.ToLower(path.Base(file))
-	for _, mark := range []string{"example", "sample", "template", ".dist", "default", "schema", ".md"} {
-		if strings.Contains(name, mark) {
-			return false
-		}
-	}
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	isData := slices.Contains([]string{"", ".json", ".yaml", ".yml", ".toml", ".txt", ".ini", ".properties"}, path.Ext(name))
-	return strings.HasSuffix(name, ".env") || strings.HasPrefix(name, ".env.") || strings.HasSuffix("/"+file, "/.git/config") ||
-		isData && (stem == "secrets" || stem == "credentials") && (stem != name || strings.Contains(file, ".aws/")) ||
-		slices.Contains([]string{".netrc", ".pgpass", ".pypirc", ".git-credentials", "id_rsa", "id_ed25519", "id_ecdsa"}, name)
-}
-
 // withholds reports whether a file stays unread. Reports show what is read, and a CI job keeps its token in such files.
 func (p *Project) withholds(resolved string) bool {
-	private := HoldsSecrets(resolved) || strings.Contains("/"+resolved, "/.git/") || path.Base(resolved) == ".npmrc"
-	return private && !p.options.Everything && !p.Tree.Tracked(resolved)
+	return secret.IsFile(resolved) && !p.options.Everything && !p.Tree.Tracked(resolved)
 }
 
 // Checks reports whether a file that bears on what loads is also among the Documents.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/internal/secret"
 )
 
 var brokenImport = &Rule{
@@ -32,7 +33,7 @@ Wrap each error with the name of the failed operation.
 func checkBrokenImports(p *Pass) {
 	for _, doc := range p.Documents {
 		for _, imp := range doc.Imports {
-			if imp.Fault == load.ImportSound || !doc.IsStanding() || doc.Shipped || load.HoldsSecrets(imp.Meant) {
+			if imp.Fault == load.ImportSound || !doc.IsStanding() || doc.Shipped || secret.IsFile(imp.Meant) {
 				continue
 			}
 			meant := p.At(imp.Meant)

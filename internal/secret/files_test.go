@@ -1,0 +1,25 @@
+package secret_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/claudevet/claudevet/internal/secret"
+)
+
+func TestFilesAreToldByName(t *testing.T) {
+	for _, c := range []struct {
+		files           string
+		isFile, isStore bool
+	}{
+		{".env api/.env.local prod.env .ENV config/secrets.yml credentials.json /home/a/.aws/credentials .git/config id_rsa .netrc", true, true},
+		{".npmrc web/.envrc tls/server.pem example.com.key default.key infra/prod.tfvars terraform.tfstate .git/FETCH_HEAD .kube/config deploy_rsa", true, false},
+		{".env.example .envrc.sample prod.tfvars.example secrets.md src/secrets.ts credentials id_rsa.pub src/env.ts keys.go .gitignore config.json", false, false},
+	} {
+		for file := range strings.FieldsSeq(c.files) {
+			if isFile, isStore := secret.IsFile(file), secret.IsStore(file); isFile != c.isFile || isStore != c.isStore {
+				t.Errorf("%s: IsFile is %v and IsStore is %v", file, isFile, isStore)
+			}
+		}
+	}
+}
