@@ -23,15 +23,15 @@ type File struct {
 	shell.Word
 	// Dir is the folder that the command runs in.
 	Dir  string
-	Role Role
+	Role FileRole
 }
 
-// Role is what a command does with a file.
-type Role uint8
+// FileRole is what a command does with a file.
+type FileRole uint8
 
 // The roles.
 const (
-	Given Role = iota
+	Given FileRole = iota
 	Run
 	Written
 )
@@ -166,7 +166,7 @@ func (l *Line) script(file shell.Word, args []shell.Word) {
 	}
 }
 
-func (l *Line) file(arg shell.Word, role Role) {
+func (l *Line) file(arg shell.Word, role FileRole) {
 	if name, _, isSetting := strings.Cut(arg.Text, "="); isSetting {
 		arg = arg.From(len(name) + 1)
 	}
@@ -176,7 +176,7 @@ func (l *Line) file(arg shell.Word, role Role) {
 const outputFlags vocab.Words = " -o -O --out --output --out-dir --outdir --output-dir --outfile --out-file --output-file --dest --log --report "
 
 // files records arguments in a role, apart from those that a flag marks as output.
-func (l *Line) files(args []shell.Word, role Role) {
+func (l *Line) files(args []shell.Word, role FileRole) {
 	for i, arg := range args {
 		flag, _, _ := strings.Cut(arg.Text, "=")
 		if outputFlags.Has(flag) || i > 0 && outputFlags.Has(args[i-1].Text) {

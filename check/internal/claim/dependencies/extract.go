@@ -9,7 +9,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
@@ -183,7 +183,7 @@ func (f *finder) bind(n *name, set setting) bool {
 // standsBesideMCP is true for "the Charts MCP server", "the MCP server `charts`", and the items under a heading about MCP.
 func (f *finder) standsBesideMCP(n *name) bool {
 	hasServer := func(inv *inventory.Inventory) bool {
-		return slices.ContainsFunc(inv.Named(n.Subject), func(item inventory.Item) bool { return item.Role == declared.Server })
+		return slices.ContainsFunc(inv.Named(n.Subject), func(item inventory.Item) bool { return item.Role == toolchain.Server })
 	}
 	if !hasServer(f.now) && !slices.ContainsFunc(f.former, hasServer) {
 		return false

@@ -8,7 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
 	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 )
 
 type (
@@ -99,7 +99,7 @@ func lostEarlier(m mention) claim.Resolution {
 func (n *name) among(items []inventory.Item) []inventory.Item {
 	return slices.DeleteFunc(items, func(item inventory.Item) bool {
 		// A package and a server of one name come and go apart.
-		if (item.Role == declared.Server) != n.isServer || item.Role == declared.Pinned {
+		if (item.Role == toolchain.Server) != n.isServer || item.Role == toolchain.Pinned {
 			return true
 		}
 		// `drizzle-kit` keeps "Drizzle" true, but not `drizzle-orm`.

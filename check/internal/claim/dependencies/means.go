@@ -6,7 +6,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
 	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
@@ -14,11 +14,11 @@ import (
 func (f *finder) means(n *name, item inventory.Item, set setting) bool {
 	text := f.TextAt(&n.Spot)
 	switch {
-	case item.Role == declared.Server:
+	case item.Role == toolchain.Server:
 		return true
-	case item.Role == declared.Own:
+	case item.Role == toolchain.Own:
 		return f.meansOwnPackage(n, item, set)
-	case item.Role != declared.Dependency:
+	case item.Role != toolchain.Dependency:
 		return false
 	case strings.ContainsAny(text, "/.") && !isSpeltAs(text, item):
 		return false // a file, or a method

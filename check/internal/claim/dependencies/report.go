@@ -8,7 +8,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/lazy"
 )
@@ -19,16 +19,16 @@ func report(m mention, loss *claim.Loss, lineIsOlder bool) claim.Report {
 	r := claim.Report{Suggestion: claim.Removal, Low: !lineIsOlder || !isSure(m)}
 	arrivals := arrivalsIn(m, loss)
 	switch {
-	case lost.Role == declared.Server:
+	case lost.Role == toolchain.Server:
 		r.Message = fmt.Sprintf("the MCP server `%s` was removed from `%s` %s", lost.Name, lost.File, loss.Cause())
-	case lost.Role == declared.Own && len(arrivals) == 1:
+	case lost.Role == toolchain.Own && len(arrivals) == 1:
 		r.Message = fmt.Sprintf("the package `%s` was renamed to `%s` %s", lost.Name, arrivals[0], loss.Cause())
 		r.Suggestion = fmt.Sprintf("write `%s`", arrivals[0])
 		if m.Text() == lost.Name {
 			r.Fixes, r.Unsure = []claim.Fix{{Start: m.Claim.Start, End: m.Claim.End, Text: arrivals[0]}}, r.Low
 		}
 		return r
-	case lost.Role == declared.Own:
+	case lost.Role == toolchain.Own:
 		r.Message = fmt.Sprintf("the package `%s` (`%s`) was removed %s", lost.Name, lost.File, loss.Cause())
 	default:
 		r.Message = fmt.Sprintf("`%s` was removed from `%s` %s", lost.Name, lost.File, loss.Cause())
@@ -60,7 +60,7 @@ func arrivalsIn(m mention, loss *claim.Loss) []string {
 type manifestEdit struct {
 	file string
 	step *tree.Step
-	role declared.Role
+	role toolchain.Role
 }
 
 // knownArrivals spares a manifest that loses many packages a pass for each.

@@ -9,7 +9,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
@@ -25,7 +25,7 @@ type trace struct {
 
 func traceOf(m mention) trace {
 	t := trace{key: m.Claim.Subject, needsImport: isOrdinary(m.Text()) && !strings.ContainsAny(m.Text(), " -_")}
-	t.isWhole = t.needsImport || m.Claim.isSpelledOut || m.Claim.lost.Role == declared.Own
+	t.isWhole = t.needsImport || m.Claim.isSpelledOut || m.Claim.lost.Role == toolchain.Own
 	if home, folder := inventory.Home(m.Page), inventory.Folder(m.Claim.lost.File); len(inventory.Now(m.World).Named(t.key)) > 0 {
 		// Another part of the repository declares it, so only this part's code counts.
 		if t.folder = home; tree.Within(home, folder) {
@@ -65,7 +65,7 @@ func markThoseStillUsed(w *claim.World, mentions []mention) {
 		return len(s.pending) > 0
 	})
 	for _, m := range mentions {
-		isFolder := m.Claim.lost.Role == declared.Own && len(w.Tree.Named(m.Text())) > 0
+		isFolder := m.Claim.lost.Role == toolchain.Own && len(w.Tree.Named(m.Text())) > 0
 		m.Claim.isStillUsed = err != nil || isFolder || s.used[traceOf(m)]
 	}
 }
@@ -86,7 +86,7 @@ func mayUsePackages(file string) bool {
 	if strings.HasSuffix(name, ".sql") || strings.Contains(file, "migrations/") || strings.Contains(file, "db/migrate/") || strings.Contains(file, "ISSUE_TEMPLATE/") {
 		return false
 	}
-	return (vocab.IsSource(file) || isSetup || declared.IsManifest(file)) && !listings.Has(name) && !isInstruction && !strings.Contains(name, ".min.")
+	return (vocab.IsSource(file) || isSetup || toolchain.IsManifest(file)) && !listings.Has(name) && !isInstruction && !strings.Contains(name, ".min.")
 }
 
 // longestLine is beyond what people write, and leaves out minified code.
@@ -125,7 +125,7 @@ func (s *search) file(file string, content []byte) {
 	if isFew && !s.mayHoldName(content) {
 		return
 	}
-	isManifest, isTest := declared.IsManifest(file), vocab.IsTest(file)
+	isManifest, isTest := toolchain.IsManifest(file), vocab.IsTest(file)
 	isCode := vocab.IsSource(file) && !isManifest && !strings.HasSuffix(file, "sh")
 	for raw := range bytes.Lines(content) {
 		if len(raw) > longestLine || isFew && !s.mayHoldName(raw) {

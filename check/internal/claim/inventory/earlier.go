@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -91,12 +91,12 @@ func In(w *claim.World, file, text, key string) (items []Item) {
 func Removal(w *claim.World, item Item) *tree.Step {
 	return w.StepThatEnded(&tree.Step{Age: item.Until.Age + 1}, item.File, func(text string) bool {
 		entries, _ := parse(w, item.File, text) // a damaged version shows nothing
-		return slices.ContainsFunc(entries, func(e declared.Entry) bool { return e.Name == item.Name && e.Role == item.Role })
+		return slices.ContainsFunc(entries, func(e toolchain.Entry) bool { return e.Name == item.Name && e.Role == item.Role })
 	})
 }
 
 // Around returns what a manifest declared before a step of history, and after it wherever the step moved it.
-func Around(w *claim.World, step *tree.Step, file string) (before, after []declared.Entry) {
+func Around(w *claim.World, step *tree.Step, file string) (before, after []toolchain.Entry) {
 	moved := file
 	if step.Change != nil {
 		moved = cmp.Or(step.MovedTo(file), file)

@@ -3,7 +3,7 @@ package inventory
 
 import (
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
@@ -12,7 +12,7 @@ import (
 
 // Item is a declaration and the manifest that holds it.
 type Item struct {
-	declared.Entry
+	toolchain.Entry
 	File string
 	// Until is set on an item of Earlier: a step of history before which the manifest held it.
 	Until *tree.Step
@@ -20,14 +20,14 @@ type Item struct {
 
 // Inventory is what some manifests declare.
 type Inventory struct {
-	byFile map[string][]declared.Entry
+	byFile map[string][]toolchain.Entry
 	byKey  map[string][]Item
 	// damaged holds the manifests that could not be read or parsed.
 	damaged map[string]bool
 }
 
 func newInventory() *Inventory {
-	return &Inventory{byFile: map[string][]declared.Entry{}, byKey: map[string][]Item{}, damaged: map[string]bool{}}
+	return &Inventory{byFile: map[string][]toolchain.Entry{}, byKey: map[string][]Item{}, damaged: map[string]bool{}}
 }
 
 func (inv *Inventory) add(w *claim.World, item Item) {
@@ -37,10 +37,10 @@ func (inv *Inventory) add(w *claim.World, item Item) {
 }
 
 // knownKeys spares work, since a monorepo and a manifest's history repeat most entries.
-var knownKeys = claim.Once(func(*claim.World) *lazy.Map[declared.Entry, []string] { return &lazy.Map[declared.Entry, []string]{} })
+var knownKeys = claim.Once(func(*claim.World) *lazy.Map[toolchain.Entry, []string] { return &lazy.Map[toolchain.Entry, []string]{} })
 
-func keysIn(w *claim.World, e declared.Entry) []string {
-	if e.Role != declared.Own {
+func keysIn(w *claim.World, e toolchain.Entry) []string {
+	if e.Role != toolchain.Own {
 		e.Version = ""
 	}
 	return knownKeys(w.Oldest()).Get(e, func() []string { return keysOf(e) })
@@ -64,7 +64,7 @@ func read(w *claim.World, files []string) *Inventory {
 type (
 	manifestText struct{ file, text string }
 	parsed       struct {
-		entries []declared.Entry
+		entries []toolchain.Entry
 		err     error
 	}
 )
@@ -72,9 +72,9 @@ type (
 var parsedIn = claim.Once(func(*claim.World) *lazy.Map[manifestText, parsed] { return &lazy.Map[manifestText, parsed]{} })
 
 // parse reads each text of a manifest once, for both sides of a change and for history.
-func parse(w *claim.World, file, text string) ([]declared.Entry, error) {
+func parse(w *claim.World, file, text string) ([]toolchain.Entry, error) {
 	p := parsedIn(w.Oldest()).Get(manifestText{file, text}, func() (p parsed) {
-		p.entries, p.err = declared.Parse(file, text)
+		p.entries, p.err = toolchain.Declared(file, text)
 		return p
 	})
 	return p.entries, p.err
@@ -116,7 +116,7 @@ func IsForeign(file string) bool {
 	return foreignFolders.NamePartOf(file) || vocab.InArchive(file)
 }
 
-func isProjectManifest(file string) bool { return declared.IsManifest(file) && !IsForeign(file) }
+func isProjectManifest(file string) bool { return toolchain.IsManifest(file) && !IsForeign(file) }
 
 // isSample is true for a manifest that may keep a statement true, but whose changes make none false.
 func isSample(file string) bool {
@@ -130,7 +130,7 @@ func (inv *Inventory) IsEmpty() bool { return len(inv.byKey) == 0 }
 func (inv *Inventory) Named(key string) []Item { return inv.byKey[key] }
 
 // In returns what one manifest declares.
-func (inv *Inventory) In(file string) []declared.Entry { return inv.byFile[file] }
+func (inv *Inventory) In(file string) []toolchain.Entry { return inv.byFile[file] }
 
 // IsDamaged reports whether a manifest is there but could not be read.
 func (inv *Inventory) IsDamaged(file string) bool { return inv.damaged[file] }

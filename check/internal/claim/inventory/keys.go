@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
@@ -42,15 +42,15 @@ var otherNames = map[string][]string{
 }
 
 // keysOf returns the keys of the names that an entry goes by.
-func keysOf(e declared.Entry) []string {
+func keysOf(e toolchain.Entry) []string {
 	full := Key(e.Name)
 	keys := []string{full}
 	switch e.Role {
-	case declared.Own:
+	case toolchain.Own:
 		if keys = append(keys, Key(lastName(e.Name))); e.Version != "" {
 			keys = append(keys, OwnVersion)
 		}
-	case declared.Toolchain:
+	case toolchain.Toolchain:
 		keys = append(keys, otherNames[full]...)
 	default:
 		keys = append(append(keys, otherNames[full]...), shortKeys(e.Name)...)

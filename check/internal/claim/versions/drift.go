@@ -8,7 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
 	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -55,7 +55,7 @@ func extractStated(on *claim.Page) (found []*stated) {
 				continue
 			}
 			// A plugin that is shipped to other repositories still has this one's version.
-			if items := s.items(on, inventory.Now(on.World)); len(items) > 0 && (on.AboutRepository || items[0].Role == declared.Own) {
+			if items := s.items(on, inventory.Now(on.World)); len(items) > 0 && (on.AboutRepository || items[0].Role == toolchain.Own) {
 				s.Block, s.Subject = on.Doc.Markdown.BlockAt(f.start), l.key+" "+on.Doc.Text.Source[f.start:f.end]
 				found = append(found, s)
 			}
@@ -71,7 +71,7 @@ func (s *stated) items(on *claim.Page, inv *inventory.Inventory) []inventory.Ite
 }
 
 func (s *stated) narrow(items []inventory.Item) []inventory.Item {
-	isNamesake := func(item inventory.Item) bool { return item.Role == declared.Toolchain || item.IsOwnName(s.key) }
+	isNamesake := func(item inventory.Item) bool { return item.Role == toolchain.Toolchain || item.IsOwnName(s.key) }
 	items = slices.DeleteFunc(items, func(item inventory.Item) bool { return floors(item.Version) == nil })
 	if slices.ContainsFunc(items, isNamesake) {
 		return slices.DeleteFunc(items, func(item inventory.Item) bool { return !isNamesake(item) })
@@ -83,7 +83,7 @@ func (s *stated) matches(item inventory.Item) bool { return s.isFloorOf(item.Ver
 
 // fitted is true of a declaration under which the statement was right: it had the version, or asked for no more.
 func (s *stated) fitted(item inventory.Item) bool {
-	isLeast := item.Role == declared.Toolchain && strings.HasPrefix(item.Version, ">") && !s.orLater
+	isLeast := item.Role == toolchain.Toolchain && strings.HasPrefix(item.Version, ">") && !s.orLater
 	return s.matches(item) || isLeast && slices.Compare(floors(item.Version)[0], s.number) < 0
 }
 
@@ -162,7 +162,7 @@ func (s *stated) staysTrue(was, is inventory.Item) bool {
 	order := slices.Compare(s.number, floor)
 	isLeast := strings.HasPrefix(is.Version, ">")
 	switch {
-	case was.Role == declared.Own:
+	case was.Role == toolchain.Own:
 		return s.orLater
 	case s.firstDifference(floor) >= len(floor):
 		return true // `22` no longer says which 22

@@ -8,7 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim/inventory"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/toolchain/declared"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
@@ -76,7 +76,7 @@ func (f *figure) readLabels(source *claim.Source) {
 	f.orLater = isOpenEnded(before[len(named):], after)
 	f.labels = namesAtEnd(named, from)
 	if isYear := f.number[0] > 2000; isYear && len(f.labels) > 0 && f.labels[len(f.labels)-1].key == "rust" {
-		f.labels = []label{{declared.RustEdition, f.labels[len(f.labels)-1].start}}
+		f.labels = []label{{toolchain.RustEdition, f.labels[len(f.labels)-1].start}}
 	}
 	// A bare count follows many an everyday word: "retry 3 times".
 	f.labels = slices.DeleteFunc(f.labels, func(l label) bool {

@@ -1,4 +1,4 @@
-package declared
+package toolchain
 
 func readComposer(l *list, text string) error {
 	root, err := decodeJSON(text)

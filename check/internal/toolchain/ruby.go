@@ -1,4 +1,4 @@
-package declared
+package toolchain
 
 var (
 	gemLine     = newPattern(`(?m)(?:^\s*(?:gem|pod)|\.add_\w*dependency)[ (]+(?:["']|%q<)([\w./-]+)["'>](?:\.freeze)?(?:\s*,\s*\[?["']([^"']*)["'])?`)

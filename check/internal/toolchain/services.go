@@ -1,4 +1,4 @@
-package declared
+package toolchain
 
 import (
 	"path"
@@ -23,7 +23,7 @@ func readPreCommit(l *list, text string) error {
 	return err
 }
 
-func readCompose(l *list, text string) error {
+func declareCompose(l *list, text string) error {
 	root, err := decodeYAML(text)
 	for _, service := range root.get("services").members() {
 		image, _, _ := strings.Cut(service.get("image").text(), "@")

@@ -1,4 +1,4 @@
-package declared
+package toolchain
 
 import (
 	"cmp"

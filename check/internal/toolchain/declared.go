@@ -1,6 +1,4 @@
-// Package declared reads what a manifest declares: the package itself, its dependencies and its toolchain.
-// Each reader is a function of a file's text alone, so it reads an old version as it reads today's.
-package declared
+package toolchain
 
 import (
 	"cmp"
@@ -68,7 +66,7 @@ func readerOf(file string) reader {
 	case "setup.py", "setup.cfg":
 		return readSetuptools
 	case "Cargo.toml":
-		return readCargo
+		return declareCargo
 	case "rust-toolchain", "rust-toolchain.toml":
 		return readRustToolchain
 	case "go.mod":
@@ -108,7 +106,7 @@ func readerOf(file string) reader {
 	case ".pre-commit-config.yaml":
 		return readPreCommit
 	case "compose.yml", "compose.yaml", "docker-compose.yml", "docker-compose.yaml":
-		return readCompose
+		return declareCompose
 	case ".mcp.json":
 		return readServers
 	}
@@ -137,11 +135,11 @@ func readerByPattern(file, name string) reader {
 	return nil
 }
 
-// IsManifest reports whether Parse reads the file at a path.
+// IsManifest reports whether Declared reads the file at a path.
 func IsManifest(file string) bool { return readerOf(file) != nil }
 
-// Parse returns what a manifest declares, in a stable order. It fails on a file that its own tool could not read either.
-func Parse(file, text string) ([]Entry, error) {
+// Declared returns what a manifest declares, in a stable order. It fails on a file that its own tool could not read either.
+func Declared(file, text string) ([]Entry, error) {
 	var entries list
 	if read := readerOf(file); read != nil {
 		if err := read(&entries, textfile.AsSeen(text)); err != nil {

@@ -1,11 +1,11 @@
-package declared
+package toolchain
 
 import "strings"
 
 // RustEdition is the name of the toolchain entry that holds a crate's edition.
 const RustEdition = "edition"
 
-func readCargo(l *list, text string) error {
+func declareCargo(l *list, text string) error {
 	root, err := decodeTOML(text)
 	for _, own := range []node{root.get("package"), root.get("workspace", "package")} {
 		l.add(Own, own.get("name").text(), own.get("version").text())

@@ -1,4 +1,4 @@
-package declared
+package toolchain
 
 func readPubspec(l *list, text string) error {
 	root, err := decodeYAML(text)

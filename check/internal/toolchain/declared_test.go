@@ -1,4 +1,4 @@
-package declared
+package toolchain
 
 import (
 	"fmt"
@@ -32,7 +32,7 @@ func describe(entries []Entry) string {
 	return lines.String()
 }
 
-func TestParse(t *testing.T) {
+func TestDeclared(t *testing.T) {
 	for _, s := range samples(t) {
 		forms := map[string]string{
 			"plain":         s.text,
@@ -42,7 +42,7 @@ func TestParse(t *testing.T) {
 			"no last break": strings.TrimSuffix(s.text, "\n"),
 		}
 		for form, text := range forms {
-			entries, err := Parse(s.file, textfile.Decode([]byte(text)).Source)
+			entries, err := Declared(s.file, textfile.Decode([]byte(text)).Source)
 			if got := describe(entries); err != nil || got != s.want {
 				t.Errorf("%s, %s: got %v\n%swant\n%s", s.file, form, err, got, s.want)
 			}
@@ -51,7 +51,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestTheKeysOfSetupCfgMayBeInCapitals(t *testing.T) {
-	entries, err := Parse("setup.cfg", "[metadata]\nName = harbor\nVersion = 1.2\n[options]\nINSTALL_REQUIRES =\n    attrs\n")
+	entries, err := Declared("setup.cfg", "[metadata]\nName = harbor\nVersion = 1.2\n[options]\nINSTALL_REQUIRES =\n    attrs\n")
 	if got := describe(entries); err != nil || got != "dependency attrs\nown harbor 1.2\n" {
 		t.Errorf("got %v\n%s", err, got)
 	}
@@ -59,7 +59,7 @@ func TestTheKeysOfSetupCfgMayBeInCapitals(t *testing.T) {
 
 func TestADamagedManifestIsAnErrorRatherThanEmpty(t *testing.T) {
 	for _, file := range []string{"package.json", "Cargo.toml", "pubspec.yaml", "pom.xml", "go.mod"} {
-		if _, err := Parse(file, "<<<<<<< HEAD\n{[(\": :\n"); err == nil {
+		if _, err := Declared(file, "<<<<<<< HEAD\n{[(\": :\n"); err == nil {
 			t.Errorf("%s was read", file)
 		}
 	}
@@ -71,7 +71,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(uint(i), s.text)
 	}
 	f.Fuzz(func(t *testing.T, which uint, text string) {
-		entries, _ := Parse(all[which%uint(len(all))].file, text)
+		entries, _ := Declared(all[which%uint(len(all))].file, text)
 		for _, e := range entries {
 			if e.Name == "" && e.Role != Own {
 				t.Errorf("%+v has no name", e)

@@ -1,4 +1,4 @@
-package declared
+package toolchain
 
 var (
 	mixApp        = newPattern(`\bapp:\s*:(\w+)`)
