@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/internal/testrepo"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -75,7 +76,7 @@ func TestApplyLeavesDamagedUTF16Alone(t *testing.T) {
 
 func TestApplyEditsTheDecodedText(t *testing.T) {
 	texts := rapid.StringOf(rapid.RuneFrom([]rune("ab é\n")))
-	rapid.Check(t, func(t *rapid.T) {
+	testrepo.Property(t, 100, func(t *rapid.T) {
 		parts := []string{"##" + texts.Draw(t, "head"), texts.Draw(t, "old"), texts.Draw(t, "tail") + "\n"}
 		text, end := texts.Draw(t, "new"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end")
 		mark := []byte(rapid.SampledFrom([]string{"", textfile.BOM, "\xff\xfe", "\xfe\xff"}).Draw(t, "mark"))

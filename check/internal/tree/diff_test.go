@@ -63,7 +63,7 @@ func TestDiffSeesTheWorkTreeThroughTheOverlay(t *testing.T) {
 func TestHunksLeadFromOneTextToTheOther(t *testing.T) {
 	lines := rapid.SliceOf(rapid.SampledFrom([]string{"", "a", "b", "c", "d", "e", "f", "g", "@@ -1,1 +1,1 @@", "--- x", "+", " "}))
 	text := func(lines []string) string { return strings.Join(append(slices.Clip(lines), ""), "\n") }
-	rapid.Check(t, func(t *rapid.T) {
+	testrepo.Property(t, 100, func(t *rapid.T) {
 		before, after := lines.Draw(t, "before"), lines.Draw(t, "after")
 		got := slices.Clone(before)
 		for _, h := range hunks(text(before), text(after)) {

@@ -120,7 +120,7 @@ func (r *Repo) fetchTrees(commits []string) error {
 		return err
 	}
 	// A walk through history must stop at the fetched commits, and the clone's own list of such stops is not ours to write.
-	stops, err := r.shallowCommits()
+	stops, err := r.commitsIn("shallow")
 	if err != nil || len(parentless) == 0 {
 		return err
 	}

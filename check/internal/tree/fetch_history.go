@@ -38,17 +38,9 @@ func (r *Repo) FetchMergeBase(head, other string) (string, error) {
 	return "", fmt.Errorf("the server's history of %.10s is incomplete", head)
 }
 
-func (r *Repo) sharedCommit(a, b string) (string, error) {
-	out, err := r.git("merge-base", a, b)
-	if exitCode(err) == 1 {
-		return "", nil
-	}
-	return strings.TrimSpace(out), err
-}
-
 // completeAbove reports whether history is cut only at or below base. A cut elsewhere may hide a newer shared commit.
 func (s *scratch) completeAbove(base string) (bool, error) {
-	cuts, err := s.shallowCommits()
+	cuts, err := s.commitsIn("shallow")
 	if err != nil {
 		return false, err
 	}

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -43,6 +44,33 @@ func (r *Repo) Gaps() []string {
 		reasons = append(reasons, fmt.Sprintf("%s: %.300v", what, r.gaps.causes[what]))
 	}
 	return reasons
+}
+
+func errLacksFilesOf(commit string) error {
+	return fmt.Errorf("this partial clone lacks files of commit %.10s; run `git diff --stat --no-renames %.10[1]s`, which fetches them, or use a full clone", commit)
+}
+
+// RequireChanged fails if a partial clone that cannot fetch lacks a file in which two trees differ. It could not tell what the change did.
+func RequireChanged(base, head *Tree) error {
+	if head.repo.fetcher != nil || !head.repo.isPartial() {
+		return nil
+	}
+	changed := Modified(base, head)
+	for _, side := range []*Tree{base, head} {
+		var ids []string
+		for _, p := range changed {
+			if e := side.find(p); e != nil && !e.onDisk && e.kind != Submodule {
+				ids = append(ids, e.id)
+			}
+		}
+		switch absent, err := side.repo.eachObject(ids, func(int, []byte) bool { return true }); {
+		case err != nil:
+			return err
+		case len(absent) > 0:
+			return errLacksFilesOf(cmp.Or(side.commit, "HEAD"))
+		}
+	}
+	return nil
 }
 
 // ErrLFSPointer says that a file holds only the pointer to its content.

@@ -41,6 +41,9 @@ func (r *Repo) At(commit string) (*Tree, error) {
 		return &Tree{listing: &listing{repo: r, commit: commit, entries: slices.Clip(entries)}}, nil
 	}
 	out, err := r.git("ls-tree", "-r", "-z", "--full-tree", commit)
+	if err != nil && r.isPartial() && r.ctx.Err() == nil {
+		return nil, errLacksFilesOf(commit)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -112,36 +115,50 @@ func exitCode(err error) int {
 }
 
 func (r *Repo) listCheckout() ([]entry, error) {
-	// Walking the folders and looking at each tracked file take about as long, so each gets a process.
 	untracked := Start(r.listUntracked)
-	args := []string{"ls-files", "-z", "-t", "--stage", "--cached", "--deleted"}
+	args := []string{"ls-files", "-z", "-t", "--stage", "--cached"}
 	if r.options.Edits {
 		args = append(args, "--modified")
 	}
 	out, err := r.git(args...)
 	entries := make([]entry, 0, strings.Count(out, "\x00"))
+	disk := folderCache{root: r.Root, names: map[string][]fs.DirEntry{}}
 	for record := range strings.SplitSeq(out, "\x00") {
 		about, p, ok := strings.Cut(record, "\t")
 		if !ok {
 			continue
 		}
-		// The record of a deletion or an edit follows the file's own.
+		// The record of an edit follows the file's own.
 		switch tag, last := about[0], len(entries)-1; {
-		case tag == 'R':
-			for len(entries) > 0 && entries[len(entries)-1].path == p {
-				entries = entries[:len(entries)-1]
-			}
 		case tag != 'C':
 			id := about[strings.IndexByte(about[2:], ' ')+3 : strings.LastIndexByte(about, ' ')]
-			// A sparse checkout keeps some files only in git.
-			onDisk := tag != 'S' || diskKind(filepath.Join(r.Root, p)) != Missing
-			entries = append(entries, entry{path: p, id: id, kind: kindOfGitMode(about[2:]), onDisk: onDisk, executable: strings.HasPrefix(about[2:], executableMode)})
+			e := entry{path: p, id: id, kind: kindOfGitMode(about[2:]), executable: strings.HasPrefix(about[2:], executableMode)}
+			if e = r.asOnDisk(e, disk.kind(p), tag == 'S'); e.kind != Missing {
+				entries = append(entries, e)
+			}
 		case last >= 0 && entries[last].path == p:
 			entries[last].edited = true
 		}
 	}
 	others, othersErr := untracked()
 	return append(entries, others...), cmp.Or(err, othersErr)
+}
+
+// asOnDisk returns an entry of the index as `git add` would leave it, given what is at its path.
+func (r *Repo) asOnDisk(e entry, found Kind, isSparse bool) entry {
+	switch {
+	case found == Missing && isSparse:
+		return e
+	case found == Missing, found == Dir && e.kind != Submodule:
+		return entry{}
+	case found == e.kind, found == Dir, found == Special:
+	case found == File && e.kind == Symlink && !r.isOn("core.symlinks", true):
+		// Where git may not make links, it writes the target into a plain file.
+	default:
+		e = entry{path: e.path, kind: found}
+	}
+	e.onDisk = true
+	return e
 }
 
 func (r *Repo) listUntracked() ([]entry, error) {

@@ -1,6 +1,80 @@
 package tree
 
-import "strings"
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Commit returns the id of the commit that a revision names.
+func (r *Repo) Commit(revision string) (string, error) {
+	if !r.HasGit {
+		return "", fmt.Errorf("cannot read revision %q: %s is not in a git repository, or git is not installed", revision, r.Root)
+	}
+	if revision == "HEAD" && len(r.head) > 0 {
+		return r.head[0], nil
+	}
+	out, err := r.git("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	if err != nil {
+		if r.ctx.Err() != nil {
+			return "", err
+		}
+		return "", fmt.Errorf("%q names no commit in this repository; check the spelling, or fetch it", revision)
+	}
+	return strings.TrimSpace(out), nil
+}
+
+// MergeBase returns the newest commit that base shares with head. An empty head stands for the work tree,
+// which holds HEAD and whatever is being merged into it.
+func (r *Repo) MergeBase(base, head string) (string, error) {
+	heads := []string{head}
+	if head == "" {
+		if slices.Contains(r.head, base) {
+			return base, nil
+		}
+		merging, err := r.commitsIn("MERGE_HEAD")
+		if err != nil {
+			return "", err
+		}
+		heads = append([]string{"HEAD"}, merging...)
+	}
+	shared, err := r.sharedCommit(base, heads...)
+	switch {
+	case shared != "" || err != nil:
+		return shared, err
+	case r.Shallow:
+		return "", fmt.Errorf("%.10s and %.10s share no commit in this shallow clone; run `git fetch --unshallow`", base, heads[0])
+	}
+	return "", fmt.Errorf("%.10s and %.10s share no history", base, heads[0])
+}
+
+// sharedCommit returns the merge base of a commit and a merge of some others, and "" if there is none.
+func (r *Repo) sharedCommit(commit string, others ...string) (string, error) {
+	out, err := r.git(append([]string{"merge-base", commit}, others...)...)
+	if exitCode(err) == 1 {
+		return "", nil
+	}
+	return strings.TrimSpace(out), err
+}
+
+// commitsIn returns the commits that one of git's own files lists: "shallow" those at which history is cut, "MERGE_HEAD" those being merged.
+func (r *Repo) commitsIn(file string) ([]string, error) {
+	out, err := r.git("rev-parse", "--git-path", file)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.TrimSuffix(out, "\n")
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(r.Root, name)
+	}
+	content, err := os.ReadFile(name)
+	if os.IsNotExist(err) {
+		return nil, nil
+	}
+	return strings.Fields(string(content)), err
+}
 
 // RefNames returns the short names of the branches and tags, and none for a plain folder.
 func (r *Repo) RefNames() ([]string, error) {

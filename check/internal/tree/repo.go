@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/process"
 )
 
@@ -61,7 +62,7 @@ type Repo struct {
 	objectFormat, objectDir string
 	objects                 objectReader
 	gaps                    gaps
-	fileMode                fileMode
+	settings                lazy.Map[string, bool]
 	// checkout waits for the listing of the work tree, and is nil unless that was started early.
 	checkout func() ([]entry, error)
 	// head is HEAD's commit followed by its parents, and empty on a branch without one.
@@ -87,7 +88,7 @@ func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
 	r := &Repo{Root: root, ctx: ctx, options: options, env: gitEnvironment()}
 	var checkout func() ([]entry, error)
 	if options.WorkTree && diskKind(filepath.Join(root, ".git")) != Missing {
-		checkout = Start((&Repo{Root: root, ctx: ctx, options: options, env: r.env}).listCheckout)
+		checkout = Start((&Repo{Root: root, HasGit: true, ctx: ctx, options: options, env: r.env}).listCheckout)
 	}
 	out, err := r.git("rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-prefix", "--show-object-format",
 		"--revs-only", "HEAD^{tree}", "HEAD", "HEAD^@", "--git-path", "objects")
@@ -150,41 +151,6 @@ func realFolder(dir string) (string, error) {
 func (r *Repo) Close() {
 	r.objects.close()
 	r.fetcher.remove()
-}
-
-// Commit returns the id of the commit that a revision names.
-func (r *Repo) Commit(revision string) (string, error) {
-	if !r.HasGit {
-		return "", fmt.Errorf("cannot read revision %q: %s is not in a git repository, or git is not installed", revision, r.Root)
-	}
-	if revision == "HEAD" && len(r.head) > 0 {
-		return r.head[0], nil
-	}
-	out, err := r.git("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
-	if err != nil {
-		if r.ctx.Err() != nil {
-			return "", err
-		}
-		return "", fmt.Errorf("%q names no commit in this repository; check the spelling, or fetch it", revision)
-	}
-	return strings.TrimSpace(out), nil
-}
-
-// MergeBase returns the newest commit that two commits share.
-func (r *Repo) MergeBase(a, b string) (string, error) {
-	if slices.Contains(r.head, a) && b == r.head[0] {
-		return a, nil
-	}
-	out, err := r.git("merge-base", a, b)
-	switch {
-	case err == nil:
-		return strings.TrimSpace(out), nil
-	case r.ctx.Err() != nil:
-		return "", err
-	case r.Shallow:
-		return "", fmt.Errorf("%.10s and %.10s share no commit in this shallow clone; run `git fetch --unshallow`", a, b)
-	}
-	return "", fmt.Errorf("%.10s and %.10s share no history", a, b)
 }
 
 // foreignVariables are those by which a calling hook would point git at another repository, or change what a pathspec means.

@@ -110,20 +110,3 @@ func (s *scratch) networkSettings() []string {
 	}
 	return env
 }
-
-// shallowCommits returns the commits at which a repository's history is cut.
-func (r *Repo) shallowCommits() ([]string, error) {
-	out, err := r.git("rev-parse", "--git-path", "shallow")
-	if err != nil {
-		return nil, err
-	}
-	name := strings.TrimSuffix(out, "\n")
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(r.Root, name)
-	}
-	content, err := os.ReadFile(name)
-	if os.IsNotExist(err) {
-		return nil, nil
-	}
-	return strings.Fields(string(content)), err
-}

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,16 +16,6 @@ import (
 	"github.com/claudevet/claudevet/internal/testrepo"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
-
-// TestMain makes the property test quick and repeatable. The flags -rapid.checks and -rapid.seed still win.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.checks": "15", "rapid.seed": "1"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	m.Run()
-}
 
 const project = `
 -- base/src/auth.ts --
@@ -134,7 +123,7 @@ func TestProperties(t *testing.T) {
 	repo, ctx, rulesFixed := testrepo.New(t, project), t.Context(), map[string]bool{}
 	repo.UseHome()
 	start, planner := repo.Git("rev-parse", "HEAD"), Planner{Check: check.Run, Options: check.Options{Dir: repo.Dir}}
-	rapid.Check(t, func(t *rapid.T) {
+	testrepo.Property(t, 15, func(t *rapid.T) {
 		repo.Git("reset", "-q", "--hard", start)
 		repo.Git("clean", "-qfd")
 		layOut(t, repo)
