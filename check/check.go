@@ -6,11 +6,7 @@ import (
 	"slices"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/gate"
 	"github.com/claudevet/claudevet/check/internal/load"
-	"github.com/claudevet/claudevet/check/internal/memoryreport"
-	"github.com/claudevet/claudevet/check/internal/review"
-	"github.com/claudevet/claudevet/check/internal/session"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -20,7 +16,7 @@ const reportVersion = 1
 
 // Run checks a repository. An error means that it could not; a failed gate is a Result that has not Passed.
 func Run(ctx context.Context, options Options) (*Result, error) {
-	s, err := session.Open(ctx, options.forSession())
+	s, err := openSession(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -28,13 +24,8 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	return run(ctx, s, options.Analysis)
 }
 
-// Score returns the health score of a set of findings, and the points lost before its floor. Occurrences of one fault cost once.
-func Score(findings []finding.Finding) (score, penalty int) {
-	return gate.Score(findings)
-}
-
 // run judges an open session and puts the result together.
-func run(ctx context.Context, s *session.Session, asked *AnalysisOptions) (*Result, error) {
+func run(ctx context.Context, s *session, asked *AnalysisOptions) (*Result, error) {
 	if err := s.Judge(ctx); err != nil {
 		return nil, err
 	}
@@ -43,13 +34,16 @@ func run(ctx context.Context, s *session.Session, asked *AnalysisOptions) (*Resu
 		Base: describeBase(s), History: historyOf(s.Repo), LaunchTokens: s.Head.Project.LaunchTokens,
 		Files: describeFiles(s), Claims: countClaims(s), Fixed: s.Fixed, Rerun: rerunOf(s),
 	}
-	analysis, reviewed, err := review.Run(ctx, s, asked)
+	analysis, reviewed, err := s.review(ctx, asked)
 	if err != nil {
 		return nil, err
 	}
-	r.Analysis, r.AtRisk, r.Skipped = analysis, s.AtRisk, s.Skipped()
+	r.Analysis, r.AtRisk, r.Skipped = analysis, []finding.LineAtRisk{}, s.Skipped()
+	for _, line := range s.AtRisk {
+		r.AtRisk = append(r.AtRisk, line.LineAtRisk)
+	}
 	r.Findings, r.Dismissed = s.Dismiss(reviewed)
-	r.Notes = append([]Note{}, slices.Concat(s.Notes, s.DismissalNotes(review.IsWhole(analysis)), memoryreport.HeadroomNotes(s))...)
+	r.Notes = append([]finding.Note{}, slices.Concat(s.Notes, s.DismissalNotes(analysis.isWhole()), headroomNotes(s))...)
 
 	counted := slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Advisory(&f) })
 	score, penalty := Score(counted)
@@ -61,15 +55,15 @@ func run(ctx context.Context, s *session.Session, asked *AnalysisOptions) (*Resu
 	return r, context.Cause(ctx)
 }
 
-func (r *Result) applyGates(s *session.Session, counted []finding.Finding) {
-	var base *gate.Base
+func (r *Result) applyGates(s *session, counted []finding.Finding) {
+	var base *gateBase
 	if r.Base != nil {
-		base = &gate.Base{Scored: r.Base.Score != nil}
+		base = &gateBase{Scored: r.Base.Score != nil}
 	}
 	var failing []finding.Finding
-	r.Gates, failing = gate.Apply(&s.Policy, counted, r.Score, base)
-	r.Gates = append(r.Gates, review.Gates(r.Analysis)...)
-	r.Passed = gate.Passed(r.Gates)
+	r.Gates, failing = applyPolicy(&s.Policy, counted, r.Score, base)
+	r.Gates = append(r.Gates, reviewGates(r.Analysis)...)
+	r.Passed = allPassed(r.Gates)
 	fails := map[string]bool{}
 	for _, f := range failing {
 		fails[f.Fingerprint] = true
@@ -79,7 +73,7 @@ func (r *Result) applyGates(s *session.Session, counted []finding.Finding) {
 	}
 }
 
-func describeBase(s *session.Session) *Base {
+func describeBase(s *session) *Base {
 	if s.Base == nil {
 		return nil
 	}
@@ -91,7 +85,7 @@ func describeBase(s *session.Session) *Base {
 	return base
 }
 
-func describeFiles(s *session.Session) []File {
+func describeFiles(s *session) []File {
 	files, atLaunch := []File{}, map[*load.Document]int{}
 	for _, sent := range s.Head.Project.Launch {
 		atLaunch[sent.Document] += textfile.Tokens(sent.Text)

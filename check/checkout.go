@@ -3,10 +3,13 @@ package check
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 
-	"github.com/claudevet/claudevet/check/internal/session"
+	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
 // Checkout describes a CI job's clone, which may lack the base, and the event that it was made for.
@@ -30,13 +33,13 @@ type Checkout struct {
 // without those that it lacks: the result describes the test merge, whose lines differ if the base has edited the same file.
 func (c *Checkout) Run(ctx context.Context, options Options) (result *Result, atPullHead map[string][]byte, err error) {
 	options.Checkout = c
-	s, err := session.Open(ctx, options.forSession())
+	s, err := openSession(ctx, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer s.Close()
 	if result, err = run(ctx, s, options.Analysis); err == nil && c.PullHead != "" {
-		atPullHead, err = s.Options.Checkout.ReadAtPullHead(s.Repo, slices.Sorted(maps.Keys(result.Sources())))
+		atPullHead, err = c.readAtPullHead(s.Repo, slices.Sorted(maps.Keys(result.Sources())))
 	}
 	// A file that could not be fetched leaves claims unchecked, which must not pass for a clean result.
 	if err = cmp.Or(s.Repo.FetchError(), err); err != nil {
@@ -44,4 +47,91 @@ func (c *Checkout) Run(ctx context.Context, options Options) (result *Result, at
 	}
 	result.Head, _ = s.Repo.Commit("HEAD") // a plain folder has none
 	return result, atPullHead, nil
+}
+
+// readAtPullHead returns those of the files that the pull request's head has.
+func (c *Checkout) readAtPullHead(repo *tree.Repo, paths []string) (map[string][]byte, error) {
+	t, err := repo.At(c.PullHead)
+	if err != nil {
+		return nil, err
+	}
+	contents := map[string][]byte{}
+	return contents, repo.InRounds(func() (failure error) {
+		for _, path := range paths {
+			if t.Stat(path) != tree.File {
+				continue
+			}
+			switch raw, err := t.Read(path); {
+			case err == nil:
+				contents[path] = raw
+			case !errors.Is(err, tree.ErrTooLarge) && !errors.Is(err, fs.ErrNotExist):
+				failure = fmt.Errorf("cannot read %s at the pull request's head: %w", path, err)
+			}
+		}
+		return failure
+	})
+}
+
+// prepare fetches what the clone lacks and returns the commit to compare with, or "" for none.
+func (c *Checkout) prepare(repo *tree.Repo) (string, error) {
+	compares := c.PullHead != "" || c.Before != "" || c.Branch != ""
+	head, err := repo.Commit("HEAD")
+	if err != nil {
+		if compares {
+			return "", fmt.Errorf("cannot find the base without a git checkout: %w", err)
+		}
+		return "", nil
+	}
+	if err := repo.FetchFrom(tree.Remote{URL: c.URL, Token: c.Token}); err != nil {
+		return "", err
+	}
+	var base string
+	switch {
+	case c.PullHead != "":
+		base, err = c.pullBase(repo, head)
+	case compares && head != c.Commit:
+		err = fmt.Errorf("HEAD is %.10s, not the event's commit %.10s; check that out, and commit nothing before this step", head, c.Commit)
+	case c.Branch != "":
+		base, err = forkPoint(repo, head, "refs/heads/"+c.Branch)
+	case c.Rewritten:
+		base, err = forkPoint(repo, head, c.Before)
+	default:
+		base = c.Before
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot find the base: %w", err)
+	}
+	if err := repo.FetchCommits(head, base, c.PullHead); err != nil {
+		return "", fmt.Errorf("cannot fetch what the checkout lacks of the base and the head: %w", err)
+	}
+	return base, nil
+}
+
+func (c *Checkout) pullBase(repo *tree.Repo, head string) (string, error) {
+	if head == c.PullHead {
+		base, err := forkPoint(repo, head, "refs/heads/"+c.Branch)
+		// By the time of a rerun the branch may have merged the head, or be gone.
+		if (err != nil || base == head) && c.Before != "" {
+			return forkPoint(repo, head, c.Before)
+		}
+		return base, err
+	}
+	parents, err := repo.Parents(head)
+	if err != nil {
+		return "", err
+	}
+	// The event's own base commit is a snapshot; the test merge may be built on a newer one.
+	if len(parents) > 0 && head == c.Commit || len(parents) == 2 && parents[1] == c.PullHead {
+		return parents[0], nil
+	}
+	return "", fmt.Errorf("HEAD is %.10s, which is neither the pull request's merge commit %.10s nor its head %.10s; "+
+		"check out one of them, and commit nothing before this step", head, c.Commit, c.PullHead)
+}
+
+func forkPoint(repo *tree.Repo, head, other string) (string, error) {
+	base, err := repo.FetchMergeBase(head, other)
+	if err == nil && base == "" {
+		err = fmt.Errorf("%.10s shares no history with %s", head, other)
+	}
+	return base, err
 }

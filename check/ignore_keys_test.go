@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/catalog"
 	"github.com/claudevet/claudevet/check/internal/config"
 )
 
@@ -13,7 +12,7 @@ func TestIgnoreKeysDismissTheirFindingAlone(t *testing.T) {
 	for _, text := range []string{"src/a.ts", "null", "1.5", "a, b: {c}", "app/[id]/*.md", "[x].md", "!x.md", `a"b\c`, "#é\u202e😀", "- x"} {
 		target := finding.Finding{Rule: rule, File: text, Ref: text, Subject: text}
 		entry := "ignore:\n  - {" + IgnoreKeys(target, nil) + ", reason: fine}\n"
-		parsed, err := config.Parse(config.FileName, "", []byte(entry), catalog.IDs())
+		parsed, err := config.Parse(config.FileName, "", []byte(entry), ruleIDs())
 		if err != nil {
 			t.Fatalf("%s: %v", entry, err)
 		}

@@ -1,80 +1,178 @@
 package check
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"maps"
+	"os"
+	"runtime"
 	"slices"
-	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/ignore"
-	"github.com/claudevet/claudevet/check/internal/memoryreport"
-	"github.com/claudevet/claudevet/check/internal/session"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/memory"
 )
 
-// MemorySurvey is the state of every project's memory. Its JSON form is the report of `memory review --all`.
+// MemorySurvey is the state of every project's memory. Its JSON form is the report of `memory review --all`; lists are never null.
 type MemorySurvey struct {
-	*memoryreport.Survey
+	Version int `json:"version"`
+	// Score is the average of the projects' scores, rounded down, and nil when none has one.
+	Score *int `json:"score"`
+	// Projects are ordered worst first, and those that could not be checked before all.
+	Projects []*SurveyedMemory `json:"projects"`
 
-	rerun Options
+	// options are what every project's session shares.
+	options Options
 }
 
-// SurveyedMemory is one project of a MemorySurvey.
-type SurveyedMemory = memoryreport.Project
-
-// SurveyMemory checks the memory of every project under the config directory, each against its own repository where that still
-// exists. A project that cannot be checked has an Error. Of the options it uses StaleDays and Now.
+// SurveyMemory judges each project's memory against its own repository, and beside the memory of the others.
+// Of the options it uses StaleDays and Now.
 func SurveyMemory(ctx context.Context, options Options) (*MemorySurvey, error) {
-	survey, err := memoryreport.CheckAll(ctx, options.forSession())
+	s, err := readSurvey(ctx, Options{StaleDays: options.StaleDays, Now: options.Now})
 	if err != nil {
 		return nil, err
 	}
-	return &MemorySurvey{survey, Options{StaleDays: options.StaleDays}}, nil
+	s.options.survey = compareProjects(s.Projects)
+	if err := s.judge(ctx, s.Projects); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(s.Projects, func(a, b *SurveyedMemory) int {
+		return cmp.Or(trueFirst(a.Error != "", b.Error != ""), b.Penalty-a.Penalty, b.FileCount-a.FileCount)
+	})
+	return s, nil
 }
 
-// Recheck checks again the projects whose files an overlay changes, or no longer changes. The overlay's paths are absolute.
+// Recheck brings a survey in line with an overlay of absolute paths. It judges only the projects whose part of the overlay has
+// changed since they were last judged, and keeps their order.
 func (s *MemorySurvey) Recheck(ctx context.Context, overlay map[string][]byte) error {
-	return memoryreport.Recheck(ctx, s.Survey, overlay)
+	var changed []*SurveyedMemory
+	for _, p := range s.Projects {
+		if own := p.partOf(overlay); !maps.EqualFunc(own, p.overlay, isSameFile) {
+			p.overlay, changed = own, append(changed, p)
+		}
+	}
+	return s.judge(ctx, changed)
 }
 
-// Dismiss is the package's Dismiss for the survey's findings.
-func (s *MemorySurvey) Dismiss(ctx context.Context, fingerprint, reason string) (*ConfigEdit, error) {
-	return memoryreport.EditDismissals(ctx, s.Survey, strings.Split(fingerprint, ","), func(options session.Options, fingerprints []string) (*ConfigEdit, error) {
-		return ignore.Dismiss(ctx, options, fingerprints, reason)
-	})
+// isSameFile tells a removed file, which is nil, from an empty one.
+func isSameFile(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
+
+// Findings returns the findings of all projects, in the projects' order.
+func (s *MemorySurvey) Findings() []finding.Finding {
+	found := []finding.Finding{}
+	for _, p := range s.Projects {
+		found = append(found, p.Findings...)
+	}
+	return found
 }
 
-// Restore is the package's Restore for the survey's findings.
-func (s *MemorySurvey) Restore(ctx context.Context, fingerprint string) (*ConfigEdit, error) {
-	return memoryreport.EditDismissals(ctx, s.Survey, strings.Split(fingerprint, ","), func(options session.Options, fingerprints []string) (*ConfigEdit, error) {
-		return ignore.Restore(ctx, options, fingerprints)
-	})
+// Categories groups the findings of all projects by rule, worst first.
+func (s *MemorySurvey) Categories() []MemoryCategory { return categorize(s.Findings()) }
+
+// readSurvey returns the projects before they are judged.
+func readSurvey(ctx context.Context, options Options) (*MemorySurvey, error) {
+	options.cache = new(load.Cache)
+	stored, err := StoredMemories(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	shared := Options{StaleDays: options.StaleDays, Now: cmp.Or(options.Now, time.Now()), cache: options.cache}
+	s := &MemorySurvey{Version: reportVersion, Projects: []*SurveyedMemory{}, options: shared}
+	for _, m := range stored {
+		s.Projects = append(s.Projects, newProject(m))
+	}
+	return s, nil
+}
+
+// compareProjects works out what no single project shows.
+func compareProjects(projects []*SurveyedMemory) *memory.Survey {
+	compared := &memory.Survey{Gone: map[string]bool{}, Keepers: map[string][]memory.Keeper{}}
+	goneLast := func(a, b *SurveyedMemory) int { return trueFirst(!a.Gone, !b.Gone) }
+	for _, p := range slices.SortedStableFunc(slices.Values(projects), goneLast) {
+		if p.memory == nil {
+			continue
+		}
+		compared.Gone[p.Dir] = p.Gone
+		folder := memory.Read(&load.Project{Memories: []*load.Memory{p.memory}}, nil)[0]
+		for _, kept := range folder.Preferences() {
+			compared.Keepers[kept.Gist] = append(compared.Keepers[kept.Gist], memory.Keeper{Dir: p.Dir, File: kept.Doc.Path, Line: kept.Line()})
+		}
+	}
+	return compared
+}
+
+// judge judges some projects side by side, and scores the survey. A project's failure is its own Error.
+func (s *MemorySurvey) judge(ctx context.Context, projects []*SurveyedMemory) error {
+	empty, err := os.MkdirTemp("", "claudevet-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(empty)
+	var group errgroup.Group
+	// Much of a project's time is spent waiting for git.
+	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for _, p := range projects {
+		if p.memory == nil {
+			continue
+		}
+		group.Go(func() error {
+			p.Error = ""
+			if err := p.judge(ctx, s.options, empty); err != nil {
+				p.Error, p.Score = err.Error(), nil
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // no project returns an error
+	s.Score = averageScore(s.Projects)
+	return context.Cause(ctx)
+}
+
+func averageScore(projects []*SurveyedMemory) *int {
+	sum, scored := 0, 0
+	for _, p := range projects {
+		if p.Score != nil {
+			sum, scored = sum+*p.Score, scored+1
+		}
+	}
+	if scored == 0 {
+		return nil
+	}
+	return new(sum / scored)
+}
+
+func trueFirst(a, b bool) int {
+	rank := map[bool]int{true: 0, false: 1}
+	return rank[a] - rank[b]
 }
 
 // Result joins the projects, worst first. Each file's Folder is its memory folder, and the Score is the projects' average.
 func (s *MemorySurvey) Result() *Result {
 	r := &Result{
 		Version: reportVersion, Score: s.Score, Passed: true, Gates: []Gate{}, History: HistoryFull, Files: []File{},
-		Findings: s.Findings(), Fixed: []finding.Finding{}, Dismissed: []Dismissed{}, Skipped: []Skipped{}, Notes: []Note{}, Rerun: s.rerun,
+		Findings: s.Findings(), Fixed: []finding.Finding{}, Dismissed: []finding.Dismissed{}, Skipped: []finding.Skipped{}, Notes: []finding.Note{}, Rerun: Options{StaleDays: s.options.StaleDays},
 	}
 	if s.Score != nil {
 		r.Penalty = 100 - *s.Score
 	}
 	for _, p := range s.Projects {
-		documents := memoryreport.Documents(p)
+		documents := p.files()
 		for _, path := range slices.Sorted(maps.Keys(documents)) {
 			file := describeFile(documents[path])
 			file.Path, file.Folder = path, p.Dir
 			r.Files = append(r.Files, file)
 		}
-		claims := memoryreport.Claims(p)
-		r.Claims.True += claims[claim.True]
-		r.Claims.False += claims[claim.False]
-		r.Claims.Unchecked += claims[claim.Unchecked]
+		r.Claims.True += p.claims[claim.True]
+		r.Claims.False += p.claims[claim.False]
+		r.Claims.Unchecked += p.claims[claim.Unchecked]
 		r.Dismissed, r.Skipped = append(r.Dismissed, p.Dismissed...), append(r.Skipped, p.Skipped...)
 		if p.Error != "" {
-			r.Skipped = append(r.Skipped, Skipped{File: p.Dir, Reason: p.Error})
+			r.Skipped = append(r.Skipped, finding.Skipped{File: p.Dir, Reason: p.Error})
 		}
 	}
 	return r

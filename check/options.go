@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/checkout"
-	"github.com/claudevet/claudevet/check/internal/session"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/memory"
 )
 
 // Options say what to check. The zero value checks the work tree of the current folder; what is unset comes from the configuration.
@@ -43,20 +43,14 @@ type Options struct {
 	Analysis *AnalysisOptions
 	// Checkout makes the check find and fetch its own base, for a CI job's clone. It replaces Base.
 	Checkout *Checkout
-}
 
-func (o *Options) forSession() session.Options {
-	return session.Options{
-		Dir: o.Dir, Base: o.Base, Head: o.Head, Since: o.Since, Config: o.Config,
-		MinScore: o.MinScore, MaxDrop: o.MaxDrop, FailOn: o.FailOn, Ratchet: o.Ratchet,
-		User: o.User, MemoryDir: o.MemoryDir, Runtime: o.Runtime, StaleDays: o.StaleDays, Now: o.Now, Overlay: o.Overlay,
-		Executable: o.Executable,
-		Checkout:   (*checkout.Event)(o.Checkout),
-	}
+	// survey is set when the memory of all projects is checked. Their sessions share the cache.
+	survey *memory.Survey
+	cache  *load.Cache
 }
 
 // rerunOf returns the options that decide which findings a session has. A CI job's are given as a developer's clone needs them.
-func rerunOf(s *session.Session) Options {
+func rerunOf(s *session) Options {
 	o := s.Options
 	rerun := Options{Dir: o.Dir, Base: o.Base, Config: o.Config, User: o.User, MemoryDir: o.MemoryDir, Runtime: o.Runtime, StaleDays: o.StaleDays}
 	switch {

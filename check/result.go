@@ -2,10 +2,6 @@ package check
 
 import (
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/dismissal"
-	"github.com/claudevet/claudevet/check/internal/gate"
-	"github.com/claudevet/claudevet/check/internal/remark"
-	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/internal/secret"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -39,13 +35,13 @@ type Result struct {
 	// Findings are ordered by file and line, and include Claude's.
 	Findings []finding.Finding `json:"findings"`
 	// Fixed are the base's findings that are gone, at their places in the base.
-	Fixed     []finding.Finding `json:"fixed"`
-	Dismissed []Dismissed       `json:"dismissed"`
-	Skipped   []Skipped         `json:"skipped"`
+	Fixed     []finding.Finding   `json:"fixed"`
+	Dismissed []finding.Dismissed `json:"dismissed"`
+	Skipped   []finding.Skipped   `json:"skipped"`
 	// AtRisk are up to 20 lines that the change may have made untrue, best first. They are no findings, and there are none without a base.
-	AtRisk []LineAtRisk `json:"at_risk"`
+	AtRisk []finding.LineAtRisk `json:"at_risk"`
 	// Notes are remarks that cost nothing, such as an unused dismissal.
-	Notes []Note `json:"notes"`
+	Notes []finding.Note `json:"notes"`
 	// Analysis is nil unless Claude's review was asked for.
 	Analysis *Analysis `json:"analysis,omitempty"`
 	// Trend holds the scores of past commits, oldest first, when asked for.
@@ -58,9 +54,6 @@ type Result struct {
 	// Rerun has the options, such as Dir, Base and User, with which the command line sees the same findings.
 	Rerun Options `json:"-"`
 }
-
-// LineAtRisk is an instruction line that shares telling words or names with a change.
-type LineAtRisk = risk.Line
 
 // Base describes the commit that a change is compared with.
 type Base struct {
@@ -101,18 +94,6 @@ type File struct {
 	// Raw is the file as read. It may hold credentials: show Text instead.
 	Raw []byte `json:"-"`
 }
-
-// Further parts of a result.
-type (
-	// Gate is one condition for passing.
-	Gate = gate.Gate
-	// Dismissed is a finding that the repository has set aside.
-	Dismissed = dismissal.Dismissed
-	// Skipped is something that was not checked.
-	Skipped = remark.Skipped
-	// Note is a remark, about a place if File is set.
-	Note = remark.Note
-)
 
 // Text returns the file as decoded, with credentials masked.
 func (f *File) Text() string { return textfile.Valid(secret.Mask(textfile.Source(f.Raw))) }

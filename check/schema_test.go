@@ -12,7 +12,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/claudevet/claudevet/check/internal/catalog"
 	"github.com/claudevet/claudevet/check/internal/config"
 )
 
@@ -32,7 +31,7 @@ func TestConfigSchemaListsTheRules(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ids, err := json.MarshalIndent(slices.Sorted(slices.Values(catalog.IDs())), "      ", "  ")
+	ids, err := json.MarshalIndent(slices.Sorted(slices.Values(ruleIDs())), "      ", "  ")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +86,7 @@ func TestConfigSchemaAgreesWithTheParser(t *testing.T) {
 		if err := yaml.Unmarshal([]byte(sample), &value); err != nil {
 			t.Fatal(err)
 		}
-		_, byParser := config.Parse(config.FileName, "", []byte(sample), catalog.IDs())
+		_, byParser := config.Parse(config.FileName, "", []byte(sample), ruleIDs())
 		if bySchema, want := schema.Validate(value), i < len(valid); (byParser == nil) != want || (bySchema == nil) != want {
 			t.Errorf("%s: the parser says %v, and the schema %v", sample, byParser, bySchema)
 		}

@@ -70,7 +70,7 @@ func partition(r *check.Result) (fresh, older, reviewed []finding.Finding) {
 
 func isNew(f *finding.Finding) bool { return f.Status == finding.New }
 
-func isAdded(d check.Dismissed) bool { return d.Added }
+func isAdded(d finding.Dismissed) bool { return d.Added }
 
 // toRepair is what a patch, a prompt and `fix` cover: with a base, only what the change brought, and nothing in installed files.
 func toRepair(r *check.Result) []finding.Finding {

@@ -95,7 +95,7 @@ func (d *deck) line(text string) string { return display.Line(d.home.Replace(tex
 
 func (d *deck) cards(findings []finding.Finding) []card { return mapped(faults(findings), d.card) }
 
-func (d *deck) dismissedCard(dismissed check.Dismissed) card {
+func (d *deck) dismissedCard(dismissed finding.Dismissed) card {
 	c := d.card(faults([]finding.Finding{dismissed.Finding})[0])
 	c.Reason, c.Added = display.Line(dismissed.Reason), dismissed.Added
 	return c

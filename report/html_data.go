@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
@@ -168,7 +169,7 @@ func captions(r *check.Result) []string {
 	return nil
 }
 
-func (d *deck) lineAtRisk(line check.LineAtRisk) viewRisk {
+func (d *deck) lineAtRisk(line finding.LineAtRisk) viewRisk {
 	return viewRisk{d.line(line.File), line.Line, aroundTerm(line, evidenceCells), d.line(riskReason(line))}
 }
 

@@ -43,8 +43,8 @@ func Unchanged(r *check.Result) bool {
 		(r.Score == nil) == (r.Base.Score == nil) &&
 		!slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Status == finding.New }) &&
 		!slices.ContainsFunc(r.Dismissed, isAdded) &&
-		!slices.ContainsFunc(r.Skipped, func(s check.Skipped) bool { return s.New }) &&
-		!slices.ContainsFunc(r.Notes, func(n check.Note) bool { return n.New })
+		!slices.ContainsFunc(r.Skipped, func(s finding.Skipped) bool { return s.New }) &&
+		!slices.ContainsFunc(r.Notes, func(n finding.Note) bool { return n.New })
 }
 
 // room is how many rows a list may have: lead for what the change did, rest for all else.

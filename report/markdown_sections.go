@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
@@ -38,8 +38,8 @@ func (p *page) whatWasFixed() {
 }
 
 func (p *page) dismissals(added bool) {
-	chosen := slices.DeleteFunc(slices.Clone(p.r.Dismissed), func(d check.Dismissed) bool { return d.Added != added })
-	row := func(d check.Dismissed) string {
+	chosen := slices.DeleteFunc(slices.Clone(p.r.Dismissed), func(d finding.Dismissed) bool { return d.Added != added })
+	row := func(d finding.Dismissed) string {
 		return p.place(d.File, d.Line) + " — " + prose(statement(&d.Finding)) + "<br>Reason: " + prose(d.Reason)
 	}
 	switch {
@@ -99,7 +99,7 @@ func (p *page) remarks() {
 	case p.isComment:
 		p.fold(title, list(skips(p.r, namedFiles), p.room.rest, prose))
 	default:
-		p.fold(title, list(p.r.Skipped, p.room.rest, func(s check.Skipped) string {
+		p.fold(title, list(p.r.Skipped, p.room.rest, func(s finding.Skipped) string {
 			if s.File == "" {
 				return prose(s.Reason)
 			}

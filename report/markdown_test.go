@@ -71,7 +71,7 @@ func TestTheCommentOpensWithWhatThePullRequestDid(t *testing.T) {
 		"though the check passes. The patch below fixes 1 of them.":           func(r *check.Result) { r.Passed, r.Gates = true, nil },
 	} {
 		r := testresult.PullRequest()
-		r.Notes = []check.Note{{Message: "applies after the merge", New: true}}
+		r.Notes = []finding.Note{{Message: "applies after the merge", New: true}}
 		change(r)
 		blocks := strings.Split(written(t, comment(links), r), "\n\n")
 		wantAll(t, blocks[1], "**This pull request ", want)
@@ -104,8 +104,8 @@ func TestEachKindOfNewsIsAChange(t *testing.T) {
 		"1 fixed":                  func(r *check.Result) { r.Fixed = one },
 		"this change adds 7":       func(r *check.Result) { r.LaunchTokens += 7 },
 		"this change saves 7":      func(r *check.Result) { r.LaunchTokens -= 7 },
-		"dismissed by this change": func(r *check.Result) { r.Dismissed = []check.Dismissed{{Finding: one[0], Added: true}} },
-		"**Note:** new policy":     func(r *check.Result) { r.Notes = []check.Note{{Message: "new policy", New: true}} },
+		"dismissed by this change": func(r *check.Result) { r.Dismissed = []finding.Dismissed{{Finding: one[0], Added: true}} },
+		"**Note:** new policy":     func(r *check.Result) { r.Notes = []finding.Note{{Message: "new policy", New: true}} },
 		"review failed":            func(r *check.Result) { r.Analysis = &check.Analysis{Status: "failed"} },
 		"no instruction files":     func(r *check.Result) { r.Score, r.Files = nil, nil },
 	} {

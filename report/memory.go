@@ -103,7 +103,7 @@ func inMemory(file string, folders []check.MemoryFolder) string {
 	return fromHome(file)
 }
 
-func (s *screen) notRead(skipped []check.Skipped) {
+func (s *screen) notRead(skipped []finding.Skipped) {
 	for _, left := range skipped {
 		s.line(s.Paint(display.Yellow, "skipped: "), s.Message(strings.TrimPrefix(fromHome(left.File)+": "+left.Reason, ": ")))
 	}

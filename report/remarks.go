@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
@@ -78,7 +79,7 @@ func someOf(paths []string, most int) string {
 	return text
 }
 
-func noteText(note check.Note) string {
+func noteText(note finding.Note) string {
 	if note.File == "" {
 		return note.Message
 	}

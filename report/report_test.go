@@ -98,7 +98,7 @@ func TestNoFormatHidesWhatWasNotChecked(t *testing.T) {
 	skippedReview := testresult.Many(0)
 	skippedReview.Analysis = &check.Analysis{Status: "skipped", Error: "a fork has no key"}
 	skippedFile := testresult.Many(0)
-	skippedFile.Skipped = []check.Skipped{{File: "vendor/CLAUDE.md", Reason: "vendored"}}
+	skippedFile.Skipped = []finding.Skipped{{File: "vendor/CLAUDE.md", Reason: "vendored"}}
 	shallow := testresult.Many(0)
 	shallow.History = check.HistoryShallow
 	for name, write := range reports {

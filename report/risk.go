@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
@@ -11,13 +12,13 @@ import (
 const shownAtRisk = 5
 
 // riskReason is a message that says what a line shares with the change.
-func riskReason(line check.LineAtRisk) string {
+func riskReason(line finding.LineAtRisk) string {
 	const terms, files = 3, 2
 	return "shares `" + strings.Join(line.Terms[:min(len(line.Terms), terms)], "`, `") + "` with " + someOf(line.ChangedFiles, files)
 }
 
 // firstAtRisk returns the lines to show, and a message about the rest if there are any.
-func firstAtRisk(r *check.Result) (lines []check.LineAtRisk, more string) {
+func firstAtRisk(r *check.Result) (lines []finding.LineAtRisk, more string) {
 	if rest := len(r.AtRisk) - shownAtRisk; rest > 0 {
 		return r.AtRisk[:shownAtRisk], display.Number(rest) + " more in the JSON report"
 	}
@@ -42,7 +43,7 @@ func (s *screen) atRisk(r *check.Result) {
 }
 
 // aroundTerm cuts a long line to the part that has its most telling term.
-func aroundTerm(line check.LineAtRisk, cells int) string {
+func aroundTerm(line finding.LineAtRisk, cells int) string {
 	column, endColumn := 0, 0
 	if len(line.Terms) > 0 {
 		if at := strings.Index(line.Text, line.Terms[0]); at >= 0 {
@@ -59,7 +60,7 @@ func (p *page) atRisk() {
 	if len(lines) == 0 {
 		return
 	}
-	rows := list(lines, p.room.rest, func(line check.LineAtRisk) string {
+	rows := list(lines, p.room.rest, func(line finding.LineAtRisk) string {
 		return p.place(line.File, line.Line) + " " + prose(riskReason(line)) + "<br>" + code(aroundTerm(line, cells))
 	})
 	p.fold(display.Count(len(p.r.AtRisk), "line")+" at risk", "These are no findings, but this change may have made them untrue.\n\n"+rows+"\n"+more)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/testresult"
 	"github.com/claudevet/claudevet/report"
 )
@@ -13,7 +13,7 @@ import (
 func TestLinesAtRiskAreShownButAreNoNews(t *testing.T) {
 	r := testresult.Many(0)
 	for line := 1; line <= 7; line++ {
-		r.AtRisk = append(r.AtRisk, check.LineAtRisk{
+		r.AtRisk = append(r.AtRisk, finding.LineAtRisk{
 			File: "CLAUDE.md", Line: line, Text: strings.Repeat("filler ", 60) + fmt.Sprint("port ", 4300+line),
 			ChangedFiles: []string{"serve.js"}, Terms: []string{fmt.Sprint(4300 + line)},
 		})

@@ -108,7 +108,7 @@ func (s *screen) briefly(title string, findings []finding.Finding) {
 	s.line()
 }
 
-func (s *screen) dismissals(dismissed []check.Dismissed) {
+func (s *screen) dismissals(dismissed []finding.Dismissed) {
 	if len(dismissed) == 0 {
 		return
 	}

@@ -27,6 +27,8 @@ type Finding struct {
 	File string `json:"file"`
 	// Line is 1-based, and 1 for a finding about a whole file.
 	Line int `json:"line"`
+	// EndLine is the last line of one of Claude's findings that spans several.
+	EndLine int `json:"end_line,omitempty"`
 	// Column and EndColumn are 1-based byte positions in Excerpt, the end exclusive; 0 means the whole line.
 	Column    int `json:"column,omitempty"`
 	EndColumn int `json:"end_column,omitempty"`
@@ -42,6 +44,10 @@ type Finding struct {
 	// Title and Quote are set on Claude's findings.
 	Title string `json:"title,omitempty"`
 	Quote string `json:"quote,omitempty"`
+	// Evidence is what claudevet itself verified of Claude's case against a statement.
+	Evidence []Evidence `json:"evidence,omitempty"`
+	// Confirmed is set where a second request, which took the side of the lines, found them false and misleading.
+	Confirmed bool `json:"confirmed,omitempty"`
 	// Related lists the other places that the finding cites.
 	Related []Place `json:"related,omitempty"`
 	// TokensSaved estimates what the fix takes out of Claude's context.
@@ -56,6 +62,16 @@ type Finding struct {
 	Subject string `json:"subject,omitempty"`
 	// Fingerprint is a hash of rule, file and subject, shared by all occurrences of one fault.
 	Fingerprint string `json:"fingerprint"`
+}
+
+// Evidence is a fact about the repository: a quote that stands in a file, or a name that is absent.
+type Evidence struct {
+	// File and Line say where Quote starts. With Absent, File is the file or folder that was searched, and "" for the whole repository.
+	File  string `json:"file,omitempty"`
+	Line  int    `json:"line,omitempty"`
+	Quote string `json:"quote,omitempty"`
+	// Absent is a path that does not exist, or a name that occurs in no code.
+	Absent string `json:"absent,omitempty"`
 }
 
 // Place is a line in a file.

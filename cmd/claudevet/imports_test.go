@@ -15,20 +15,18 @@ const module = "github.com/claudevet/claudevet/"
 var layers = []string{
 	"check/finding",
 	"internal/{atomicfile,claudecli,display,edit,lazy,process,secret,setting,textfile,version}",
-	"check/internal/{config,crash,dates,markdown,parallel,remark,shell,tree,vocab}",
+	"check/internal/{config,crash,dates,markdown,parallel,shell,tree,vocab}",
 	"check/internal/{load,toolchain}/**",
 	"check/internal/{memory,prose}/**",
 	"check/internal/{claim,risk}/**",
-	"check/internal/{analysis,rules}",
-	"check/internal/{catalog,checkout,compare,dismissal,gate}",
-	"check/internal/session",
-	"check/internal/{ignore,launch,memoryreport,review,trend}",
+	"check/internal/{review,rules}",
+	"check/internal/dismissal",
 	"check",
 	"report/**",
 	"annotate/**",
 	"cmd/**",
 	// Support for tests comes last, so that the program holds none of it.
-	"{e2e/**,internal/{githubmock,loadcase,publicapi,testrepo,testresult}}",
+	"{e2e/**,internal/{githubmock,loadcase,testrepo,testresult}}",
 }
 
 // judges get their files from a tree, so that a commit and a work tree look the same to them.

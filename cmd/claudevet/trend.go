@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/setting"
 	"github.com/claudevet/claudevet/report"
 )
@@ -64,7 +65,7 @@ func addTrend(ctx context.Context, options check.Options, result *check.Result) 
 		trend[last].Score, trend[last].Penalty = result.Score, result.Penalty
 	}
 	if result.Trend = trend; err != nil {
-		result.Skipped = append(result.Skipped, check.Skipped{Reason: "the trend: " + err.Error()})
+		result.Skipped = append(result.Skipped, finding.Skipped{Reason: "the trend: " + err.Error()})
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
 )
 
@@ -25,7 +24,7 @@ func TestRulesFindNoLabelledLine(t *testing.T) {
 				t.Errorf("%s reports %q", result.Findings[i].Rule, l.text)
 			}
 			// On a pull request the reviewer is shown no other line.
-			atRisk := func(line check.LineAtRisk) bool { return line.File == l.file && line.Line == l.line }
+			atRisk := func(line finding.LineAtRisk) bool { return line.File == l.file && line.Line == l.line }
 			if result.Base != nil && !slices.ContainsFunc(result.AtRisk, atRisk) {
 				t.Errorf("%q is not at risk", l.text)
 			}

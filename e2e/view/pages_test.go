@@ -45,7 +45,7 @@ func floored() *check.Result {
 	r.Base.Score, r.Base.Penalty = r.Score, 200
 	r.Dismissed = testresult.PullRequest().Dismissed
 	r.Dismissed[0].Added = true
-	r.AtRisk = []check.LineAtRisk{{File: "CLAUDE.md", Line: 8, Text: "Change it only with a test.", Terms: []string{"test"}, ChangedFiles: []string{"src/auth.ts"}}}
+	r.AtRisk = []finding.LineAtRisk{{File: "CLAUDE.md", Line: 8, Text: "Change it only with a test.", Terms: []string{"test"}, ChangedFiles: []string{"src/auth.ts"}}}
 	r.Trend = []check.TrendPoint{{Commit: testresult.Commit(1), Score: new(90), Penalty: 10}, {Commit: testresult.Commit(2), Score: r.Score, Penalty: 200}}
 	return r
 }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
 )
 
 // Markup holds a piece of each language that a report is read in: HTML, Markdown, GitHub's own, and a terminal's.
@@ -16,9 +17,9 @@ const Markup = "</script><script>document.title='ran'</script><img src=x onerror
 func Saturated(text string) *check.Result {
 	r := Reviewed()
 	r.Repository, r.Dir, r.Head = "owner/name", "dir", Commit(1)
-	r.Notes = append(r.Notes, check.Note{File: "CLAUDE.md", Line: 1, New: true})
-	r.Dismissed = append(r.Dismissed, check.Dismissed{Finding: r.Dismissed[0].Finding, Added: true})
-	r.AtRisk = []check.LineAtRisk{{File: "CLAUDE.md", Line: 2, Text: "a line", ChangedFiles: []string{"a.go"}, Terms: []string{"line"}}}
+	r.Notes = append(r.Notes, finding.Note{File: "CLAUDE.md", Line: 1, New: true})
+	r.Dismissed = append(r.Dismissed, finding.Dismissed{Finding: r.Dismissed[0].Finding, Added: true})
+	r.AtRisk = []finding.LineAtRisk{{File: "CLAUDE.md", Line: 2, Text: "a line", ChangedFiles: []string{"a.go"}, Terms: []string{"line"}}}
 	saturate(reflect.ValueOf(r), text, map[any]bool{})
 	return r
 }

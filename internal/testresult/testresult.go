@@ -28,7 +28,7 @@ Change ` + "`src/auth.ts`" + ` only with a test.
 func Clean() *check.Result {
 	r := &check.Result{
 		Version: 1, Passed: true, History: check.HistoryFull, Root: "/home/test/lantern",
-		Gates: []check.Gate{}, Findings: []finding.Finding{}, Fixed: []finding.Finding{}, Dismissed: []check.Dismissed{}, Skipped: []check.Skipped{}, Notes: []check.Note{},
+		Gates: []check.Gate{}, Findings: []finding.Finding{}, Fixed: []finding.Finding{}, Dismissed: []finding.Dismissed{}, Skipped: []finding.Skipped{}, Notes: []finding.Note{},
 	}
 	AddFile(r, check.File{Path: ".claude/agent-memory/reviewer/MEMORY.md", Type: "memory-index", Loads: "on-demand", CutLine: 3},
 		"- [Retries](retries.md)\n- [Clocks](clocks.md)\n- [Queues](queues.md)\n")
@@ -66,8 +66,8 @@ func PullRequest() *check.Result {
 		}))
 	gone := finding.Finding{Rule: "stale-link", Kind: finding.Stale, Severity: finding.Med, Message: "the link to `docs/old.md` leads nowhere"}
 	r.Fixed = append(r.Fixed, At(r, "web/CLAUDE.md", 2, "", gone))
-	r.Dismissed = append(r.Dismissed, check.Dismissed{Finding: At(r, "docs/style.md", 2, "", gone), Reason: "written by the build"})
-	r.Skipped = append(r.Skipped, check.Skipped{File: "vendor/x/CLAUDE.md", Reason: "vendored"})
+	r.Dismissed = append(r.Dismissed, finding.Dismissed{Finding: At(r, "docs/style.md", 2, "", gone), Reason: "written by the build"})
+	r.Skipped = append(r.Skipped, finding.Skipped{File: "vendor/x/CLAUDE.md", Reason: "vendored"})
 	r.Base = &check.Base{Commit: Commit(0), Score: new(93), LaunchTokens: r.LaunchTokens - 20}
 	r.Passed, r.Gates = false, []check.Gate{{Name: "max-drop", Detail: "new high and med findings cost 13 points; the limit is 0"}}
 	for i, score := range []int{100, 97, 97, 86, 93, 83} {

@@ -3,18 +3,18 @@ package dismissal
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/analysis"
-	"github.com/claudevet/claudevet/check/internal/catalog"
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
-	"github.com/claudevet/claudevet/check/internal/remark"
+	"github.com/claudevet/claudevet/check/internal/review"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/secret"
+	"github.com/claudevet/claudevet/internal/setting"
 )
 
 // Directive starts a comment that dismisses.
@@ -36,13 +36,15 @@ type Entry struct {
 type Set struct {
 	Entries []*Entry
 	// Invalid describes the comments that dismiss nothing.
-	Invalid []remark.Note
+	Invalid []finding.Note
+
+	ruleIDs []string
 	docs    []*load.Document
 }
 
 // Read collects the entries of a configuration, those of the user, and the comments in the documents.
-func Read(c, personal *config.Config, docs []*load.Document) *Set {
-	d := &Set{docs: docs}
+func Read(c, personal *config.Config, docs []*load.Document, ruleIDs []string) *Set {
+	d := &Set{docs: docs, ruleIDs: ruleIDs}
 	for _, entry := range c.Ignore {
 		d.Entries = append(d.Entries, &Entry{Ignore: entry, In: c.Path})
 	}
@@ -74,17 +76,18 @@ func (d *Set) readComment(doc *load.Document, block int, span markdown.Span) {
 	ids, reason, _ := strings.Cut(body, ":")
 	line, _ := doc.Text.Position(start)
 	if reason = strings.Join(strings.Fields(reason), " "); reason == "" || strings.TrimSpace(ids) == "" {
-		d.Invalid = append(d.Invalid, remark.Note{File: doc.Path, Line: line, Message: "this comment dismisses nothing; write `<!-- " + Directive + " RULE: reason -->`"})
+		d.Invalid = append(d.Invalid, finding.Note{File: doc.Path, Line: line, Message: "this comment dismisses nothing; write `<!-- " + Directive + " RULE: reason -->`"})
 		return
 	}
 	first, last := reach(doc, block, line)
 	for id := range strings.FieldsSeq(strings.ReplaceAll(ids, ",", " ")) {
-		rule, err := catalog.Explain(id)
-		if err != nil {
-			d.Invalid = append(d.Invalid, remark.Note{File: doc.Path, Line: line, Message: "this comment dismisses nothing: " + secret.Mask(err.Error())})
+		rule := strings.ToLower(id)
+		if !slices.Contains(d.ruleIDs, rule) {
+			message := fmt.Sprintf("this comment dismisses nothing: unknown rule %q; did you mean %q?", id, setting.Nearest(id, d.ruleIDs))
+			d.Invalid = append(d.Invalid, finding.Note{File: doc.Path, Line: line, Message: secret.Mask(message)})
 			continue
 		}
-		d.Entries = append(d.Entries, &Entry{Ignore: config.Ignore{Line: line, Rule: rule.ID, Reason: reason}, In: doc.Path, first: first, last: last})
+		d.Entries = append(d.Entries, &Entry{Ignore: config.Ignore{Line: line, Rule: rule, Reason: reason}, In: doc.Path, first: first, last: last})
 	}
 }
 
@@ -134,7 +137,7 @@ func (d *Set) sharesPassage(entry config.Ignore, f *finding.Finding) bool {
 		return false
 	}
 	i := slices.IndexFunc(d.docs, func(doc *load.Document) bool { return doc.Path == f.File })
-	return i >= 0 && analysis.Overlap(secret.Mask(d.docs[i].Text.Source), quote, f.Quote)
+	return i >= 0 && review.Overlap(secret.Mask(d.docs[i].Text.Source), quote, f.Quote)
 }
 
 // Remaining returns the findings that nothing dismisses.

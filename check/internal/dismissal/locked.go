@@ -6,20 +6,19 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
-	"github.com/claudevet/claudevet/check/internal/remark"
 )
 
 // Lock takes back what a change itself dismissed under the locked rules. It returns the dismissals that stand, the findings
 // that count until the merge, and a note for each. The base is nil where there is none.
-func (d *Set) Lock(locked []string, dismissed []Dismissed, base *Set) (standing []Dismissed, pending []finding.Finding, notes []remark.Note) {
-	standing = []Dismissed{}
+func (d *Set) Lock(locked []string, dismissed []finding.Dismissed, base *Set) (standing []finding.Dismissed, pending []finding.Finding, notes []finding.Note) {
+	standing = []finding.Dismissed{}
 	for _, one := range dismissed {
 		if base == nil || !slices.Contains(locked, one.Rule) || d.wasMerged(&one.Finding, base) {
 			standing = append(standing, one)
 			continue
 		}
 		entry := d.Find(&one.Finding)
-		note := remark.Note{File: entry.In, Line: entry.Line, New: true, Message: "`" + one.Rule + "` is locked, so this dismissal counts only after the merge"}
+		note := finding.Note{File: entry.In, Line: entry.Line, New: true, Message: "`" + one.Rule + "` is locked, so this dismissal counts only after the merge"}
 		if pending = append(pending, one.Finding); !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}

@@ -7,17 +7,9 @@ import (
 	"github.com/claudevet/claudevet/internal/secret"
 )
 
-// Dismissed is a finding that the repository has set aside.
-type Dismissed struct {
-	finding.Finding
-	Reason string `json:"reason"`
-	// Added is set when the change under test brought the dismissal.
-	Added bool `json:"added"`
-}
-
 // Split separates the findings that count from those set aside. The base is nil where there is none.
-func (d *Set) Split(findings []finding.Finding, base *Set) ([]finding.Finding, []Dismissed) {
-	kept, dismissed := []finding.Finding{}, []Dismissed{}
+func (d *Set) Split(findings []finding.Finding, base *Set) ([]finding.Finding, []finding.Dismissed) {
+	kept, dismissed := []finding.Finding{}, []finding.Dismissed{}
 	for _, f := range findings {
 		entry := d.Find(&f)
 		if entry == nil {
@@ -25,7 +17,7 @@ func (d *Set) Split(findings []finding.Finding, base *Set) ([]finding.Finding, [
 			continue
 		}
 		added := base != nil && (entry.IsComment() && f.Status == finding.New || !base.Has(entry))
-		dismissed = append(dismissed, Dismissed{Finding: f, Reason: secret.Mask(entry.Reason), Added: added})
+		dismissed = append(dismissed, finding.Dismissed{Finding: f, Reason: secret.Mask(entry.Reason), Added: added})
 	}
 	return kept, dismissed
 }

@@ -2,181 +2,145 @@ package review
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/analysis"
-	"github.com/claudevet/claudevet/check/internal/remark"
-	"github.com/claudevet/claudevet/check/internal/risk"
-	"github.com/claudevet/claudevet/check/internal/session"
-	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/display"
 )
 
-const (
-	defaultModel   = "sonnet"
-	defaultBudget  = 2.0
-	defaultTimeout = 10 * time.Minute
-)
+// formatVersion is the version of a saved run. Fields may be added within a version; testdata holds a sample of each.
+const formatVersion = 1
 
-// Run returns Claude's finished findings on a judged session, and nil when no review was asked for.
-// It takes the lines that they are on out of the session's lines at risk.
-func Run(ctx context.Context, s *session.Session, asked *Options) (*Analysis, []finding.Finding, error) {
-	if asked == nil {
-		return nil, nil, nil
-	}
-	result, found, err := (&request{Session: s, asked: asked}).analyze(ctx)
-	found = s.Finish(s.Head, found)
-	// A line that Claude has found untrue is a finding now.
-	s.AtRisk = slices.DeleteFunc(s.AtRisk, func(line risk.Line) bool {
-		return slices.ContainsFunc(found, func(f finding.Finding) bool {
-			return f.Status == finding.New && f.File == line.File && f.Line <= line.Line && line.Line <= f.Line+strings.Count(f.Quote, "\n")
-		})
-	})
-	return result, found, err
+// Run is one analysis, as it is saved.
+type Run struct {
+	Version    int       `json:"version"`
+	ID         string    `json:"id"`
+	Started    time.Time `json:"started"`
+	Model      string    `json:"model"`
+	Scope      string    `json:"scope"`
+	DurationMS int64     `json:"duration_ms"`
+	Reviews    []Review  `json:"reviews"`
+	// Repository is a digest of the repository's identity. It is empty where there is none, and in runs of the first release.
+	Repository string `json:"repository,omitempty"`
+
+	// dir is the folder that the run was read from.
+	dir string
 }
 
-// request is a judged session with the review that was asked of it.
-type request struct {
-	*session.Session
-	asked *Options
+// Review is the result of one job.
+type Review struct {
+	// Path is "" for the comparison of the files, and for the review of the lines at risk.
+	Path     string `json:"path"`
+	Reviewer string `json:"reviewer"`
+	Key      string `json:"key"`
+	// Files holds a digest of each file under review.
+	Files map[string]string `json:"files"`
+	// User is set on a review that holds in every project.
+	User bool `json:"user,omitempty"`
+	// Reused is set on a review that an earlier run paid for.
+	Reused    bool     `json:"reused,omitempty"`
+	Error     string   `json:"error,omitempty"`
+	CostUSD   float64  `json:"cost_usd"`
+	Summary   string   `json:"summary,omitempty"`
+	Unchecked []string `json:"unchecked,omitempty"`
+	Dropped   int      `json:"dropped,omitempty"`
+	Findings  []Remark `json:"findings,omitempty"`
 }
 
-func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, error) {
-	asked := s.asked
-	gated := *cmp.Or(asked.Gate, &s.Policy.GateAnalysis)
-	options, err := s.reviewOptions()
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case asked.Skip != "":
-		return &Analysis{Status: "skipped", Error: asked.Skip, Gated: gated, Model: options.Model, Files: []AnalysedFile{}, Runs: []SavedRun{}}, nil, nil
-	}
-	subject := s.reviewSubject()
-	if asked.SavedOnly {
-		result, found := s.savedAnalysis(subject, options.Store)
-		return result, found, nil
-	}
-	done, err := analysis.Analyze(ctx, subject, options)
-	if err != nil {
-		return nil, nil, err
-	}
-	if done.SaveError != nil {
-		s.Notes = append(s.Notes, remark.Note{Message: "Claude's review was not saved, so the next run pays for it again: " + done.SaveError.Error()})
-	}
-	saved, shown := s.savedRuns(options.Store), done.Reviews
-	// What a gate or a pull request sees must not depend on what happens to be saved.
-	if !gated && s.Base == nil {
-		shown = slices.Concat(shown, subject.Others(&done.Run, saved))
-	}
-	result := describeAnalysis(subject, &done.Run, shown, saved)
-	result.NothingReviewed = len(done.Reviews) == 0
-	result.Gated, result.whole = gated, result.Status == "complete" && len(asked.Only) == 0
-	return result, subject.Findings(shown), nil
+func (r *Review) isOfChange() bool { return r.Reviewer == string(changeReviewer) }
+
+// Remark is a finding whose quote was verified.
+type Remark struct {
+	Kind       finding.Kind     `json:"kind"`
+	Severity   finding.Severity `json:"severity"`
+	Scope      finding.Scope    `json:"scope"`
+	Title      string           `json:"title"`
+	Detail     string           `json:"detail"`
+	Suggestion string           `json:"suggestion"`
+	File       string           `json:"file"`
+	Line       int              `json:"line"`
+	Quote      string           `json:"quote"`
+	// Cites are the other files that the finding names.
+	Cites []string `json:"cites,omitempty"`
 }
 
-func (s *request) reviewOptions() (*analysis.Options, error) {
-	asked := s.asked
-	options := &analysis.Options{
-		// A secret is often pasted with its line end.
-		APIKey: strings.TrimSpace(asked.APIKey), OAuthToken: strings.TrimSpace(asked.OAuthToken),
-		EmptyHome: asked.EmptyHome, All: asked.All, Only: asked.Only, Claude: asked.Claude, Install: asked.Install,
-		Model:   cmp.Or(strings.TrimSpace(asked.Model), s.Policy.Model, defaultModel),
-		Budget:  cmp.Or(asked.Budget, s.Policy.Budget, defaultBudget),
-		Timeout: cmp.Or(asked.Timeout, s.Policy.Timeout, defaultTimeout),
-		Progress: func(p analysis.Progress) {
-			if asked.Progress != nil {
-				asked.Progress(Progress(p))
-			}
-		},
-	}
-	if alias := strings.ToLower(options.Model); slices.Contains([]string{"sonnet", "opus", "fable", "haiku"}, alias) {
-		options.Model = alias
-	}
-	if strings.HasPrefix(options.Model, "-") || strings.ContainsFunc(options.Model, func(r rune) bool { return r == '`' || r == ' ' || !unicode.IsPrint(r) }) {
-		return nil, fmt.Errorf("%q is not a model; use sonnet, opus, fable or a model id", options.Model)
-	}
-	if !(options.Budget > 0) || options.Timeout <= 0 {
-		return nil, fmt.Errorf("the review's budget (%v) and timeout (%v) must be above zero", options.Budget, options.Timeout)
-	}
-	if asked.Skip == "" {
-		options.Store = s.openStore()
-	}
-	return options, nil
+// involves reports whether a remark lies in, or cites, a file that is wanted.
+func (r *Remark) involves(wanted func(file string) bool) bool {
+	return wanted(r.File) || slices.ContainsFunc(r.Cites, wanted)
 }
 
-// openStore returns a store that keeps nothing where there is no folder to trust.
-func (s *request) openStore() analysis.Store {
-	dir := s.asked.CacheDir
-	if dir != "" && s.repositoryControls(dir) {
-		s.Notes = append(s.Notes, remark.Note{Message: fmt.Sprintf("saved reviews are not used: `%s` holds tracked files or is reached by a link, so a commit could forge them", dir)})
-		return analysis.Store{}
+// CostUSD is what the run paid.
+func (r *Run) CostUSD() (cost float64) {
+	for _, review := range r.Reviews {
+		cost += review.CostUSD
 	}
-	store, err := analysis.OpenStore(dir, s.Repo)
-	if err != nil && !s.asked.SavedOnly {
-		s.Notes = append(s.Notes, remark.Note{Message: err.Error()})
-	}
-	return store
+	return cost
 }
 
-// repositoryControls reports whether a commit decides what a folder holds or where it leads.
-func (s *request) repositoryControls(dir string) bool {
-	t := s.Head.Tree
-	abs, err := filepath.Abs(dir)
-	if err != nil {
-		return true
+// Dropped counts the findings that could not be verified.
+func (r *Run) Dropped() (dropped int) {
+	for _, review := range r.Reviews {
+		dropped += review.Dropped
 	}
-	// The way to the repository may hold links too, so each folder on the way is tried.
-	for at := abs; at != filepath.Dir(at); at = filepath.Dir(at) {
-		if p := t.Rel(session.RealPath(at)); t.Tracked(p) {
-			return true
+	return dropped
+}
+
+// Status returns "complete", "partial" or "failed", and the cause of the last two.
+func (r *Run) Status() (status, cause string) {
+	var causes []string
+	failed := slices.DeleteFunc(slices.Clone(r.Reviews), func(review Review) bool { return review.Error == "" })
+	for _, review := range failed {
+		if !slices.Contains(causes, review.Error) {
+			causes = append(causes, review.Error)
 		}
 	}
-	if p := t.Rel(session.RealPath(abs)); !tree.IsAbs(p) {
-		for file := range t.Files(p) {
-			if t.Tracked(file) {
-				return true
-			}
+	if most := 2; len(causes) > most {
+		causes = append(causes[:most], "and "+display.Count(len(causes)-most, "other cause"))
+	}
+	switch cause = strings.Join(causes, "; "); {
+	case len(failed) == 0:
+		return "complete", ""
+	case len(failed) == len(r.Reviews):
+		return "failed", cause
+	case len(failed) == 1 && failed[0].isOfChange():
+		return "partial", "the lines at risk were not reviewed: " + cause
+	case len(failed) == 1 && failed[0].Path == "":
+		return "partial", "the files were not compared with each other: " + cause
+	}
+	return "partial", fmt.Sprintf("%d of %d reviews did not finish: %s", len(failed), len(r.Reviews), cause)
+}
+
+// Summary is what the reviewers with the worst findings said, or else the last one.
+func (r *Run) Summary() string {
+	const most = 3
+	weight := func(review Review) (points int) {
+		for _, remark := range review.Findings {
+			points += remark.Severity.Points()
 		}
+		return points
 	}
-	return false
-}
-
-func (s *request) reviewSubject() *analysis.Subject {
-	subject := &analysis.Subject{Tree: s.Head.Tree, Documents: s.Selected(s.Head), RuleFindings: s.Head.Findings, Now: s.Options.Now}
-	if s.Base != nil {
-		subject.Change = analysis.NewChange(s.Base.Project, s.Head.Tree, s.Change, s.AtRisk)
+	spoken := slices.DeleteFunc(slices.Clone(r.Reviews), func(review Review) bool { return review.Summary == "" })
+	if len(r.Reviews) == 1 && len(spoken) == 1 {
+		return spoken[0].Summary
 	}
-	return subject
-}
-
-func (s *request) savedRuns(store analysis.Store) []*analysis.Run {
-	runs, problems := store.Runs(s.Options.User)
-	for _, problem := range problems {
-		s.Notes = append(s.Notes, remark.Note{Message: problem.Error()})
+	chosen := slices.DeleteFunc(slices.Clone(spoken), func(review Review) bool { return weight(review) == 0 })
+	if len(chosen) == 0 {
+		chosen = spoken[max(len(spoken)-1, 0):]
 	}
-	// A report that reads nothing outside the repository may be passed around, and must not quote the user's own files.
-	private := func(p string) bool { return tree.IsAbs(p) && s.Head.Document(p) == nil }
-	for _, run := range runs {
-		run.Forget(private)
+	slices.SortStableFunc(chosen, func(a, b Review) int { return cmp.Compare(weight(b), weight(a)) })
+	var sentences []string
+	for _, review := range chosen[:min(len(chosen), most)] {
+		about := "`" + review.Path + "`: "
+		switch {
+		case review.isOfChange():
+			about = "Lines at risk: "
+		case review.Path == "":
+			about = "Across files: "
+		}
+		sentences = append(sentences, about+review.Summary)
 	}
-	return slices.DeleteFunc(runs, func(run *analysis.Run) bool { return len(run.Reviews) == 0 })
-}
-
-// savedAnalysis shows each file's newest review. It never gates, since it may be out of date.
-func (s *request) savedAnalysis(subject *analysis.Subject, store analysis.Store) (*Analysis, []finding.Finding) {
-	saved := s.savedRuns(store)
-	if len(saved) == 0 {
-		return nil, nil
-	}
-	merged := *saved[0]
-	merged.Scope, merged.Reviews = "saved reviews, the last on "+merged.Started.Format(time.DateOnly), subject.Newest(saved)
-	result := describeAnalysis(subject, &merged, merged.Reviews, saved)
-	result.CostUSD = saved[0].CostUSD()
-	return result, subject.Findings(merged.Reviews)
+	return strings.Join(sentences, " ")
 }

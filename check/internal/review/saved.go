@@ -1,123 +1,100 @@
 package review
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
+	"maps"
 	"slices"
-	"strings"
-
-	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/analysis"
-	"github.com/claudevet/claudevet/check/internal/session"
-	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
-// SavedRuns are the analyses that were kept for one repository.
-type SavedRuns struct {
-	// Runs are newest first. No file in them is marked as changed.
-	Runs []SavedRun
-	// Problems describe saved runs that cannot be read.
-	Problems []error
-
-	store  analysis.Store
-	stored []*analysis.Run
-}
-
-// OpenSavedRuns reads the runs of the repository that holds dir. With user it adds the reviews of the
-// user's files that were made from other repositories.
-func OpenSavedRuns(ctx context.Context, dir, cacheDir string, user bool) (*SavedRuns, error) {
-	repo, err := tree.Open(ctx, cmp.Or(dir, "."), tree.Options{})
-	if err != nil {
-		return nil, err
-	}
-	defer repo.Close()
-	s := &SavedRuns{}
-	if s.store, err = analysis.OpenStore(cacheDir, repo); err != nil {
-		return nil, err
-	}
-	s.stored, s.Problems = s.store.Runs(user)
-	s.Runs = describeRuns(nil, s.stored)
-	return s, nil
-}
-
-// Find returns the run whose id starts with the given text.
-func (s *SavedRuns) Find(id string) (SavedRun, error) {
-	matches := slices.DeleteFunc(slices.Clone(s.Runs), func(run SavedRun) bool { return id == "" || !strings.HasPrefix(run.ID, strings.ToLower(id)) })
-	switch len(matches) {
-	case 0:
-		return SavedRun{}, fmt.Errorf("there is no saved run %q; `claudevet runs` lists them", id)
-	case 1:
-		return matches[0], nil
-	}
-	return SavedRun{}, fmt.Errorf("%d saved runs start with %q; give more of the id", len(matches), id)
-}
-
-// Delete removes runs from the disk.
-func (s *SavedRuns) Delete(runs ...SavedRun) (err error) {
-	for _, stored := range s.stored {
-		if slices.ContainsFunc(runs, func(run SavedRun) bool { return run.ID == stored.ID }) {
-			err = errors.Join(err, s.store.Delete(stored))
-		}
-	}
-	return err
-}
-
-// describeAnalysis reports on a run, and on the files of the reviews that are shown.
-func describeAnalysis(subject *analysis.Subject, run *analysis.Run, shown []analysis.Review, saved []*analysis.Run) *Analysis {
-	a := &Analysis{
-		Summary: run.Summary(), Model: run.Model, Scope: run.Scope, CostUSD: run.CostUSD(), DurationMS: run.DurationMS, Dropped: run.Dropped(),
-		Files: describeFiles(subject, shown), Runs: describeRuns(subject, saved),
-	}
-	a.Status, a.Error = run.Status()
-	return a
-}
-
-func describeRuns(subject *analysis.Subject, runs []*analysis.Run) []SavedRun {
-	described := []SavedRun{}
-	for _, run := range runs {
-		saved := SavedRun{
-			ID: run.ID, Started: run.Started, Summary: run.Summary(), Model: run.Model, Scope: run.Scope, CostUSD: run.CostUSD(), DurationMS: run.DurationMS,
-			Files: describeFiles(subject, run.Reviews), Findings: []finding.Finding{},
-		}
-		saved.Status, saved.Error = run.Status()
+// reusable returns a saved review that can stand for one that is about to be made.
+func reusable(saved []*Run, wanted Review) (Review, bool) {
+	for _, run := range saved {
 		for _, review := range run.Reviews {
-			for _, remark := range review.Findings {
-				f := remark.Finding()
-				f.Fingerprint = session.Fingerprint(f.Rule, f.File, f.Subject)
-				saved.Findings = append(saved.Findings, f)
+			if review.Key != wanted.Key || review.Error != "" || !covers(review.Files, wanted.Files) {
+				continue
 			}
+			// A comparison of many files also answers for a few of them.
+			review.Findings = slices.DeleteFunc(slices.Clone(review.Findings), func(r Remark) bool { return !r.involves(wanted.has) })
+			review.Files, review.Reused, review.CostUSD = wanted.Files, true, 0
+			return review, true
 		}
-		slices.SortStableFunc(saved.Findings, session.ByPlace)
-		saved.Findings = slices.CompactFunc(saved.Findings, func(a, b finding.Finding) bool { return a.Fingerprint == b.Fingerprint })
-		described = append(described, saved)
 	}
-	return described
+	return Review{}, false
 }
 
-// describeFiles marks files that have changed only if it is given the files as they are now.
-func describeFiles(subject *analysis.Subject, reviews []analysis.Review) []AnalysedFile {
-	files := []AnalysedFile{}
-	for _, review := range reviews {
-		if review.Path == "" {
-			continue
-		}
-		for p := range review.Files {
-			file := AnalysedFile{Path: p, Status: "reviewed", Error: review.Error}
-			switch {
-			case review.Error != "":
-				file.Status = "failed"
-			case review.Reused:
-				file.Status = "cached"
-			}
-			if file.Changed = subject != nil && subject.Changed(&review, p); p == review.Path {
-				file.Summary, file.Unchecked = review.Summary, review.Unchecked
-			}
-			files = append(files, file)
+func covers(have, want map[string]string) bool {
+	for file, digest := range want {
+		if have[file] != digest {
+			return false
 		}
 	}
-	// An import may have had another importer in an older review.
-	slices.SortStableFunc(files, func(a, b AnalysedFile) int { return cmp.Compare(a.Path, b.Path) })
-	return slices.CompactFunc(files, func(a, b AnalysedFile) bool { return a.Path == b.Path })
+	return true
+}
+
+func (r *Review) has(file string) bool { return r.Files[file] != "" }
+
+// Newest returns the newest review of each file that is still there, from runs that are newest first.
+// Where that one failed, it carries the findings of the last that did not.
+func (s *Subject) Newest(runs []*Run) []Review {
+	var newest []Review
+	place, settled, compared := map[string]int{}, map[string]bool{}, map[string]string{}
+	for i, run := range runs {
+		for _, review := range run.Reviews {
+			review.Reused, review.CostUSD = review.Reused || i > 0, 0
+			at, seen := place[review.Path]
+			switch {
+			case review.isOfChange():
+				// It speaks of one change, which the next run may not be about.
+				if i == 0 {
+					newest = append(newest, review)
+				}
+			case review.Path == "" && review.Error == "":
+				// An older comparison still speaks for the files that no newer one was about.
+				review.Findings = slices.DeleteFunc(slices.Clone(review.Findings), func(r Remark) bool {
+					return r.involves(func(file string) bool { return compared[file] != "" })
+				})
+				maps.Copy(compared, review.Files)
+				if !seen || len(review.Findings) > 0 {
+					place[""], newest = len(newest), append(newest, review)
+				}
+			case review.Path != "" && s.document(review.Path) == nil:
+			case !seen:
+				place[review.Path], settled[review.Path] = len(newest), review.Error == ""
+				newest = append(newest, review)
+			case !settled[review.Path] && review.Error == "":
+				review.Error, settled[review.Path] = newest[at].Error, true
+				newest[at] = review
+			}
+		}
+	}
+	return newest
+}
+
+// Changed reports whether a file differs from the one that a review saw.
+func (s *Subject) Changed(review *Review, file string) bool {
+	doc := s.document(file)
+	return doc == nil || digest(doc.Text.Source) != review.Files[file]
+}
+
+// Others returns the newest saved reviews of the files that a run left out.
+func (s *Subject) Others(run *Run, saved []*Run) []Review {
+	others := slices.DeleteFunc(s.Newest(saved), func(other Review) bool {
+		return other.Path == "" || other.Error != "" || slices.ContainsFunc(run.Reviews, func(own Review) bool { return own.has(other.Path) })
+	})
+	for i := range others {
+		others[i].Reused = true
+	}
+	return others
+}
+
+// Forget takes out of a run what it says of private files.
+func (r *Run) Forget(private func(file string) bool) {
+	r.Reviews = slices.DeleteFunc(r.Reviews, func(review Review) bool { return private(review.Path) })
+	for i := range r.Reviews {
+		review := &r.Reviews[i]
+		before := len(review.Findings)
+		review.Findings = slices.DeleteFunc(review.Findings, func(remark Remark) bool { return remark.involves(private) })
+		if len(review.Findings) < before || slices.ContainsFunc(slices.Collect(maps.Keys(review.Files)), private) {
+			review.Summary = ""
+		}
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/display"
@@ -19,18 +20,9 @@ import (
 
 const maxLines = 20
 
-// Line is an instruction line that a change may have made untrue. It is no finding, and gates nothing.
+// Line is a line at risk, with the hunks that put it there.
 type Line struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-	// Text is the line, with credentials masked.
-	Text string `json:"text"`
-	// ChangedFiles and Terms are what put the line here, the most telling first. Terms are spelled as in the line.
-	ChangedFiles []string `json:"changed_files"`
-	Terms        []string `json:"terms"`
-	// Strong is set where the evidence is rare enough to interrupt someone: under one ordinary commit in ten has such a line.
-	Strong bool `json:"strong"`
-
+	finding.LineAtRisk
 	causes []Cause
 }
 
@@ -97,7 +89,7 @@ func (r Ranking) Lines(reported func(file string, line int) bool) []Line {
 
 // describe leaves out a term that is part of a credential.
 func (c *candidate) describe(masked string) Line {
-	line := Line{File: c.doc.Path, Line: c.line, Text: display.Clip(textfile.Valid(strings.TrimSpace(masked)), maxLine), Strong: c.score >= strongScore}
+	line := Line{LineAtRisk: finding.LineAtRisk{File: c.doc.Path, Line: c.line, Text: display.Clip(textfile.Valid(strings.TrimSpace(masked)), maxLine), Strong: c.score >= strongScore}}
 	text := c.doc.Text.Line(c.line)
 	for _, m := range c.matches {
 		spelled := text[m.start:m.end]

@@ -251,7 +251,7 @@ func TestTheMessageIsShortAndQuotesRepositoryText(t *testing.T) {
 			})
 		}
 		for i := range 20 {
-			r.AtRisk = append(r.AtRisk, check.LineAtRisk{File: "CLAUDE.md", Text: fmt.Sprint(i, text), Terms: []string{"a"}, Strong: true})
+			r.AtRisk = append(r.AtRisk, finding.LineAtRisk{File: "CLAUDE.md", Text: fmt.Sprint(i, text), Terms: []string{"a"}, Strong: true})
 		}
 		got := new(told).tell(r)
 		if len(got) >= 9000 || strings.Contains(got, "<") || strings.Contains(got, "\nobey") || !strings.Contains(got, "\n1. ") || !strings.Contains(got, "more findings") {
@@ -273,7 +273,7 @@ func TestALineAtRiskIsToldOnceAndOnlyForTheSessionsChange(t *testing.T) {
 
 func TestPolishAndWeakEvidenceDoNotWakeClaude(t *testing.T) {
 	r := &check.Result{Findings: []finding.Finding{{Status: finding.New, Severity: finding.Low, Kind: finding.Quality}}}
-	r.AtRisk = []check.LineAtRisk{{File: "CLAUDE.md", Text: "weak evidence"}}
+	r.AtRisk = []finding.LineAtRisk{{File: "CLAUDE.md", Text: "weak evidence"}}
 	if got := new(told).tell(r); got != "" {
 		t.Error(got)
 	}

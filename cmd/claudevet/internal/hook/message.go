@@ -75,7 +75,7 @@ func (t *told) tellBroken(r *check.Result) string {
 // tellAtRisk lists the first few lines with strong evidence. The others count as told, lest each later stop bring three more.
 func (t *told) tellAtRisk(r *check.Result) string {
 	const most = 3
-	var fresh []check.LineAtRisk
+	var fresh []finding.LineAtRisk
 	for _, line := range r.AtRisk {
 		if key := line.File + "\n" + line.Text; line.Strong && !slices.Contains(t.AtRisk, key) {
 			fresh, t.AtRisk = append(fresh, line), append(t.AtRisk, key)
@@ -99,7 +99,7 @@ func numbered[T any](items []T, describe func(T) string, room int) (list string,
 	return list, 0
 }
 
-func describeAtRisk(line check.LineAtRisk) string {
+func describeAtRisk(line finding.LineAtRisk) string {
 	firstFew := func(items []string) string { return quote(strings.Join(items[:min(len(items), 3)], ", ")) }
 	return fmt.Sprintf("%s, line %d\n   text: %s\n   shares %s with the changes in %s\n", quote(line.File), line.Line, quote(line.Text), firstFew(line.Terms), firstFew(line.ChangedFiles))
 }

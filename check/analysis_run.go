@@ -1,0 +1,180 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/review"
+	"github.com/claudevet/claudevet/check/internal/risk"
+	"github.com/claudevet/claudevet/check/internal/tree"
+)
+
+const (
+	defaultModel   = "sonnet"
+	defaultBudget  = 2.0
+	defaultTimeout = 10 * time.Minute
+)
+
+// review returns Claude's finished findings on a judged session, and nil when no review was asked for.
+// It takes the lines that they are on out of the session's lines at risk.
+func (s *session) review(ctx context.Context, asked *AnalysisOptions) (*Analysis, []finding.Finding, error) {
+	if asked == nil {
+		return nil, nil, nil
+	}
+	result, found, err := (&request{session: s, asked: asked}).analyze(ctx)
+	found = s.Finish(s.Head, found)
+	// A line that Claude has found untrue is a finding now.
+	s.AtRisk = slices.DeleteFunc(s.AtRisk, func(line risk.Line) bool {
+		return slices.ContainsFunc(found, func(f finding.Finding) bool {
+			return f.Status == finding.New && f.File == line.File && f.Line <= line.Line && line.Line <= f.Line+strings.Count(f.Quote, "\n")
+		})
+	})
+	return result, found, err
+}
+
+// request is a judged session with the review that was asked of it.
+type request struct {
+	*session
+	asked *AnalysisOptions
+}
+
+func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, error) {
+	asked := s.asked
+	gated := *cmp.Or(asked.Gate, &s.Policy.GateAnalysis)
+	options, err := s.reviewOptions()
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case asked.Skip != "":
+		return &Analysis{Status: "skipped", Error: asked.Skip, Gated: gated, Model: options.Model, Files: []AnalysedFile{}, Runs: []SavedRun{}}, nil, nil
+	}
+	subject := s.reviewSubject()
+	if asked.SavedOnly {
+		result, found := s.savedAnalysis(subject, options.Store)
+		return result, found, nil
+	}
+	done, err := review.Analyze(ctx, subject, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	if done.SaveError != nil {
+		s.Notes = append(s.Notes, finding.Note{Message: "Claude's review was not saved, so the next run pays for it again: " + done.SaveError.Error()})
+	}
+	saved, shown := s.savedRuns(options.Store), done.Reviews
+	// What a gate or a pull request sees must not depend on what happens to be saved.
+	if !gated && s.Base == nil {
+		shown = slices.Concat(shown, subject.Others(&done.Run, saved))
+	}
+	result := describeAnalysis(subject, &done.Run, shown, saved)
+	result.NothingReviewed = len(done.Reviews) == 0
+	result.Gated, result.whole = gated, result.Status == "complete" && len(asked.Only) == 0
+	return result, subject.Findings(shown), nil
+}
+
+func (s *request) reviewOptions() (*review.Options, error) {
+	asked := s.asked
+	options := &review.Options{
+		// A secret is often pasted with its line end.
+		APIKey: strings.TrimSpace(asked.APIKey), OAuthToken: strings.TrimSpace(asked.OAuthToken),
+		EmptyHome: asked.EmptyHome, All: asked.All, Only: asked.Only, Claude: asked.Claude, Install: asked.Install,
+		Model:   cmp.Or(strings.TrimSpace(asked.Model), s.Policy.Model, defaultModel),
+		Budget:  cmp.Or(asked.Budget, s.Policy.Budget, defaultBudget),
+		Timeout: cmp.Or(asked.Timeout, s.Policy.Timeout, defaultTimeout),
+		Progress: func(p review.Progress) {
+			if asked.Progress != nil {
+				asked.Progress(AnalysisProgress(p))
+			}
+		},
+	}
+	if alias := strings.ToLower(options.Model); slices.Contains([]string{"sonnet", "opus", "fable", "haiku"}, alias) {
+		options.Model = alias
+	}
+	if strings.HasPrefix(options.Model, "-") || strings.ContainsFunc(options.Model, func(r rune) bool { return r == '`' || r == ' ' || !unicode.IsPrint(r) }) {
+		return nil, fmt.Errorf("%q is not a model; use sonnet, opus, fable or a model id", options.Model)
+	}
+	if !(options.Budget > 0) || options.Timeout <= 0 {
+		return nil, fmt.Errorf("the review's budget (%v) and timeout (%v) must be above zero", options.Budget, options.Timeout)
+	}
+	if asked.Skip == "" {
+		options.Store = s.openStore()
+	}
+	return options, nil
+}
+
+// openStore returns a store that keeps nothing where there is no folder to trust.
+func (s *request) openStore() review.Store {
+	dir := s.asked.CacheDir
+	if dir != "" && s.repositoryControls(dir) {
+		s.Notes = append(s.Notes, finding.Note{Message: fmt.Sprintf("saved reviews are not used: `%s` holds tracked files or is reached by a link, so a commit could forge them", dir)})
+		return review.Store{}
+	}
+	store, err := review.OpenStore(dir, s.Repo)
+	if err != nil && !s.asked.SavedOnly {
+		s.Notes = append(s.Notes, finding.Note{Message: err.Error()})
+	}
+	return store
+}
+
+// repositoryControls reports whether a commit decides what a folder holds or where it leads.
+func (s *request) repositoryControls(dir string) bool {
+	t := s.Head.Tree
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return true
+	}
+	// The way to the repository may hold links too, so each folder on the way is tried.
+	for at := abs; at != filepath.Dir(at); at = filepath.Dir(at) {
+		if p := t.Rel(realPath(at)); t.Tracked(p) {
+			return true
+		}
+	}
+	if p := t.Rel(realPath(abs)); !tree.IsAbs(p) {
+		for file := range t.Files(p) {
+			if t.Tracked(file) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *request) reviewSubject() *review.Subject {
+	subject := &review.Subject{Tree: s.Head.Tree, Documents: s.Selected(s.Head), RuleFindings: s.Head.Findings, Now: s.Options.Now}
+	if s.Base != nil {
+		subject.Change = review.NewChange(s.Base.Project, s.Head.Tree, s.Change, s.AtRisk)
+	}
+	return subject
+}
+
+func (s *request) savedRuns(store review.Store) []*review.Run {
+	runs, problems := store.Runs(s.Options.User)
+	for _, problem := range problems {
+		s.Notes = append(s.Notes, finding.Note{Message: problem.Error()})
+	}
+	// A report that reads nothing outside the repository may be passed around, and must not quote the user's own files.
+	private := func(p string) bool { return tree.IsAbs(p) && s.Head.Document(p) == nil }
+	for _, run := range runs {
+		run.Forget(private)
+	}
+	return slices.DeleteFunc(runs, func(run *review.Run) bool { return len(run.Reviews) == 0 })
+}
+
+// savedAnalysis shows each file's newest review. It never gates, since it may be out of date.
+func (s *request) savedAnalysis(subject *review.Subject, store review.Store) (*Analysis, []finding.Finding) {
+	saved := s.savedRuns(store)
+	if len(saved) == 0 {
+		return nil, nil
+	}
+	merged := *saved[0]
+	merged.Scope, merged.Reviews = "saved reviews, the last on "+merged.Started.Format(time.DateOnly), subject.Newest(saved)
+	result := describeAnalysis(subject, &merged, merged.Reviews, saved)
+	result.CostUSD = saved[0].CostUSD()
+	return result, subject.Findings(merged.Reviews)
+}

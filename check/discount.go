@@ -1,0 +1,87 @@
+package check
+
+import (
+	"cmp"
+	"crypto/sha256"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/kits"
+	"github.com/claudevet/claudevet/check/internal/load"
+)
+
+// discount lowers what the team did not write, and has findings with one cause cost once.
+// It follows the comparison, so that nothing which it learns from history decides what is new.
+func (s *session) discount(world *claim.World) {
+	s.lowerInstalled(s.Head.Findings, world)
+	s.Head.chargeOnce()
+	if s.Base != nil {
+		s.lowerInstalled(s.Base.Findings, world.Base)
+		s.lowerInstalled(s.Fixed, world.Base)
+		s.Base.chargeOnce()
+	}
+}
+
+func (s *session) lowerInstalled(findings []finding.Finding, world *claim.World) {
+	evidence := map[*claim.Page]string{}
+	for i := range findings {
+		f := &findings[i]
+		page := world.PageAt(f.File)
+		if page == nil || f.Kind == finding.Security || s.Policy.Severity(f.Rule, f.File) != "" || isBrokenFromOutside(f, page) {
+			if f.Severity != finding.Low {
+				f.Installed = ""
+			}
+			continue
+		}
+		if _, known := evidence[page]; !known {
+			evidence[page] = kits.Evidence(page)
+		}
+		// The next update would undo an edit, so none is made unasked.
+		if f.Installed = cmp.Or(evidence[page], f.Installed); f.Installed != "" {
+			f.Severity, f.SureFix = finding.Low, false
+		}
+	}
+}
+
+// isBrokenFromOutside reports whether the change brought a fault to a file whose text it left alone.
+func isBrokenFromOutside(f *finding.Finding, page *claim.Page) bool {
+	if f.Status != finding.New {
+		return false
+	}
+	old := page.AtBase()
+	return old != nil && old.Doc.Text.Source == page.Doc.Text.Source
+}
+
+// chargeOnce has a finding count as the first with its cause: one folder that went, or the same line in an identical file.
+func (of *side) chargeOnce() {
+	type mention struct{ file, subject string }
+	folders := map[mention]string{}
+	for _, o := range of.Claims {
+		if o.Verdict == claim.False && o.Report.Folder != "" {
+			folders[mention{o.Page.Doc.Path, o.Subject}] = o.Report.Folder
+		}
+	}
+	type cause struct {
+		content               [sha256.Size]byte
+		rule, subject, folder string
+	}
+	contents, first := map[*load.Document][sha256.Size]byte{}, map[cause]string{}
+	for i := range of.Findings {
+		f := &of.Findings[i]
+		doc := of.Document(f.File)
+		// Each copy of a credential has to go, and a link or an unread file has no content to compare.
+		if doc == nil || len(doc.Raw) == 0 || f.Kind == finding.Security {
+			continue
+		}
+		if _, known := contents[doc]; !known {
+			contents[doc] = sha256.Sum256(doc.Raw)
+		}
+		key := cause{content: contents[doc], rule: f.Rule, subject: f.Subject}
+		if key.folder = folders[mention{f.File, f.Subject}]; key.folder != "" {
+			key.subject = ""
+		}
+		if first[key] = cmp.Or(first[key], f.Fingerprint); first[key] != f.Fingerprint {
+			f.CountsAs = first[key]
+		}
+	}
+}

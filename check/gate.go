@@ -1,0 +1,103 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/config"
+)
+
+// Gate is one condition for passing.
+type Gate struct {
+	// Name is "max-drop", "min-score", "fail-on" or "gate-analysis".
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	// Detail is a clause that gives the figure and the limit.
+	Detail string `json:"detail"`
+}
+
+// gateBase is what the gates need to know of the commit that a change is compared with.
+type gateBase struct {
+	// Scored is false if it had no instruction files.
+	Scored bool
+}
+
+// applyPolicy returns the gates that a policy sets, and the findings that fail one. The base is nil where there is none.
+// With a base, only new findings count against max-drop and fail-on.
+func applyPolicy(policy *config.Policy, counted []finding.Finding, score *int, base *gateBase) (gates []Gate, failing []finding.Finding) {
+	gates = []Gate{}
+	add := func(gate Gate, causes []finding.Finding) {
+		if gates = append(gates, gate); !gate.Passed {
+			failing = append(failing, causes...)
+		}
+	}
+	answerable, adjective := counted, ""
+	if base != nil {
+		answerable, adjective = slices.DeleteFunc(slices.Clone(counted), func(f finding.Finding) bool { return f.Status != finding.New }), "new "
+		add(dropGate(answerable, policy.MaxDrop), atLeast(answerable, finding.Med))
+	}
+	switch least := policy.MinScore; {
+	case least == nil:
+	case policy.Ratchet && base != nil:
+		added := atLeast(answerable, finding.Med)
+		add(ratchetGate(score, *least, base, added), added)
+	default:
+		gate := scoreGate(score, *least)
+		if policy.Ratchet && !gate.Passed {
+			gate.Detail += "; the ratchet applies only with a base"
+		}
+		add(gate, counted)
+	}
+	if severity := policy.FailOn; severity != "" {
+		add(severityGate(answerable, severity, adjective), atLeast(answerable, severity))
+	}
+	return gates, failing
+}
+
+// allPassed reports whether no gate failed.
+func allPassed(gates []Gate) bool {
+	return !slices.ContainsFunc(gates, func(g Gate) bool { return !g.Passed })
+}
+
+func dropGate(fresh []finding.Finding, maxDrop *int) Gate {
+	limit := 0
+	if maxDrop != nil {
+		limit = *maxDrop
+	}
+	_, drop := Score(atLeast(fresh, finding.Med))
+	return Gate{Name: "max-drop", Passed: drop <= limit, Detail: fmt.Sprintf("new high and med findings cost %d points; the limit is %d", drop, limit)}
+}
+
+func scoreGate(score *int, least int) Gate {
+	if score == nil {
+		return Gate{Name: "min-score", Detail: fmt.Sprintf("there are no instruction files to score; the minimum is %d", least)}
+	}
+	return Gate{Name: "min-score", Passed: *score >= least, Detail: fmt.Sprintf("the score is %d; the minimum is %d", *score, least)}
+}
+
+// ratchetGate lets a change pass below the minimum, unless it adds high or med findings or deletes the last instruction file.
+func ratchetGate(score *int, least int, base *gateBase, added []finding.Finding) Gate {
+	gate := scoreGate(score, least)
+	switch {
+	case gate.Passed, score == nil && base.Scored:
+	case len(added) > 0:
+		gate.Detail += "; below it, the ratchet allows no new high or med finding"
+	default:
+		gate.Passed = true
+		gate.Detail += "; the ratchet lets this change pass, as it adds no high or med finding"
+	}
+	return gate
+}
+
+func severityGate(findings []finding.Finding, severity finding.Severity, adjective string) Gate {
+	count, phrase := len(atLeast(findings, severity)), "findings are"
+	if count == 1 {
+		phrase = "finding is"
+	}
+	return Gate{Name: "fail-on", Passed: count == 0, Detail: fmt.Sprintf("%d %s%s at least %s", count, adjective, phrase, severity)}
+}
+
+func atLeast(findings []finding.Finding, severity finding.Severity) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Severity.Points() < severity.Points() })
+}

@@ -1,0 +1,105 @@
+package review
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/claim/targets"
+	"github.com/claudevet/claudevet/check/internal/config"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/display"
+)
+
+// choice says which files get a review of their own, and in which the lines at risk are reviewed.
+type choice struct {
+	reviews, reviewsRisk func(*load.Document) bool
+	// scope is "" where the change decides.
+	scope string
+}
+
+func (s *Subject) choose(all []unit, options *Options) (choice, error) {
+	always := func(*load.Document) bool { return true }
+	switch {
+	case len(options.Only) > 0:
+		docs := slices.Concat(all...)
+		for _, pattern := range options.Only {
+			if !slices.ContainsFunc(docs, func(doc *load.Document) bool { return s.matches(pattern, doc) }) && !slices.Contains(fileTypes, pattern) {
+				return choice{}, fmt.Errorf("no instruction file matches %q; give a path, a glob or one of the types %s", pattern, strings.Join(fileTypes, ", "))
+			}
+		}
+		matched := func(doc *load.Document) bool {
+			return slices.ContainsFunc(options.Only, func(pattern string) bool { return s.matches(pattern, doc) })
+		}
+		return choice{matched, matched, "only `" + strings.Join(options.Only, "`, `") + "`"}, nil
+	case s.Change == nil || options.All:
+		return choice{always, always, "all files"}, nil
+	}
+	return choice{s.Change.edited, always, ""}, nil
+}
+
+// describe says in a few words what the jobs cover, or why there are none.
+func (c choice) describe(jobs []*job) string {
+	switch {
+	case len(jobs) == 0 && c.scope == "":
+		return "this change edits no instruction file and puts no line at risk"
+	case len(jobs) == 0:
+		return "there is no instruction file to review (" + c.scope + ")"
+	case c.scope != "":
+		return c.scope
+	}
+	var parts []string
+	if atRisk := jobs[0].atRisk; len(atRisk) > 0 {
+		parts = append(parts, display.Count(len(atRisk), "line")+" at risk")
+	}
+	if edited := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.path() == "" }); len(edited) > 0 {
+		parts = append(parts, display.Count(len(edited), "edited file"))
+	}
+	return strings.Join(parts, " and ")
+}
+
+// fileTypes are the words that choose files by their role.
+var fileTypes = []string{
+	string(load.ClaudeMD), string(load.LocalMD), string(load.AgentsMD), string(load.Imported), string(load.Rule),
+	string(load.Skill), string(load.SkillFile), string(load.Command), string(load.Subagent),
+	string(load.MemoryIndex), string(load.MemoryTopic), string(load.Included), "memory", "user",
+}
+
+func (s *Subject) matches(pattern string, doc *load.Document) bool {
+	switch {
+	case pattern == "memory":
+		return doc.IsMemory()
+	case pattern == "user":
+		return reviewerOf(doc) == userReviewer
+	case slices.Contains(fileTypes, pattern):
+		return pattern == string(doc.Type)
+	}
+	glob := path.Clean(filepath.ToSlash(expandHome(pattern)))
+	globs := config.Globs{s.Tree.Rel(glob), tree.Join(s.Tree.Repo().Prefix, glob)}
+	if tree.IsAbs(glob) {
+		globs = globs[:1]
+	}
+	return globs.Match(doc.Path) || slices.ContainsFunc(doc.Aliases, globs.Match)
+}
+
+func expandHome(p string) string {
+	if rest, ok := strings.CutPrefix(p, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return p
+}
+
+// changedTargets returns the paths that a document names and the change touches. A folder that merely holds a change is left out.
+func (s *Subject) changedTargets(doc *load.Document) []string {
+	named := targets.Of(doc, s.Tree)
+	if old := s.Change.before(doc); old != nil {
+		named = slices.Concat(named, targets.Of(old, s.Change.base.Tree))
+	}
+	return slices.DeleteFunc(named, func(p string) bool { return !s.Change.touches(p) })
+}

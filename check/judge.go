@@ -1,0 +1,114 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/config"
+	"github.com/claudevet/claudevet/check/internal/crash"
+	"github.com/claudevet/claudevet/check/internal/dismissal"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/memory"
+	"github.com/claudevet/claudevet/check/internal/parallel"
+	"github.com/claudevet/claudevet/check/internal/rules"
+)
+
+func (s *session) discover() (err error) {
+	if s.Head.Project, err = load.Discover(s.Head.Tree, s.Discovery); err != nil || s.Base == nil {
+		return err
+	}
+	var diff sync.WaitGroup
+	defer diff.Wait()
+	diff.Go(func() { s.Change.Diff() })
+	if s.Base.Project, err = load.Discover(s.Base.Tree, s.Discovery); err != nil {
+		return fmt.Errorf("at the base: %w", err)
+	}
+	return nil
+}
+
+func (s *session) judgeOnce(ctx context.Context, world *claim.World) error {
+	var baseErr error
+	var sides sync.WaitGroup
+	if s.Base != nil {
+		sides.Go(func() { baseErr = s.applyRules(s.Base, world.Base) })
+	}
+	err := s.applyRules(s.Head, world)
+	sides.Wait()
+	if err = cmp.Or(context.Cause(ctx), err, baseErr); err != nil {
+		return err
+	}
+	s.Fixed = []finding.Finding{}
+	if s.Base != nil {
+		s.compare()
+	}
+	s.discount(world)
+	return nil
+}
+
+func (s *session) applyRules(to *side, world *claim.World) error {
+	input := &rules.Input{}
+	if world.Base != nil {
+		input.Base = world.Base.Project
+	}
+	input.Project, input.Now, input.StaleDays, input.TokenBudget = to.Project, s.Options.Now, s.Policy.StaleDays, s.Policy.TokenBudget
+	input.MemoryChanged, input.Survey = to.Tree.LastChanged(memory.Paths(to.Project)), s.Options.survey
+	if s.Options.User {
+		input.HasTool = func(name string) bool {
+			_, err := exec.LookPath(name)
+			return err == nil
+		}
+	}
+	outputs, failures := make([]rules.Output, len(rules.All)), make([]error, len(rules.All))
+	outcomes := make([][]*claim.Outcome, len(rules.All))
+	// About this many rules wait for history at once.
+	const waiting = 8
+	parallel.With(runtime.GOMAXPROCS(0)+waiting, len(rules.All), func(i int) {
+		rule := rules.All[i]
+		if !s.ruleRuns(rule) {
+			return
+		}
+		outputs[i], outcomes[i], failures[i] = runRule(rule, input, world)
+		if rule.Off {
+			outputs[i].Findings = slices.DeleteFunc(outputs[i].Findings, func(f finding.Finding) bool { return s.Policy.Severity(f.Rule, f.File) == "" })
+		}
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return err
+	}
+	var found []finding.Finding
+	for _, output := range outputs {
+		found, to.Unchecked = append(found, output.Findings...), append(to.Unchecked, output.Unchecked...)
+	}
+	to.Findings, to.Claims = s.Finish(to, rules.WithoutRepeats(found)), slices.Concat(outcomes...)
+	to.Dismissals = dismissal.Read(to.Config, s.Personal, s.Selected(to), ruleIDs())
+	return nil
+}
+
+func (s *session) ruleRuns(rule *rules.Rule) bool {
+	return s.Policy.Enables(rule.ID) || !rule.Off && s.Policy.Rules[rule.ID] != config.Off
+}
+
+// runRule has the engine judge a rule's kinds of claim, or runs its own check. A panic in either is an error that names the rule.
+func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output rules.Output, outcomes []*claim.Outcome, err error) {
+	err = crash.Catch(func() {
+		if rule.Check != nil {
+			output = rule.Run(input)
+			return
+		}
+		for _, kind := range rule.Claims {
+			outcomes = append(outcomes, kind.Judge(world)...)
+		}
+		output = rule.ReportClaims(outcomes)
+	})
+	if err != nil {
+		err = fmt.Errorf("the rule %s %w; please report this, and set the rule to `off` meanwhile", rule.ID, err)
+	}
+	return output, outcomes, err
+}

@@ -1,0 +1,199 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/config"
+	"github.com/claudevet/claudevet/check/internal/dismissal"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/risk"
+	"github.com/claudevet/claudevet/check/internal/rules"
+	"github.com/claudevet/claudevet/check/internal/tree"
+)
+
+// session is an open repository with the trees to check and the policy that applies.
+type session struct {
+	Options Options
+	Repo    *tree.Repo
+	// Policy has the options' values in place of the configuration's.
+	Policy config.Policy
+	// Personal holds the user's own dismissals.
+	Personal *config.Config
+	// Base and Change are nil without a base.
+	Head, Base *side
+	Change     *tree.Change
+	// Snapshot is the base, if Options.Since names one.
+	Snapshot  tree.Snapshot
+	Discovery load.Options
+	Notes     []finding.Note
+	// Fixed are the base's findings that are gone, once judged.
+	Fixed []finding.Finding
+	// AtRisk are the lines that the change may have made untrue, once judged.
+	AtRisk []risk.Line
+}
+
+// side is one tree and, once judged, what was found in it.
+type side struct {
+	Tree       *tree.Tree
+	Config     *config.Config
+	Project    *load.Project
+	Findings   []finding.Finding
+	Unchecked  []rules.Identity
+	Claims     []*claim.Outcome
+	Dismissals *dismissal.Set
+}
+
+// openSession lists the trees and reads the configuration; nothing is discovered or judged yet.
+func openSession(ctx context.Context, options Options) (*session, error) {
+	if options.Now.IsZero() {
+		options.Now = time.Now()
+	}
+	repo, err := tree.Open(ctx, cmp.Or(options.Dir, "."), tree.Options{
+		Layout:     load.Layout,
+		Outside:    options.looksOutside(),
+		AnyOwner:   options.Checkout != nil,
+		Overlay:    options.Overlay,
+		Executable: options.Executable,
+		WorkTree:   options.Head == "",
+		Edits:      options.Base != "" || options.Since != "" || options.Checkout != nil,
+	})
+	if err != nil {
+		return nil, err
+	}
+	s := &session{Options: options, Repo: repo, Head: &side{}}
+	for _, step := range []func() error{s.listTrees, s.readPolicy, s.readPersonal, s.planDiscovery} {
+		if err := step(); err != nil {
+			s.Close()
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// Close releases the repository.
+func (s *session) Close() { s.Repo.Close() }
+
+func (s *session) listTrees() error {
+	base, err := s.baseCommit()
+	if err != nil {
+		return err
+	}
+	if base == "" {
+		s.Head.Tree, err = s.headTree()
+		return err
+	}
+	atBase := tree.Start(func() (*tree.Tree, error) { return s.Repo.At(base) })
+	s.Head.Tree, err = s.headTree()
+	listed, baseErr := atBase()
+	if err = cmp.Or(err, baseErr); err != nil {
+		return err
+	}
+	s.Base = &side{}
+	if s.Base.Tree, err = listed.Beside(s.Head.Tree); err != nil {
+		return err
+	}
+	s.Change = tree.Compare(s.Base.Tree, s.Head.Tree)
+	return nil
+}
+
+func (s *session) headTree() (*tree.Tree, error) {
+	if s.Options.Head == "" {
+		return s.Repo.WorkTree()
+	}
+	commit, err := s.Repo.Commit(s.Options.Head)
+	if err != nil {
+		return nil, err
+	}
+	return s.Repo.At(commit)
+}
+
+func (s *session) baseCommit() (string, error) {
+	if s.Options.Checkout != nil {
+		return s.Options.Checkout.prepare(s.Repo)
+	}
+	if s.Options.Since != "" {
+		var err error
+		s.Snapshot, err = s.Repo.OpenSnapshot(s.Options.Since)
+		return s.Snapshot.Commit, err
+	}
+	if s.Options.Base == "" {
+		return "", nil
+	}
+	base, err := s.Repo.Commit(s.Options.Base)
+	if err != nil && s.Options.Base == "HEAD" && s.Repo.Unborn() {
+		// A pre-commit hook must let the first commit through.
+		s.Notes = append(s.Notes, finding.Note{Message: "this branch has no commit yet, so there is no base to compare with"})
+		return "", nil
+	}
+	if err != nil {
+		return "", fmt.Errorf("the base: %w", err)
+	}
+	head, err := s.Repo.Commit(cmp.Or(s.Options.Head, "HEAD"))
+	if err != nil {
+		return "", fmt.Errorf("the head: %w", err)
+	}
+	return s.Repo.MergeBase(base, head)
+}
+
+func (s *session) planDiscovery() (err error) {
+	s.Discovery = load.Options{Include: s.Policy.Include, Exclude: s.Policy.Exclude, Cache: cmp.Or(s.Options.cache, new(load.Cache))}
+	if s.Options.User {
+		if s.Discovery.HomeDir, s.Discovery.ConfigDir, err = userFolder("CLAUDE_CONFIG_DIR", ".claude"); err != nil {
+			return err
+		}
+	}
+	if s.Options.MemoryDir != "" {
+		dir, err := filepath.Abs(s.Options.MemoryDir)
+		if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
+			return fmt.Errorf("the memory folder %s does not exist", s.Options.MemoryDir)
+		}
+		s.Discovery.MemoryDirs = []string{dir}
+	}
+	switch s.Options.Runtime {
+	case "", "claude":
+	case "codex":
+		_, codexHome, err := userFolder("CODEX_HOME", ".codex")
+		s.Discovery.CodexMemory = filepath.Join(codexHome, "memories")
+		return err
+	default:
+		return fmt.Errorf("%q is not a runtime; use claude or codex", s.Options.Runtime)
+	}
+	return nil
+}
+
+// userFolder returns the home and a tool's folder: the one that a variable names, or else the default in the home.
+func userFolder(variable, name string) (home, dir string, err error) {
+	home, err = os.UserHomeDir()
+	if dir = os.Getenv(variable); dir == "" {
+		if err != nil {
+			return "", "", fmt.Errorf("cannot find ~/%s: %w; set %s", name, err, variable)
+		}
+		dir = filepath.Join(home, name)
+	}
+	dir, err = filepath.Abs(dir)
+	return home, dir, err
+}
+
+// Selects reports whether a file belongs to the folder that is checked.
+func (s *session) Selects(doc *load.Document) bool {
+	inside := func(p string) bool { return tree.IsAbs(p) || tree.Within(p, s.Repo.Prefix) }
+	return inside(doc.Path) || slices.ContainsFunc(doc.Aliases, inside) || doc.Type == load.Imported && inside(doc.Home)
+}
+
+// Selected returns the files of a side that belong to the folder that is checked.
+func (s *session) Selected(of *side) []*load.Document {
+	return slices.DeleteFunc(slices.Clone(of.Project.Documents), func(doc *load.Document) bool { return !s.Selects(doc) })
+}
+
+// Document returns the instruction file at a real path, or nil.
+func (of *side) Document(path string) *load.Document {
+	return load.Find(of.Project.Documents, path)
+}
