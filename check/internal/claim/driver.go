@@ -54,17 +54,46 @@ func (k *Kind[C]) decide(m Mention[C], r *Resolution) *Outcome {
 	if r.holds {
 		o.Verdict = True
 	}
-	for i := range r.Faults {
-		fault := &r.Faults[i]
-		guard, why := k.overruling(Case[C]{m, fault})
-		if guard == "" {
+	for _, fault := range r.Faults {
+		weakness, guard, why := k.weigh(Case[C]{m, &fault})
+		switch {
+		case guard == "" && o.Verdict != False:
 			report := fault.Report()
-			o.Verdict, o.Report, o.Guard = False, &report, ""
+			o.Verdict, o.Report, o.Guard, o.weakness = False, &report, "", weakness
+		case guard == "" && weakness == "":
+			o.weakness = ""
+		case o.Verdict == Unchecked && o.Guard == "":
+			o.Guard, o.reason, o.overruled = guard, why, &fault
+		}
+		if o.Verdict == False && o.weakness == "" {
 			break
 		}
-		if o.Guard == "" && !r.holds {
-			o.Guard, o.reason, o.overruled = guard, why, fault
-		}
+	}
+	if o.Verdict == False && o.Report.Low {
+		o.weakness = noProof
 	}
 	return o
+}
+
+// Why a false claim is low.
+const (
+	noProof      = "the evidence is no proof"
+	writtenLater = "the line is not known to be older than that"
+)
+
+// weigh returns why a fault is no proof, or "", and the guard that overrules it, if one does.
+// Whoever writes a name that is not there often means it, so a removal proves only an older line wrong.
+func (k *Kind[C]) weigh(c Case[C]) (weakness, guard, why string) {
+	if guard, why = k.overruling(c); guard != "" {
+		return "", guard, why
+	}
+	switch {
+	case c.Evidence == Plausible:
+		return noProof, "", ""
+	case c.Evidence == Unlisted, c.LineIsOlder(c.Claim.spot(), c.Loss):
+		return "", "", ""
+	}
+	c.Evidence = Plausible
+	guard, why = k.overruling(c)
+	return writtenLater, guard, why
 }

@@ -23,6 +23,8 @@ type Outcome struct {
 	// Guard names the guard that overruled the strongest evidence, if one did.
 	Guard string
 
+	// weakness says why a false claim is low, and is "" for one that is proven.
+	weakness string
 	// The reason is put into words only when it is asked for.
 	at, reason string
 	overruled  *Fault
@@ -32,14 +34,19 @@ type Outcome struct {
 // IsListed reports whether the outcome is shown and counted.
 func (o *Outcome) IsListed() bool { return !o.Tentative || o.Verdict != Unchecked || o.Guard != "" }
 
+// IsProven reports whether the claim is false on evidence that may block a merge.
+func (o *Outcome) IsProven() bool { return o.Verdict == False && o.weakness == "" }
+
 // Sought says what was looked for, and where.
 func (o *Outcome) Sought() string { return o.sought() }
 
 // Reason gives the evidence or the guard that decided.
 func (o *Outcome) Reason() string {
 	switch {
-	case o.Verdict == False:
+	case o.IsProven():
 		return o.Report.Message
+	case o.Verdict == False:
+		return fmt.Sprintf("%s (low: %s)", o.Report.Message, o.weakness)
 	case o.Verdict == True && o.reason == "":
 		return fmt.Sprintf("found: `%s`", o.at)
 	case o.Verdict == Unchecked && o.Guard != "":

@@ -5,20 +5,21 @@ import "slices"
 // Evidence is how strongly the repository shows a claim to be false.
 type Evidence uint8
 
-// The grades of evidence, the weakest first.
+// The grades of evidence, the weakest first. The grade alone decides whether a finding has its rule's severity, or is low.
 const (
-	// Plausible is a thing that is missing, and stated plainly beside things that exist.
+	// Plausible is low: a thing that is missing and may never have been meant to exist, or any evidence that its kind doubts.
 	Plausible Evidence = iota + 1
-	// Unlisted is a thing that is missing from a closed list, such as a manifest's scripts, or is there in another case.
+	// Unlisted is a parsed fact: an import or a link that leads nowhere, or a name that a completely read list lacks.
 	Unlisted
-	// RemovedEarlier was defined when the line was written, and RemovedByChange at the base.
+	// RemovedEarlier went in history, and RemovedByChange since the base. The driver makes both Plausible unless the line is older than that.
 	RemovedEarlier
 	RemovedByChange
 )
 
 // Resolution is what a kind found when it looked a claim up.
 type Resolution struct {
-	// Faults are the evidence against the claim, the strongest first. The first that no guard overrules makes it false.
+	// Faults are the evidence against the claim. The first that no guard overrules makes it false and words the finding,
+	// which is low unless one such fault is better than Plausible.
 	Faults []Fault
 
 	// Without such a fault the claim is true if it holds, and else unchecked.
@@ -59,16 +60,24 @@ type Fault struct {
 	Report func() Report
 }
 
+// WeakIf grades the fault as Plausible where its kind has a doubt.
+func (f Fault) WeakIf(doubt bool) Fault {
+	if doubt {
+		f.Evidence = Plausible
+	}
+	return f
+}
+
 // Report is what a user is told of a false claim.
 type Report struct {
 	// Message gives the evidence.
 	Message, Suggestion string
 	// MovedTo is the repository path at which the thing now is, when that is known.
 	MovedTo string
-	// Fixes make the claim true. They need no judgement, unless the report is Unsure of them.
+	// Fixes make the claim true. They need no judgement, unless the report is Unsure of them or the finding is low.
 	Fixes  []Fix
 	Unsure bool
-	// Low keeps the finding from blocking a merge, for evidence that is not yet shown to be right nine times in ten.
+	// Low has the effect of WeakIf, which takes its place.
 	Low bool
 	// Subject replaces the claim's, where the fault is about more than the claim names.
 	Subject string

@@ -36,6 +36,7 @@ type World struct {
 type shared struct {
 	sources      Sources
 	earlierTexts lazy.Map[tree.Version, string]
+	earlierLines lazy.Map[tree.Version, lineSet]
 	filesBefore  lazy.Map[fileOfCommit, *textfile.Text]
 }
 

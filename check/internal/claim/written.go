@@ -7,6 +7,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -18,8 +19,87 @@ func (w *World) Oldest() *World {
 	return w
 }
 
-// WhenWritten returns the step of history since which the page has held a text, through renames of its file.
-// It returns nil if that cannot be known, or if the change under test wrote the text.
+// LineIsOlder reports whether the line at a spot was last written before a loss. A nil loss stands for the change under test.
+// It is false where history cannot tell.
+func (p *Page) LineIsOlder(s *Spot, loss *Loss) bool {
+	if loss == nil || loss.Step == nil {
+		return p.Base != nil && p.oldestWith(p.lineKeyAt(s)) != nil
+	}
+	written := p.LineWritten(s)
+	return written != nil && written.Age > loss.Step.Age
+}
+
+// LineWritten returns the step of history that last wrote the line at a spot. To move or realign a line is not to write it.
+// It returns nil if that cannot be known, or if the change under test wrote the line.
+func (p *Page) LineWritten(s *Spot) *tree.Step {
+	key := p.lineKeyAt(s)
+	page := p.oldestWith(key)
+	if page == nil {
+		return nil
+	}
+	return page.heldSince(func(version tree.Version) bool {
+		return p.earlierLines.Get(version, func() lineSet { return linesIn(p.TextOf(version)) })[key]
+	})
+}
+
+// lineSet holds the keys of a text's lines.
+type lineSet map[string]bool
+
+var linesOf = Once(func(s *Source) lineSet { return linesIn(s.Text.Source) })
+
+func linesIn(text string) lineSet {
+	lines := lineSet{}
+	for line := range strings.Lines(text) {
+		lines[lineKey(line)] = true
+	}
+	return lines
+}
+
+// lineKey leaves out what tools and neighbours change: spacing, a list's bullet or number, a drawing's branches.
+func lineKey(line string) string {
+	words := strings.Fields(line)
+	for len(words) > 1 && strings.Trim(words[0], "-*+>|`\\.)0123456789│├└─") == "" {
+		words = words[1:]
+	}
+	return strings.Join(words, " ")
+}
+
+var lineKeys = Once(func(*Source) *lazy.Map[int, string] { return &lazy.Map[int, string]{} })
+
+func (p *Page) lineKeyAt(s *Spot) string {
+	line, _ := p.Doc.Text.Position(s.Start)
+	return lineKeys(p.Source).Get(line, func() string { return lineKey(p.Doc.Text.Line(line)) })
+}
+
+// oldestWith returns the page that had one of this page's lines at the base, or nil. Without a base that is this page.
+func (p *Page) oldestWith(key string) *Page {
+	if p.Base == nil {
+		return p
+	}
+	if old := p.AtBase(); old != nil && (old.Source == p.Source || linesOf(old.Source)[key]) {
+		return old
+	}
+	return linesTakenOut(p.World)[key]
+}
+
+// linesTakenOut maps each line that the change took out of a page to that page at the base.
+var linesTakenOut = Once(func(w *World) map[string]*Page {
+	from := map[string]*Page{}
+	for _, old := range w.Base.Pages {
+		now := w.PageAt(old.Doc.Path)
+		if now != nil && now.Source == old.Source {
+			continue
+		}
+		for key := range linesOf(old.Source) {
+			if now == nil || !linesOf(now.Source)[key] {
+				from[key] = old
+			}
+		}
+	}
+	return from
+})
+
+// WhenWritten is LineWritten for any text, such as a name on a line that was edited since.
 func (p *Page) WhenWritten(text string) *tree.Step {
 	page := p
 	if p.Base != nil {
@@ -27,24 +107,29 @@ func (p *Page) WhenWritten(text string) *tree.Step {
 			return nil
 		}
 	}
+	return page.heldSince(func(version tree.Version) bool { return strings.Contains(p.TextOf(version), text) })
+}
+
+// heldSince returns the step since which the page, or a file that it got the text from, has held a text, or nil.
+func (p *Page) heldSince(holds func(tree.Version) bool) *tree.Step {
 	history := p.History()
-	if !page.Tree.Tracked(page.Doc.Path) && len(history.Versions(page.Doc.Path)) == 0 || !history.HasOldFiles() {
+	if !p.Tree.Tracked(p.Doc.Path) && len(history.Versions(p.Doc.Path)) == 0 || !history.HasOldFiles() {
 		return nil
 	}
-	const maxRenames = 4
-	file, newerThan := page.Doc.Path, -2
-	for renames := 0; ; renames++ {
+	const maxMoves = 4
+	file, newerThan := p.Doc.Path, -2
+	for moves := 0; ; moves++ {
 		versions := versionsInOneLife(history.Versions(file), newerThan)
 		// A text is rarely taken out and put back, so halving finds the version before it.
-		i := sort.Search(len(versions), func(i int) bool { return !strings.Contains(p.TextOf(versions[i]), text) })
+		i := sort.Search(len(versions), func(i int) bool { return !holds(versions[i]) })
 		if i == len(versions) {
 			return history.Start
 		}
 		step := versions[i].Until
-		if versions[i].Exists() || step.Change == nil || renames == maxRenames {
+		if step.Change == nil || moves == maxMoves {
 			return step
 		}
-		if file, newerThan = p.forerunner(file, step, text), step.Age-1; file == "" {
+		if file, newerThan = p.forerunner(versions[i], holds), step.Age-1; file == "" {
 			return step
 		}
 	}
@@ -59,11 +144,16 @@ func versionsInOneLife(versions []tree.Version, newerThan int) []tree.Version {
 	return versions
 }
 
-// forerunner returns the file from which a step moved a text into a new one, or "".
-func (p *Page) forerunner(file string, step *tree.Step, text string) string {
-	for _, other := range []string{earlierName(file, step), tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), "CLAUDE.md", "AGENTS.md"} {
-		before, changed := p.History().VersionAfter(step.Previous(), other)
-		if changed && before.Until == step && strings.Contains(p.TextOf(before), text) {
+// forerunner returns the file from which a text came into a version that lacked it, or "".
+func (p *Page) forerunner(lacking tree.Version, holds func(tree.Version) bool) string {
+	step := lacking.Until
+	// Text is often moved out of these files.
+	others := []string{tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), tree.Join(p.Doc.Home, ".claude/CLAUDE.md"), "CLAUDE.md", "AGENTS.md"}
+	if !lacking.Exists() {
+		others = slices.Insert(others, 0, earlierName(lacking.Path, step))
+	}
+	for _, other := range others {
+		if before, changed := p.History().VersionAfter(step.Previous(), other); changed && before.Until == step && holds(before) {
 			return other
 		}
 	}

@@ -28,9 +28,9 @@ func (p *Pass) reportClaim(o *claim.Outcome) {
 	doc, report := o.Page.Doc, o.Report
 	f := finding.Finding{
 		Ref: o.Page.TextAt(o.Spot), Subject: cmp.Or(report.Subject, o.Subject), MovedTo: report.MovedTo,
-		Message: report.Message, Suggestion: report.Suggestion, SureFix: len(report.Fixes) > 0 && !report.Unsure,
+		Message: report.Message, Suggestion: report.Suggestion, SureFix: len(report.Fixes) > 0 && !report.Unsure && o.IsProven(),
 	}
-	if f.Installed = report.Installed; report.Low || f.Installed != "" {
+	if f.Installed = report.Installed; !o.IsProven() || f.Installed != "" {
 		f.Severity = finding.Low
 	}
 	for _, fix := range report.Fixes {

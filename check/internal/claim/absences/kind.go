@@ -106,7 +106,6 @@ func resolve(m mention) claim.Resolution {
 	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
 		return claim.Report{
 			Message: fmt.Sprintf("this denies having %s, but there is `%s`", m.Claim.of.words, evidence), Suggestion: "give the command that runs it instead",
-			Low: isFew || !m.Claim.isAlone,
 		}
-	}})
+	}}.WeakIf(isFew || !m.Claim.isAlone))
 }

@@ -79,10 +79,17 @@ func resolve(m mention) claim.Resolution {
 	case m.Claim.need == possible && (m.Base == nil || !m.Change.Removed(resolved)):
 		return claim.Unknown("it is an argument, which need not be a path that exists")
 	}
+	absent := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m) }}
+	absent = absent.WeakIf(m.Claim.need != required && !isInSkillFolder(m) && m.Tree.OtherCase(tree.Join(m.Claim.base, m.Claim.Ref)) == "")
 	if lost := m.LossOf(resolved); lost != nil {
-		return claim.Missing(lost.Fault(func() claim.Report { return reportLoss(m, lost) }))
+		return claim.Missing(lost.Fault(func() claim.Report { return reportLoss(m, lost) }), absent)
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m) }})
+	return claim.Missing(absent)
+}
+
+// isInSkillFolder reports whether the path starts from the skill's folder, where a command does not.
+func isInSkillFolder(m mention) bool {
+	return m.Claim.fromProject && m.Doc.Bundle != "" && m.Exists(tree.Join(m.Doc.Bundle, m.Claim.Ref))
 }
 
 func reportLoss(m mention, lost *claim.Loss) claim.Report {
@@ -95,13 +102,12 @@ func reportLoss(m mention, lost *claim.Loss) claim.Report {
 
 func reportUnlisted(m mention) claim.Report {
 	r, c := report(m, "does not exist", ""), m.Claim
-	r.Low = c.need == likely
 	if other := m.Tree.OtherCase(tree.Join(c.base, c.Ref)); other != "" {
 		return report(m, "differs in case from `"+other+"`, and is not found on Linux", other)
 	}
 	// The usual slip is to start from the wrong folder. That is a guess, so it gets no fix.
-	if inSkill := tree.Join(m.Doc.Bundle, c.Ref); c.fromProject && m.Doc.Bundle != "" && m.Exists(inSkill) {
-		r.Low, r.Suggestion = false, "a command starts in the project's folder, and this file is `"+inSkill+"`"
+	if isInSkillFolder(m) {
+		r.Suggestion = "a command starts in the project's folder, and this file is `" + tree.Join(m.Doc.Bundle, c.Ref) + "`"
 	} else if fromTop := tree.Join(m.Doc.Home, c.Ref); fromTop != c.base && tree.Within(fromTop, c.base) && m.Exists(fromTop) {
 		r.Suggestion = "paths start at the plugin's folder: write `./" + tree.Relative(c.base, fromTop) + "`"
 	}

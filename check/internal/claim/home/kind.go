@@ -98,7 +98,6 @@ func resolve(m mention) claim.Resolution {
 		if folder != tree.Dir || !isDocument || strings.HasPrefix(m.Claim.below, ".") {
 			return claim.Unknown("it is not there, but may be made later or lie on another machine")
 		}
-		report.Low = true
 	}
 	return claim.Missing(claim.Fault{Evidence: claim.Plausible, Report: func() claim.Report { return report }})
 }

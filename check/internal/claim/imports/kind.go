@@ -54,10 +54,11 @@ func resolve(m mention) claim.Resolution {
 	default:
 		return claim.NoClaim()
 	}
+	absent := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return report(m, "does not exist", "") }}
 	if lost := m.LossOf(target); lost != nil {
-		return claim.Missing(lost.Fault(func() claim.Report { return report(m, lost.Fate(), lost.MovedTo()) }))
+		return claim.Missing(lost.Fault(func() claim.Report { return report(m, lost.Fate(), lost.MovedTo()) }), absent)
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return report(m, "does not exist", "") }})
+	return claim.Missing(absent)
 }
 
 func report(m mention, fate, movedTo string) claim.Report {

@@ -48,9 +48,6 @@ var Kind = &claim.Kind[*inventory]{
 			trailsOff := strings.Contains(after, "...") || strings.Contains(after, "…") || prose.PartialCues.In(prose.PlainWords(after).First(2))
 			return trailsOff || !c.Claim.saysAll && prose.PartialCues.In(introduction(c.Page, c.Claim.first))
 		}},
-		{Name: "written-later", Why: "the change wrote this line too", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*inventory]) bool {
-			return !c.SaidAtBase(c.LineAt(&c.Claim.Spot))
-		}},
 	},
 }
 

@@ -41,7 +41,7 @@ func (m *mention) isRunFromWrongFolder() bool {
 }
 
 func (m *mention) reportWrongFolder() claim.Report {
-	report := claim.Report{Low: true, Unsure: true, MovedTo: m.now.path}
+	report := claim.Report{MovedTo: m.now.path}
 	report.Message = fmt.Sprintf("`%s` runs only from `%s/`, which the command does not enter", m.text(), m.now.from)
 	report.Suggestion, report.Fixes = m.rewrite(m.page.Doc.Home, m.now.path)
 	return report

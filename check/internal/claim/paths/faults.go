@@ -22,7 +22,6 @@ func (m *mention) reportLoss() claim.Report {
 		report.Suggestion, report.Fixes = m.rewrite(m.was.from, moved)
 		report.Unsure = !m.isSureMove(moved) || m.leavesItsPackage(m.was.from, moved)
 	}
-	// A reader still finds the first, and the second still shows how to name a file.
 	report.Low = m.staysTrueAsEnd() || m.says().Has(prose.Naming) && !m.wasExact() && m.place != inLink
 	return report
 }
@@ -103,7 +102,6 @@ func (m *mention) reportGap(g gap) claim.Report {
 	if m.isBorrowed(g) {
 		report.Installed = "without a reference to any file of this project"
 	}
-	report.Low = m.mayBeEmptyFolder(g)
 	fromRoot := withoutDots(m.name)
 	climbsWrongly := m.place == inLink && m.dotted && strings.Contains(fromRoot, "/") && m.page.Exists(fromRoot)
 	switch {

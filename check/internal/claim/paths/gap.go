@@ -133,19 +133,6 @@ func (m *mention) doubtInFolder(g gap) string {
 	return unless(IsAboutThisTree(m.page.Page, g.depth), "so many paths of this file are missing that it may be about another repository")
 }
 
-// mayBeEmptyFolder reports whether a folder would lie among a tool's notes and data. Git does not keep it while it is empty.
-func (m *mention) mayBeEmptyFolder(g gap) bool {
-	if !m.isFolder || m.place == inLink || g.depth == 0 || !g.onlyLastName() {
-		return false
-	}
-	for file := range m.page.Tree.Files(g.folder) {
-		if !vocab.IsProse(file) && !vocab.IsData(file) && path.Base(file)[0] != '.' {
-			return false
-		}
-	}
-	return true
-}
-
 func (m *mention) hasSiblingOfItsType(folder string) bool {
 	// The settings in .claude say nothing of what else lies there.
 	return folder != ".claude" && slices.ContainsFunc(m.page.Tree.List(folder), func(name string) bool {

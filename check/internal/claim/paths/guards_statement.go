@@ -18,8 +18,8 @@ type reserve struct {
 
 var reserves = []reserve{
 	{"to-be-made", "the command makes it", claim.Unlisted, func(m *mention) bool { return m.written }},
-	{"placeholder", "it holds a made-up name", claim.Plausible, func(m *mention) bool { return m.template != "" || vocab.HasPlaceholder(m.path()) }},
-	{"sample-link", "the link is part of an example or a quotation", claim.Plausible, func(m *mention) bool {
+	{"placeholder", "it holds a made-up name", claim.Unlisted, func(m *mention) bool { return m.template != "" || vocab.HasPlaceholder(m.path()) }},
+	{"sample-link", "the link is part of an example or a quotation", claim.Unlisted, func(m *mention) bool {
 		isOwnPage := m.page.IsProjectGuide() || m.page.Doc.Type == load.Skill
 		return m.place == inLink && (m.says().Own.Has(prose.Quoted) || m.says().Has(prose.Example|prose.Naming) && !isOwnPage)
 	}},
@@ -44,7 +44,7 @@ func (m *mention) isStatedPlainly() bool {
 // statementGuards overrule the evidence that rests on the path's absence alone.
 var statementGuards = func() []guard {
 	guards := []guard{{Name: "ignored-path", Why: "git ignores that path, so it may be on disk", UpTo: claim.Unlisted, Applies: func(c claim.Case[*mention]) bool {
-		isLinkInOtherCase := c.Claim.place == inLink && c.Evidence == claim.Unlisted
+		isLinkInOtherCase := c.Claim.place == inLink && c.Report().MovedTo != ""
 		return !isLinkInOtherCase && c.Claim.isIgnored() && !c.Claim.isLeftOutByIgnore()
 	}}}
 	for _, r := range reserves {

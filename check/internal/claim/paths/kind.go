@@ -58,7 +58,7 @@ func (m *mention) resolve() claim.Resolution {
 	gap := m.deepestFolder()
 	doubt := m.doubtAbout(gap)
 	if doubt == "" {
-		faults = append(faults, claim.Fault{Evidence: claim.Plausible, Report: func() claim.Report { return m.reportGap(gap) }})
+		faults = append(faults, claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return m.reportGap(gap) }}.WeakIf(m.place != inLink))
 	}
 	if m.isScriptOfUserSkill() {
 		faults = append(faults, claim.Fault{Evidence: claim.Plausible, Report: m.reportUserScript})

@@ -20,6 +20,6 @@ func (m *mention) isScriptOfUserSkill() bool {
 func (m *mention) reportUserScript() claim.Report {
 	return claim.Report{
 		Message:    fmt.Sprintf("`%s` is neither in this skill's folder nor in this project", m.text()),
-		Suggestion: "put the script beside the skill, or say which project has it", Low: true,
+		Suggestion: "put the script beside the skill, or say which project has it",
 	}
 }
