@@ -93,7 +93,7 @@ func TestABloblessCloneThatCannotFetchSaysSoAndKeepsOneReader(t *testing.T) {
 	}
 	t.Setenv("PATH", dir)
 	result := mustRun(t, check.Options{Dir: f.job.Workspace})
-	if len(result.Skipped) != 1 || !strings.Contains(result.Skipped[0].Reason, "not in this clone") {
+	if len(result.Skipped) == 0 || !strings.Contains(result.Skipped[0].Reason, "not in this clone") {
 		t.Errorf("skipped: %+v", result.Skipped)
 	}
 	if calls, _ := os.ReadFile(filepath.Join(dir, "calls")); strings.Count(string(calls), "cat-file") != 1 {

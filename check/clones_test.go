@@ -130,7 +130,7 @@ func TestWithoutCommitsOrGit(t *testing.T) {
 func TestSubfolderSelectsFilesButNotReferences(t *testing.T) {
 	repo := testrepo.New(t, firmlyStale+"-- web/CLAUDE.md --\nRead `src/libs/index.ts` and `src/libs/theme.ts`.\n")
 	repo.UseHome()
-	wantFindings(t, mustRun(t, check.Options{Dir: filepath.Join(repo.Dir, "web")}), "web/CLAUDE.md:1 stale-path existing med: `src/libs/theme.ts`")
+	wantFindings(t, mustRun(t, check.Options{Dir: filepath.Join(repo.Dir, "web")}), "web/CLAUDE.md:1 stale-path existing low: `src/libs/theme.ts`")
 }
 
 func TestSymbolOutsideASparseCheckoutStillExists(t *testing.T) {

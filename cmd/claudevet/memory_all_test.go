@@ -59,7 +59,7 @@ func TestALaptopIsReviewedPrunedAndRestored(t *testing.T) {
 	repo := laptop(t)
 	config := filepath.Join(repo.Home, ".claude")
 	before := testrepo.Snapshot(config)
-	wantOutput(t, `Project\n +94 +2 +1 .*repo\n +97 +3 +4 .*p00  \(its folder was not found\).* 98 +2 +4 .*~/code/p38\n`+
+	wantOutput(t, `Project\n +96 +2 +1 .*repo\n +97 +3 +4 .*p00  \(its folder was not found\).* 98 +2 +4 .*~/code/p38\n`+
 		`.*fix --all-projects. offers edits for 82 findings\nAverage memory score 97/100, 83 findings in 40 of 40 projects; 0 of 1 reference verified`, "memory", "review", "--all")
 
 	var survey struct {

@@ -55,45 +55,35 @@ func (k *Kind[C]) decide(m Mention[C], r *Resolution) *Outcome {
 		o.Verdict = True
 	}
 	for _, fault := range r.Faults {
-		weakness, guard, why := k.weigh(Case[C]{m, &fault})
-		switch {
-		case guard == "" && o.Verdict != False:
-			report := fault.Report()
-			o.Verdict, o.Report, o.Guard, o.weakness = False, &report, "", weakness
-		case guard == "" && weakness == "":
-			o.weakness = ""
-		case o.Verdict == Unchecked && o.Guard == "":
-			o.Guard, o.reason, o.overruled = guard, why, &fault
+		if guard, why := k.weigh(Case[C]{m, &fault}); guard != "" {
+			if o.Verdict == Unchecked && o.Guard == "" {
+				o.Guard, o.reason, o.overruled = guard, why, &fault
+			}
+			continue
 		}
-		if o.Verdict == False && o.weakness == "" {
-			break
+		if o.Verdict != False {
+			report := fault.Report()
+			o.Verdict, o.Report, o.Guard, o.isLineNewer = False, &report, "", fault.isLineNewer
+		}
+		if slices.Index(firmness, fault.Evidence) > slices.Index(firmness, o.Proof) {
+			o.Proof = fault.Evidence
 		}
 	}
 	if o.Verdict == False && o.Report.Low {
-		o.weakness = noProof
+		o.Proof = Plausible
 	}
 	return o
 }
 
-// Why a false claim is low.
-const (
-	noProof      = "the evidence is no proof"
-	writtenLater = "the line is not known to be older than that"
-)
+// firmness orders the grades by how little they depend on the depth of a clone.
+var firmness = []Evidence{Plausible, RemovedEarlier, Unlisted, RemovedByChange}
 
-// weigh returns why a fault is no proof, or "", and the guard that overrules it, if one does.
+// weigh settles a fault's grade, and returns the guard that overrules it, if one does.
 // Whoever writes a name that is not there often means it, so a removal proves only an older line wrong.
-func (k *Kind[C]) weigh(c Case[C]) (weakness, guard, why string) {
-	if guard, why = k.overruling(c); guard != "" {
-		return "", guard, why
+func (k *Kind[C]) weigh(c Case[C]) (guard, why string) {
+	if guard, why = k.overruling(c); guard != "" || c.Evidence < RemovedEarlier || c.LineIsOlder(c.Claim.spot(), c.Loss) {
+		return guard, why
 	}
-	switch {
-	case c.Evidence == Plausible:
-		return noProof, "", ""
-	case c.Evidence == Unlisted, c.LineIsOlder(c.Claim.spot(), c.Loss):
-		return "", "", ""
-	}
-	c.Evidence = Plausible
-	guard, why = k.overruling(c)
-	return writtenLater, guard, why
+	c.Evidence, c.isLineNewer = Plausible, true
+	return k.overruling(c)
 }

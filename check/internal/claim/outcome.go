@@ -18,13 +18,13 @@ type Outcome struct {
 	*Spot
 	Kind    string
 	Verdict Verdict
-	// Report is set on a false claim.
+	// Report and Proof are set on a false claim. Proof is the grade of the evidence that stands, and of several the one that any clone has.
 	Report *Report
+	Proof  Evidence
 	// Guard names the guard that overruled the strongest evidence, if one did.
 	Guard string
 
-	// weakness says why a false claim is low, and is "" for one that is proven.
-	weakness string
+	isLineNewer bool
 	// The reason is put into words only when it is asked for.
 	at, reason string
 	overruled  *Fault
@@ -35,7 +35,7 @@ type Outcome struct {
 func (o *Outcome) IsListed() bool { return !o.Tentative || o.Verdict != Unchecked || o.Guard != "" }
 
 // IsProven reports whether the claim is false on evidence that may block a merge.
-func (o *Outcome) IsProven() bool { return o.Verdict == False && o.weakness == "" }
+func (o *Outcome) IsProven() bool { return o.Proof > Plausible }
 
 // Sought says what was looked for, and where.
 func (o *Outcome) Sought() string { return o.sought() }
@@ -45,8 +45,10 @@ func (o *Outcome) Reason() string {
 	switch {
 	case o.IsProven():
 		return o.Report.Message
+	case o.isLineNewer:
+		return o.Report.Message + " (low: the line is not known to be older than that)"
 	case o.Verdict == False:
-		return fmt.Sprintf("%s (low: %s)", o.Report.Message, o.weakness)
+		return o.Report.Message + " (low: that is no proof)"
 	case o.Verdict == True && o.reason == "":
 		return fmt.Sprintf("found: `%s`", o.at)
 	case o.Verdict == Unchecked && o.Guard != "":

@@ -58,6 +58,8 @@ type Fault struct {
 	Loss *Loss
 	// Report words the finding. It is called only if the fault stands, since following a move may read files.
 	Report func() Report
+
+	isLineNewer bool
 }
 
 // WeakIf grades the fault as Plausible where its kind has a doubt.

@@ -28,13 +28,13 @@ type mention = claim.Mention[*reference]
 var Kind = &claim.Kind[*reference]{
 	Name: "path", Extract: extract, Resolve: claim.Each(resolve),
 	Sought: func(m mention) string { return "`" + m.Claim.below + "` in your home folder" },
-	Hedges: []claim.Hedge{{UpTo: claim.Plausible, Own: prose.AnyHedge, Around: claim.Doubts}},
+	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Own: prose.AnyHedge, Around: claim.Doubts}},
 	Guards: []claim.Guard[*reference]{
-		{Name: "placeholder", Why: "it holds a made-up name", UpTo: claim.Plausible, Applies: func(c claim.Case[*reference]) bool {
+		{Name: "placeholder", Why: "it holds a made-up name", UpTo: claim.Unlisted, Applies: func(c claim.Case[*reference]) bool {
 			// People do give their own programs names of one letter.
 			return vocab.HasPlaceholder(c.Claim.below) && len(path.Base(c.Claim.below)) > 1
 		}},
-		{Name: "other-machine", Why: "the text around it speaks of another machine", UpTo: claim.Plausible, Applies: isOnAnotherMachine},
+		{Name: "other-machine", Why: "the text around it speaks of another machine", UpTo: claim.Unlisted, Applies: isOnAnotherMachine},
 	},
 }
 
@@ -99,7 +99,7 @@ func resolve(m mention) claim.Resolution {
 			return claim.Unknown("it is not there, but may be made later or lie on another machine")
 		}
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.Plausible, Report: func() claim.Report { return report }})
+	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return report }}.WeakIf(!isProgram(m.Claim)))
 }
 
 const machineWords vocab.Words = " ssh server servers remote host vm vps container docker cluster wsl windows linux mac macos laptop desktop machine pi nas "
