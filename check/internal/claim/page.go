@@ -60,7 +60,7 @@ func isDiary(doc *load.Document) bool {
 }
 
 // IsProjectGuide is true for what is written about this very project. Skills and subagents are often copied from elsewhere.
-func (p *Page) IsProjectGuide() bool { return p.Doc.Type.FollowsImports() }
+func (p *Page) IsProjectGuide() bool { return p.Doc.IsGuide() }
 
 // Reading says how the page speaks of what stands at a spot.
 func (p *Page) Reading(s *Spot) prose.Reading {

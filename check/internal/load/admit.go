@@ -11,7 +11,7 @@ import (
 )
 
 // precedence orders the roles of a file that is found in several.
-var precedence = []Type{ClaudeMD, LocalMD, Rule, Skill, Subagent, Command, AgentsMD, MemoryIndex, MemoryTopic, Settings, SkillFile, Included}
+var precedence = []Type{ClaudeMD, LocalMD, Rule, Skill, Subagent, Command, AgentsMD, MemoryIndex, MemoryTopic, Settings, SkillFile}
 
 func (e *entry) rank() int {
 	rank := slices.Index(precedence, e.typ) * 2
@@ -148,4 +148,20 @@ func (p *Project) holdsOnlyAPath(doc *Document) bool {
 	}
 	resolved, kind := p.Tree.Resolve(tree.Join(tree.Parent(doc.Path), target))
 	return resolved != doc.Path && (kind == tree.File && hasMarkdownName(resolved) || kind == tree.Dir && doc.entries[0].onlyAsLink)
+}
+
+// addFiles reads, as documents, those of some files that classify gives a role and that have none yet.
+func (p *Project) addFiles(files []string, classify func(file string) *entry) ([]*Document, error) {
+	var entries []*entry
+	for _, file := range files {
+		e := classify(file)
+		if e == nil {
+			continue
+		}
+		if e.resolved, e.kind = p.disk.Resolve(file); e.kind != tree.Dir && p.byPath[e.resolved] == nil && p.byPath[file] == nil {
+			e.path, entries = file, append(entries, e)
+		}
+	}
+	docs := p.admit(entries)
+	return docs, p.readAll(docs)
 }

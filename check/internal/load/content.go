@@ -58,11 +58,14 @@ func (p *Project) read(doc *Document) error {
 	switch {
 	case errors.Is(err, tree.ErrTooLarge):
 		raw, doc.Flaw = nil, TooLarge
+	// A mere mention must not keep the instructions from being checked.
+	case err != nil && doc.Type == Linked:
+		doc.leftOut = "this linked document cannot be read: " + err.Error()
 	case err != nil && doc.leftOut == "":
 		return fmt.Errorf("cannot read %s: %w", doc.Path, err)
 	}
 	doc.Content = p.options.Cache.parse(doc.Path, raw, doc.isProse())
-	if doc.isGarbled() && doc.Type != SkillFile && doc.Type != MemoryTopic && doc.Type != Included {
+	if doc.isGarbled() && !doc.Type.IsOnlyOpened() {
 		doc.Flaw = cmp.Or(doc.Flaw, Garbled)
 	}
 	return nil
@@ -100,6 +103,7 @@ func parseContent(raw []byte, prose bool) *Content {
 		return c
 	}
 	parsed, _ := markdown.Parse(source, c.Front.End)
+	dropCursorScheme(parsed)
 	c.mentions, c.comments = findMentions(parsed), findComments(parsed)
 	if prose {
 		c.Markdown = parsed

@@ -1,4 +1,4 @@
-// Package load models what Claude Code loads and when: discovery, frontmatter, imports and cuts.
+// Package load models what Claude Code loads and when: discovery, frontmatter, imports and cuts. It also finds other agents' files and linked documents.
 package load
 
 import (
@@ -29,6 +29,10 @@ const (
 	Settings Type = "settings"
 	// Included is a Markdown file that only the configuration's `include` names.
 	Included Type = "included"
+	// Linked is a Markdown file that instructions link to or name. It is held only to its references, and its findings are low.
+	Linked Type = "linked"
+	// OtherAgent is a file that only another agent reads.
+	OtherAgent Type = "other-agent"
 )
 
 // When says when a file reaches Claude. Its values appear in reports.
@@ -94,6 +98,10 @@ type Document struct {
 	User bool
 	// ImportedBy is the file whose import first reached this one, or nil.
 	ImportedBy *Document
+	// LinkedFrom is the first file that links to a Linked one.
+	LinkedFrom *Document
+	// Agent names the reader of an OtherAgent file.
+	Agent string
 	// Imports are the file's `@` imports, and what looks meant as one.
 	Imports []Import
 	// CutLine is the first line of a memory index that Claude does not get, or 0.
@@ -157,6 +165,9 @@ type Memory struct {
 // IsMemory reports whether the file is a memory index or topic.
 func (d *Document) IsMemory() bool { return d.Type == MemoryIndex || d.Type == MemoryTopic }
 
+// IsGuide reports whether the file tells some agent about the project as a whole or a part of it, unlike a skill, which is for one task.
+func (d *Document) IsGuide() bool { return d.Type.FollowsImports() || d.Type == OtherAgent }
+
 // FoundAt is the path at which Claude Code finds the file, which differs from Path if that is through a link.
 func (d *Document) FoundAt() string {
 	if len(d.entries) == 0 {
@@ -181,4 +192,9 @@ func (d *Document) IsStanding() bool {
 // FollowsImports reports whether Claude Code loads what a file of this type imports.
 func (t Type) FollowsImports() bool {
 	return t == ClaudeMD || t == LocalMD || t == AgentsMD || t == Rule || t == Imported
+}
+
+// IsOnlyOpened reports whether Claude gets a file of this type only by opening it, so that the limits of loading do not apply.
+func (t Type) IsOnlyOpened() bool {
+	return t == SkillFile || t == MemoryTopic || t == Included || t == Linked || t == OtherAgent
 }

@@ -68,8 +68,8 @@ func (g Glob) Samples() []string {
 // FindGlob returns the offsets of one of the file's patterns, if the source spells it without escapes.
 func (c *Content) FindGlob(g Glob) (start, end int, found bool) {
 	line, from := c.Text.Line(g.Line), 0
-	if strings.HasPrefix(line, "paths:") {
-		from = len("paths:")
+	if key, _, ok := cutKey(line); ok {
+		from = len(key) + len(":")
 	}
 	for {
 		at := strings.Index(line[from:], g.Text)
@@ -86,16 +86,19 @@ func (c *Content) FindGlob(g Glob) (start, end int, found bool) {
 }
 
 // RespellGlob returns what to write in the place of a pattern for Claude Code to read another, which depends on the quotes around it.
-func (c *Content) RespellGlob(g Glob, better string) (string, bool) {
+func (d *Document) RespellGlob(g Glob, better string) (string, bool) {
 	// Each try parses the frontmatter again.
 	const largestFrontmatter = 8 << 10
-	if better == "" || c.Front.End > largestFrontmatter {
+	if better == "" || d.Front.End > largestFrontmatter {
 		return "", false
 	}
-	start, end, _ := c.FindGlob(g)
+	if d.Type == OtherAgent {
+		return better, true
+	}
+	start, end, _ := d.FindGlob(g)
 	wanted := splitOutsideBraces(better)[0]
 	for _, text := range []string{better, strings.ReplaceAll(better, `\`, `\\`), Quote(better)} {
-		front, _ := parseFrontmatter(c.Text.Source[:start] + text + c.Text.Source[end:max(c.Front.End, end)])
+		front, _ := parseFrontmatter(d.Text.Source[:start] + text + d.Text.Source[end:max(d.Front.End, end)])
 		if scope := scopeOf(front); scope != nil && slices.ContainsFunc(scope.Globs, func(g Glob) bool { return g.Text == wanted }) {
 			return text, true
 		}

@@ -18,6 +18,6 @@ var Layout = tree.Layout{
 	Forerunner: func(file string) bool { return path.Base(file) == "CLAUDE.md" || path.Base(file) == "AGENTS.md" },
 	LikelyRead: func(file string) bool {
 		name := path.Base(file)
-		return strings.HasSuffix(name, ".md") || strings.HasPrefix(name, ".") || strings.Contains(file, ".claude/") || name == "package.json" || name == "Makefile"
+		return hasDocumentName(name) || strings.HasPrefix(name, ".") || strings.Contains(file, ".claude/") || name == "package.json" || name == "Makefile"
 	},
 }

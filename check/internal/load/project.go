@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 
@@ -79,7 +80,7 @@ func Discover(t *tree.Tree, options Options) (*Project, error) {
 	if err := p.readSettings(); err != nil {
 		return nil, err
 	}
-	entries, err := p.scan()
+	entries, candidates, err := p.scan()
 	if err != nil {
 		return nil, err
 	}
@@ -91,18 +92,37 @@ func Discover(t *tree.Tree, options Options) (*Project, error) {
 	if err := p.followImports(docs); err != nil {
 		return nil, err
 	}
-	for _, doc := range p.byPath {
-		p.Documents = append(p.Documents, doc)
-	}
-	slices.SortFunc(p.Documents, func(a, b *Document) int { return cmp.Compare(a.Path, b.Path) })
+	p.Documents = p.sorted()
 	p.index(entries)
 	p.gatherMemories()
 	p.decideLoading()
 	for _, load := range p.Launch {
 		p.LaunchTokens += textfile.Tokens(load.Text)
 	}
+	if !options.Everything {
+		if err := p.addWhatNeverLoads(candidates); err != nil {
+			return nil, err
+		}
+	}
 	p.dropLeftOut()
 	return p, nil
+}
+
+// addWhatNeverLoads adds the files that are checked although Claude Code does not send them. A file keeps the first role that it gets.
+func (p *Project) addWhatNeverLoads(candidates []string) error {
+	if err := p.addOtherAgents(candidates); err != nil {
+		return err
+	}
+	if err := p.addIncluded(candidates); err != nil {
+		return err
+	}
+	err := p.addLinked()
+	p.Documents = p.sorted()
+	return err
+}
+
+func (p *Project) sorted() []*Document {
+	return slices.SortedFunc(maps.Values(p.byPath), func(a, b *Document) int { return cmp.Compare(a.Path, b.Path) })
 }
 
 // At returns the instruction file at a path, through links, or nil.

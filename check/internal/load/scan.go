@@ -35,7 +35,9 @@ type entry struct {
 	onlyAsLink bool
 	// role is that of a file of the type Settings.
 	role setup.Kind
-	doc  *Document
+	// place is that of another agent's file.
+	place *agentPlace
+	doc   *Document
 }
 
 type scanner struct {
@@ -49,15 +51,15 @@ type scanner struct {
 	walked      int
 }
 
-// scan lists every file that may instruct Claude, sorted by the path at which it is found.
-func (p *Project) scan() ([]*entry, error) {
+// scan lists every file that may instruct Claude, sorted by the path at which it is found, and the candidates for any other role.
+func (p *Project) scan() ([]*entry, []string, error) {
 	s := &scanner{Project: p, config: filepath.ToSlash(p.options.ConfigDir), seen: map[string]bool{}, plugins: map[string]*pluginFolder{}, pluginFiles: map[string]entry{}}
 	var candidates, manifests []string
 	for file, kind := range p.Tree.Files("") {
 		switch {
 		case isManifest(file):
 			manifests = append(manifests, file)
-		case kind == tree.Symlink || hasMarkdownName(file) || strings.Contains(file, ".claude") || strings.HasSuffix(file, serversName):
+		case kind == tree.Symlink || hasDocumentName(file) || strings.Contains(file, ".claude") || strings.HasSuffix(file, ".cursorrules") || strings.HasSuffix(file, serversName):
 			candidates = append(candidates, file)
 		}
 	}
@@ -78,11 +80,10 @@ func (p *Project) scan() ([]*entry, error) {
 	s.scanMemoryFolders()
 	s.scanBundles()
 	if s.walked > maxWalked {
-		return nil, fmt.Errorf("there are more than %d linked folders, or %d paths in them; remove the links that multiply them", maxWalked/linkCost, maxWalked)
+		return nil, nil, fmt.Errorf("there are more than %d linked folders, or %d paths in them; remove the links that multiply them", maxWalked/linkCost, maxWalked)
 	}
-	s.scanIncluded(candidates)
 	slices.SortStableFunc(s.entries, func(a, b *entry) int { return cmp.Compare(a.path, b.path) })
-	return s.entries, nil
+	return s.entries, candidates, nil
 }
 
 func hasMarkdownName(file string) bool {
@@ -239,15 +240,5 @@ func (s *scanner) scanBundles() {
 				s.add(bundled(skill), found, resolved, kind)
 			}
 		})
-	}
-}
-
-func (s *scanner) scanIncluded(candidates []string) {
-	globs := slices.DeleteFunc(slices.Clone(s.options.Include), func(glob string) bool { return !hasMarkdownName(glob) })
-	for _, file := range candidates {
-		if matchesAny(globs, file) {
-			resolved, kind := s.disk.Resolve(file)
-			s.add(&entry{typ: Included, home: tree.Parent(file)}, file, resolved, kind)
-		}
 	}
 }

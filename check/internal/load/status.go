@@ -110,8 +110,6 @@ func (s *Session) decideRest(doc *Document) {
 		}
 	case doc.Type == Imported:
 		doc.Why = "no file that loads imports it"
-	case doc.Type == Included:
-		doc.Why = "only the configuration names it"
 	case doc.Type.FollowsImports():
 		doc.Why = "it lies outside the launch folder"
 	default:

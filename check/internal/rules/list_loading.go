@@ -2,7 +2,7 @@ package rules
 
 var loadingRules = []*Rule{
 	brokenImport, secretImport,
-	misplacedFile, brokenSymlink, unreadableFile, oversizedFile, beyondLimits, hiddenAgentsMD,
+	misplacedFile, brokenSymlink, unreadableFile, oversizedFile, beyondLimits, hiddenAgentsMD, unreadByAgent, codexSizeLimit,
 	ruleAlwaysLoads, unmatchableGlob, staleGlob,
 	brokenFrontmatter, misspeltKey, missingDescription, longDescription, vagueDescription, listingBudget, longSkill, nameClash,
 	droppedSubagent, subagentAllTools,

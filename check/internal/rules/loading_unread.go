@@ -43,7 +43,7 @@ var oversizedFile = &Rule{
 				continue
 			}
 			f := finding.Finding{Subject: "size", Message: "this file is larger than 4 MiB, so Claude Code skips it", Suggestion: "cut it down to what Claude needs"}
-			if doc.Type == load.SkillFile || doc.Type == load.MemoryTopic || doc.Type == load.Included {
+			if doc.Type.IsOnlyOpened() {
 				f.Severity, f.Message = finding.Low, "this file is larger than 4 MiB, too large for Claude to read whole, and was not checked"
 			}
 			p.Report(doc, f)

@@ -83,7 +83,9 @@ func (r *Rule) newPass(input *Input) *Pass {
 
 // Report records a finding in doc. It fills in what is left empty: the rule's kind and severity, line 1, and Ref as the subject.
 func (p *Pass) Report(doc *load.Document, f finding.Finding) {
-	f = p.complete(doc, f)
+	if f = p.complete(doc, f); doc.Type == load.Linked && f.Kind != finding.Stale {
+		return
+	}
 	if p.reported[doc]++; p.reported[doc] > mostFindings {
 		p.Unchecked(doc, f.Subject)
 		if p.reported[doc] > mostFindings+1 {
@@ -123,7 +125,7 @@ func (p *Pass) complete(doc *load.Document, f finding.Finding) finding.Finding {
 	if f.Severity == "" {
 		f.Severity = p.rule.Severity
 	}
-	if doc.Type == load.MemoryTopic && f.Kind != finding.Security {
+	if doc.Type == load.Linked || doc.Type == load.MemoryTopic && f.Kind != finding.Security {
 		f.Severity = finding.Low
 	}
 	if f.Subject == "" {

@@ -26,7 +26,7 @@ var Kind = &claim.Kind[*pattern]{
 
 func extract(on *claim.Page) []*pattern {
 	doc := on.Doc
-	loadsByScope := doc.Scope != nil && doc.Flaw == load.NoFlaw && doc.Limit == "" && doc.Loads == load.OnDemand
+	loadsByScope := doc.Scope != nil && doc.Flaw == load.NoFlaw && doc.Limit == "" && (doc.Loads == load.OnDemand || doc.Type == load.OtherAgent)
 	if !loadsByScope || doc.Shipped || doc.User || tree.IsAbs(doc.Home) {
 		return nil
 	}
