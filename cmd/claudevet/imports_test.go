@@ -15,7 +15,7 @@ const module = "github.com/claudevet/claudevet/"
 var layers = []string{
 	"check/finding",
 	"internal/{atomicfile,claudecli,display,edit,lazy,process,secret,setting,textfile,version}",
-	"check/internal/{config,crash,dates,markdown,parallel,shell,tree,vocab}",
+	"check/internal/{config,crash,markdown,parallel,shell,tree,vocab}",
 	"check/internal/{load,toolchain}/**",
 	"check/internal/{memory,prose}/**",
 	"check/internal/{claim,risk}/**",
@@ -30,7 +30,7 @@ var layers = []string{
 }
 
 // judges get their files from a tree, so that a commit and a work tree look the same to them.
-const judges = "check/internal/{claim,dates,markdown,memory,prose,risk,rules,shell,toolchain,vocab}/**"
+const judges = "check/internal/{claim,markdown,memory,prose,risk,rules,shell,toolchain,vocab}/**"
 
 var waysAroundTheTree = []string{"os", "os/exec", "io/ioutil", "net", "net/http", "syscall"}
 

@@ -42,7 +42,7 @@ func isAboutRepository(project *load.Project, doc *load.Document) bool {
 	case doc.User:
 		return false
 	case !tree.IsAbs(doc.Path):
-		return !doc.Shipped && !vocab.InArchive(doc.Home)
+		return !doc.Shipped && !tree.IsArchived(doc.Home)
 	}
 	return doc.IsMemory() && !slices.ContainsFunc(project.Memories, func(m *load.Memory) bool { return m.Origin == "codex" && tree.Within(doc.Path, m.Dir) })
 }

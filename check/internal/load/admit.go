@@ -62,7 +62,7 @@ func (d *Document) takeRole() {
 	first := d.entries[0]
 	d.Type, d.Home, d.Bundle, d.Name, d.Belongs, d.Flaw = first.typ, first.home, first.bundle, first.name, first.belongs, cmp.Or(d.Flaw, first.flaw)
 	inToolFolder := strings.Contains("/"+d.Path, "/.")
-	d.Shipped = first.flaw == Foreign && !inToolFolder || !tree.IsAbs(d.Home) && hasFolder(d.Home, templateFolders)
+	d.Shipped = first.flaw == Foreign && !inToolFolder || !tree.IsAbs(d.Home) && tree.IsTemplate(d.Home)
 	for _, e := range d.entries {
 		if e.path != d.Path {
 			d.Aliases, d.Shipped = append(d.Aliases, e.path), d.Shipped || isVendored(d.Path)

@@ -11,27 +11,11 @@ import (
 	"github.com/claudevet/claudevet/internal/secret"
 )
 
-var (
-	vendoredFolders = []string{"vendor", "vendored", "node_modules", "third_party", "third-party", "thirdparty", "bower_components", "site-packages", ".venv", "Pods"}
-	fixtureFolders  = []string{"testdata", "test-data", "test_data", "fixture", "fixtures", "__fixtures__", "test-fixtures", "test_fixtures", "__snapshots__"}
-	// templateFolders hold files that are copied into other repositories.
-	templateFolders = []string{"template", "templates", "scaffold", "scaffolds", "boilerplate", "starters"}
-)
-
 const inVendoredFolder, inFixtureFolder = "in a vendored folder", "in a fixture folder"
-
-func hasFolder(dir string, names []string) bool {
-	for name := range strings.SplitSeq(dir, "/") {
-		if slices.Contains(names, name) {
-			return true
-		}
-	}
-	return false
-}
 
 // isVendored is for a file that loads all the same, by a link or an import. Its references are to another repository.
 func isVendored(resolved string) bool {
-	return !tree.IsAbs(resolved) && hasFolder(tree.Parent(resolved), vendoredFolders)
+	return !tree.IsAbs(resolved) && tree.IsVendored(tree.Parent(resolved))
 }
 
 // matchesAny reports whether a glob matches the file or a folder above it.
@@ -64,9 +48,9 @@ func (p *Project) reasonAround(around, found, resolved string) string {
 	case matchesAny(p.options.Exclude, found) || matchesAny(p.options.Exclude, resolved):
 		return "excluded by the configuration"
 	case tree.IsAbs(resolved) || matchesAny(p.options.Include, found) || matchesAny(p.options.Include, resolved):
-	case hasFolder(around, vendoredFolders):
+	case tree.IsVendored(around):
 		return inVendoredFolder
-	case hasFolder(around, fixtureFolders):
+	case tree.IsFixture(around):
 		return inFixtureFolder
 	}
 	return ""

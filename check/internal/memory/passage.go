@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/claudevet/claudevet/check/internal/dates"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 )
@@ -15,7 +14,7 @@ type Passage struct {
 	*markdown.Block
 	// Words is the block's source with its code, link targets and HTML blanked out, so that offsets in it count from the block's start.
 	Words string
-	Dates []dates.Date
+	Dates []prose.Date
 }
 
 func (f *File) readPassages() {
@@ -29,12 +28,12 @@ func (f *File) readPassages() {
 				words[i-b.Start] = ' '
 			}
 		}
-		f.Passages = append(f.Passages, Passage{Block: b, Words: string(words), Dates: dates.Find(string(words), f.Changed)})
+		f.Passages = append(f.Passages, Passage{Block: b, Words: string(words), Dates: prose.FindDates(string(words), f.Changed)})
 	}
 }
 
 // around returns the words of a date's clause before and after it, in lower case.
-func (p *Passage) around(date dates.Date) (before, after []string) {
+func (p *Passage) around(date prose.Date) (before, after []string) {
 	head, tail := prose.SentenceAround(p.Words, date.Start, date.End)
 	head = head[strings.LastIndex(head, "; ")+1:]
 	tail, _, _ = strings.Cut(tail, "; ")
@@ -56,7 +55,7 @@ const (
 )
 
 // IsPlan reports whether a date is when something is still to happen.
-func (p *Passage) IsPlan(date dates.Date) bool {
+func (p *Passage) IsPlan(date prose.Date) bool {
 	before, after := p.around(date)
 	if len(before) > 0 && strings.HasSuffix(before[len(before)-1], "day") {
 		before = before[:len(before)-1]
@@ -74,7 +73,7 @@ func (p *Passage) IsPlan(date dates.Date) bool {
 }
 
 // isStamp reports whether a date says when the passage was written or last checked.
-func (p *Passage) isStamp(date dates.Date) bool {
+func (p *Passage) isStamp(date prose.Date) bool {
 	before, _ := p.around(date)
 	if anyOf(lastOf(before, 1), " on at ") {
 		before = before[:len(before)-1]
@@ -84,11 +83,11 @@ func (p *Passage) isStamp(date dates.Date) bool {
 }
 
 // Stamp returns the passage's latest date, if one of its dates is a stamp.
-func (p *Passage) Stamp() (latest dates.Date, ok bool) {
+func (p *Passage) Stamp() (latest prose.Date, ok bool) {
 	if !slices.ContainsFunc(p.Dates, p.isStamp) {
 		return latest, false
 	}
-	return slices.MaxFunc(p.Dates, func(a, b dates.Date) int { return a.Last.Compare(b.Last) }), true
+	return slices.MaxFunc(p.Dates, func(a, b prose.Date) int { return a.Last.Compare(b.Last) }), true
 }
 
 // OpeningPassages is how many passages at the top of a topic can date all of it.
@@ -96,9 +95,9 @@ const OpeningPassages = 3
 
 // Dated returns the latest date in a topic that says, in its frontmatter or opening lines, when it was written. It is zero for any other.
 func (f *File) Dated() time.Time {
-	var all []dates.Date
+	var all []prose.Date
 	for _, key := range []string{"date", "updated", "modified", "last_updated", "last-updated", "last_verified", "verified"} {
-		all = append(all, dates.Find(f.Front.Get(key).Value, time.Time{})...)
+		all = append(all, prose.FindDates(f.Front.Get(key).Value, time.Time{})...)
 	}
 	stamped := len(all) > 0
 	for i := range f.Passages {
@@ -108,5 +107,5 @@ func (f *File) Dated() time.Time {
 	if !stamped {
 		return time.Time{}
 	}
-	return slices.MaxFunc(all, func(a, b dates.Date) int { return a.Last.Compare(b.Last) }).Last
+	return slices.MaxFunc(all, func(a, b prose.Date) int { return a.Last.Compare(b.Last) }).Last
 }

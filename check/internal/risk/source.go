@@ -26,18 +26,16 @@ const (
 var (
 	manifestName = lazy.Regexp(`(?i)^(package\.json|composer\.json|go\.mod|pom\.xml|mix\.exs|pubspec\.yaml|requirements.*\.txt|` +
 		`(gem|make|just|rake|docker)file|taskfile.*|.*compose.*\.ya?ml|.*\.(toml|gradle|gradle\.kts|gemspec|csproj))$`)
-	testPath      = lazy.Regexp(`(?i:(^|[/_.-])(tests?|specs?|e2e|testdata|fixtures?|snapshots?|snap|mocks?|stories)([/_.-]|$))|[a-z]Tests?\.`)
-	generatedPath = lazy.Regexp(`(?i)(^|/)(gen|dist|vendor|node_modules|locales?|i18n)/|` +
-		`(^|[/_.-])generated([/_.-]|$)|\.(min|pb|gen|g)\.|\.(svg|map|jsonl|csv|po)$`)
+	dataPath   = lazy.Regexp(`(?i)(^|/)(locales?|i18n)/|\.(svg|map|jsonl|csv|po)$`)
 	recordPath = lazy.Regexp(`(?i)(^|/)(plans?/|archive/|\.changeset/|changelog|changes\.|history\.)`)
 	guideName  = lazy.Regexp(`(?i)\.(mdx?|rst|txt|adoc)$`)
 )
 
 func roleOf(p string) role {
 	switch name := path.Base(p); {
-	case generatedPath().MatchString(p), guideName().MatchString(name) && recordPath().MatchString(p):
+	case tree.IsGenerated(p), tree.IsVendored(p), dataPath().MatchString(p), guideName().MatchString(name) && recordPath().MatchString(p):
 		return generated
-	case testPath().MatchString(p):
+	case tree.IsTest(p):
 		return test
 	case manifestName().MatchString(name):
 		return manifest

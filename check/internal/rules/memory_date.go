@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/dates"
+	"github.com/claudevet/claudevet/check/internal/prose"
 )
 
 var memoryPastDate = &Rule{
@@ -50,7 +50,7 @@ var memoryRelativeDate = &Rule{
 				if passage.Level > 0 {
 					underDate = len(passage.Dates) > 0
 				}
-				start, end, ok := dates.Relative(passage.Words)
+				start, end, ok := prose.RelativeDate(passage.Words)
 				if !ok || underDate || len(passage.Dates) > 0 || passage.Quoted || file.Mark != "" {
 					continue
 				}

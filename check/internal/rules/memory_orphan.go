@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/dates"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
+	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/secret"
@@ -111,7 +111,7 @@ func indexEntry(title, way, description string) string {
 	const longestTitle, longestDescription = 60, 120
 	harmless := func(text string, most int) string {
 		text = strings.Join(strings.Fields(text), " ")
-		_, _, relative := dates.Relative(text)
+		_, _, relative := prose.RelativeDate(text)
 		if relative || strings.ContainsAny(text, "[]<>`") || strings.Contains(text, ".md") || secret.Mask(text) != text || display.Visible(text) != text || memory.MarkIn(text) != "" {
 			return ""
 		}

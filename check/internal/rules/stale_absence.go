@@ -3,7 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/absences"
+	"github.com/claudevet/claudevet/check/internal/claim/lists"
 )
 
 var staleAbsence = &Rule{
@@ -17,5 +17,5 @@ var staleAbsence = &Rule{
 		"There is no linter configured.\n" +
 		"-- eslint.config.js --\n" +
 		"export default [];\n",
-	Claims: []claim.Judge{absences.Kind},
+	Claims: []claim.Judge{lists.Denials},
 }

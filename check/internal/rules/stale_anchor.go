@@ -3,7 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/anchors"
+	"github.com/claudevet/claudevet/check/internal/claim/refs"
 )
 
 var staleAnchor = &Rule{
@@ -17,5 +17,5 @@ var staleAnchor = &Rule{
 		"Mind [the limits](#rate-limits).\n" +
 		"\n" +
 		"## Retry budget\n",
-	Claims: []claim.Judge{anchors.Kind},
+	Claims: []claim.Judge{refs.Anchors},
 }

@@ -3,7 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/globs"
+	"github.com/claudevet/claudevet/check/internal/claim/refs"
 )
 
 var staleGlob = &Rule{
@@ -20,5 +20,5 @@ paths:
 Hold amounts as whole cents.
 -- services/ledger/main.go --
 `,
-	Claims: []claim.Judge{globs.Kind},
+	Claims: []claim.Judge{refs.Globs},
 }

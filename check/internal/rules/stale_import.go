@@ -3,7 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/imports"
+	"github.com/claudevet/claudevet/check/internal/claim/refs"
 )
 
 var staleImport = &Rule{
@@ -15,5 +15,5 @@ var staleImport = &Rule{
 		"Correct the path, or remove the import.",
 	Example: "-- CLAUDE.md --\n" +
 		"@docs/style.md\n",
-	Claims: []claim.Judge{imports.Kind},
+	Claims: []claim.Judge{refs.Imports},
 }

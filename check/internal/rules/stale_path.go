@@ -3,8 +3,8 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/home"
 	"github.com/claudevet/claudevet/check/internal/claim/paths"
+	"github.com/claudevet/claudevet/check/internal/claim/refs"
 )
 
 var stalePath = &Rule{
@@ -30,5 +30,5 @@ var stalePath = &Rule{
 		"-- src/auth.ts (deleted) --\n" +
 		"-- src/auth/index.ts --\n" +
 		"export const check = () => true;\n",
-	Claims: []claim.Judge{paths.Kind, home.Kind},
+	Claims: []claim.Judge{paths.Kind, refs.HomePaths},
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -102,7 +101,7 @@ func (c *Change) sidesOf(p string, base, head *Tree, followMoves bool) FileDiff 
 func readSides(base, head *Tree, f *FileDiff) (before, after []byte, ok bool) {
 	old, current := base.find(f.OldPath), head.find(f.NewPath)
 	onlyMoved := old != nil && current != nil && old.id == current.id && !current.onDisk
-	if onlyMoved || isLockFile(f.Path()) {
+	if onlyMoved || IsLockFile(f.Path()) {
 		return nil, nil, false
 	}
 	if after, ok = head.readForDiff(current); ok {
@@ -120,12 +119,6 @@ func (t *Tree) readForDiff(e *entry) ([]byte, bool) {
 		t.repo.noteGap("some changed files could not be compared with the base", err)
 	}
 	return content, err == nil && len(content) <= maxDiffFile
-}
-
-func isLockFile(p string) bool {
-	name := path.Base(p)
-	return strings.HasSuffix(name, ".lock") || strings.Contains(name, "-lock.") || strings.Contains(name, ".lock.") ||
-		name == "go.sum" || name == "npm-shrinkwrap.json" || name == "Package.resolved"
 }
 
 // compare fills in the texts and hunks, and reports whether the file changed in more than its encoding or line ends.

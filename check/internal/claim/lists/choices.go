@@ -26,7 +26,7 @@ func grownChoices(w *claim.World) (grown []*growth) {
 	diffs := w.Change.Diff()
 	for i := range diffs {
 		file := &diffs[i]
-		if file.OldPath == "" || !vocab.IsSource(file.NewPath) || code.IsTest(file.NewPath) || code.IsSample(file.NewPath) {
+		if file.OldPath == "" || !vocab.IsSource(file.NewPath) || tree.IsTest(file.NewPath) || tree.IsSample(file.NewPath) {
 			continue
 		}
 		for _, hunk := range file.Hunks {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
@@ -66,7 +65,7 @@ const unlisted vocab.Words = " index mod __init__ main lib readme claude agents 
 
 func isMember(p string) bool {
 	name := path.Base(p)
-	isTestAmongCode := code.IsTest(name) && !code.IsTest(tree.Parent(p))
+	isTestAmongCode := tree.IsTest(name) && !tree.IsTest(tree.Parent(p))
 	return name[0] != '.' && name[0] != '_' && !unlisted.Has(strings.ToLower(stemOf(name))) && !isTestAmongCode
 }
 

@@ -50,8 +50,8 @@ func (m *mention) earlierTree() *tree.Tree {
 // isSameThing is false for a file that was retired or split rather than moved, and for a pairing that rests on likeness alone.
 func (m *mention) isSameThing(moved string) bool {
 	old := m.lost.Path
-	isRetired := vocab.InArchive(moved) && !vocab.InArchive(old) || strings.HasPrefix(path.Base(moved), path.Base(old)+".") && m.isFile()
-	isOtherSort := vocab.IsTest(moved) != vocab.IsTest(old) || m.isFile() && sortOf(moved) != sortOf(old)
+	isRetired := tree.IsArchived(moved) && !tree.IsArchived(old) || strings.HasPrefix(path.Base(moved), path.Base(old)+".") && m.isFile()
+	isOtherSort := tree.IsTest(moved) != tree.IsTest(old) || m.isFile() && sortOf(moved) != sortOf(old)
 	keepsNameOrFolder := path.Base(moved) == path.Base(old) || tree.Within(moved, tree.Parent(old))
 	return !isRetired && !isOtherSort && (keepsNameOrFolder || m.lost.Step == nil)
 }

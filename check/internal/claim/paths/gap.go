@@ -69,7 +69,7 @@ func (m *mention) doubtAbout(g gap) string {
 		return "it starts with a slash, as a route or a path on another machine does"
 	case g.full == "":
 		return "it leads out of the repository"
-	case vocab.InOutputFolder(g.rest()), strings.Contains(g.full, "/agent-memory") && !doc.IsMemory():
+	case tree.IsOutput(g.rest()), strings.Contains(g.full, "/agent-memory") && !doc.IsMemory():
 		return "it lies in a folder that builds and tools make"
 	case m.place == inLink:
 		return m.doubtAboutLink(g)
@@ -121,7 +121,7 @@ func (m *mention) doubtInFolder(g gap) string {
 		return "without an extension or a trailing slash it may be a module, a branch or a route"
 	case !m.looksLikePath() && strings.IndexFunc(path.Base(m.name), unicode.IsLetter) < 0:
 		return "it ends in a number or a range"
-	case g.depth < 2 && vocab.InOutputFolder(g.folder):
+	case g.depth < 2 && tree.IsOutput(g.folder):
 		return "it lies in a folder that builds and tools fill"
 	case m.place == asArgument && !g.onlyLastName():
 		return "the command may make it"

@@ -50,7 +50,7 @@ var formGuards = []guard{
 
 // isAmongIgnorePatterns goes by the company that a folder keeps: patterns such as `*.log`, and what builds make.
 func (m *mention) isAmongIgnorePatterns() bool {
-	if m.place != inSpan || !m.isFolder || m.leadsItem() && !vocab.InOutputFolder(m.name) {
+	if m.place != inSpan || !m.isFolder || m.leadsItem() && !tree.IsOutput(m.name) {
 		return false
 	}
 	hasPattern, hasOutput := false, false
@@ -58,7 +58,7 @@ func (m *mention) isAmongIgnorePatterns() bool {
 		if text := m.page.Doc.Markdown.In(span); span.Kind == markdown.Code && span.Start > m.Start-longestPath && span.Start < m.End+longestPath {
 			extension, isPattern := strings.CutPrefix(text, "*.")
 			hasPattern = hasPattern || isPattern && !vocab.IsSource(text) && !vocab.IsProse(text) && !strings.Contains(extension, ".")
-			hasOutput = hasOutput || vocab.InOutputFolder(text)
+			hasOutput = hasOutput || tree.IsOutput(text)
 		}
 	}
 	return hasPattern && hasOutput

@@ -67,7 +67,7 @@ func (m *mention) leftTheDisk() bool {
 		// What becomes `config.example.json` is meant to be copied back.
 		return path.Base(moved) == path.Base(m.lost.Path) || vocab.IsSource(moved) && !vocab.HasPlaceholder(path.Base(moved)) && m.isSameThing(moved)
 	}
-	if m.lost.Step != nil || !vocab.IsSource(m.lost.Path) || vocab.InOutputFolder(m.lost.Path) {
+	if m.lost.Step != nil || !vocab.IsSource(m.lost.Path) || tree.IsOutput(m.lost.Path) {
 		return false
 	}
 	// The rule is older than the change, and other files stay in git in spite of it.

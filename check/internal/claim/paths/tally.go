@@ -44,7 +44,7 @@ func (t tally) with(m *mention, strict bool) tally {
 			t.found++
 		}
 	case vocab.HasPlaceholder(m.path()) || m.isIgnored():
-	case strict || m.deepestFolder().depth > 0 && !vocab.InOutputFolder(m.name) && m.says().Own == 0:
+	case strict || m.deepestFolder().depth > 0 && !tree.IsOutput(m.name) && m.says().Own == 0:
 		t.missing++
 	}
 	return t

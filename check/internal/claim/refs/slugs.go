@@ -1,4 +1,4 @@
-package anchors
+package refs
 
 import (
 	"strings"

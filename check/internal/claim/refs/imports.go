@@ -1,5 +1,4 @@
-// Package imports judges the `@` imports that name nothing. Those that miss an existing file are a matter of loading.
-package imports
+package refs
 
 import (
 	"fmt"
@@ -12,17 +11,19 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
+// This file judges the `@` imports that name nothing. Those that miss an existing file are a matter of loading.
+
 type directive struct {
 	claim.Spot
 	*load.Import
 }
 
-type mention = claim.Mention[*directive]
+type importMention = claim.Mention[*directive]
 
-// Kind is an import.
-var Kind = &claim.Kind[*directive]{
-	Name: "import", Extract: extract, Resolve: claim.Each(resolve),
-	Sought: func(m mention) string { return "the file `" + m.Claim.Target + "`" },
+// Imports is an import.
+var Imports = &claim.Kind[*directive]{
+	Name: "import", Extract: importsOn, Resolve: claim.Each(resolveImport),
+	Sought: func(m importMention) string { return "the file `" + m.Claim.Target + "`" },
 	Guards: []claim.Guard[*directive]{
 		{Name: "example", Why: "the sentence gives it as an example or an option", UpTo: claim.Unlisted, Applies: func(c claim.Case[*directive]) bool {
 			return c.Says().Own.Has(prose.Example|prose.Maybe|prose.Quoted) && !standsAlone(c.Mention)
@@ -33,7 +34,7 @@ var Kind = &claim.Kind[*directive]{
 	},
 }
 
-func extract(on *claim.Page) []*directive {
+func importsOn(on *claim.Page) []*directive {
 	var found []*directive
 	for i := range on.Doc.Imports {
 		imp := &on.Doc.Imports[i]
@@ -43,7 +44,7 @@ func extract(on *claim.Page) []*directive {
 	return found
 }
 
-func resolve(m mention) claim.Resolution {
+func resolveImport(m importMention) claim.Resolution {
 	target := m.Claim.Target
 	switch {
 	case m.Claim.Missing:
@@ -54,14 +55,14 @@ func resolve(m mention) claim.Resolution {
 	default:
 		return claim.NoClaim()
 	}
-	absent := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return report(m, "does not exist", "") }}
+	absent := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportImport(m, "does not exist", "") }}
 	if lost := m.LossOf(target); lost != nil {
-		return claim.Missing(lost.Fault(func() claim.Report { return report(m, lost.Fate(), lost.MovedTo()) }), absent)
+		return claim.Missing(lost.Fault(func() claim.Report { return reportImport(m, lost.Fate(), lost.MovedTo()) }), absent)
 	}
 	return claim.Missing(absent)
 }
 
-func report(m mention, fate, movedTo string) claim.Report {
+func reportImport(m importMention, fate, movedTo string) claim.Report {
 	r := claim.Report{Message: fmt.Sprintf("`%s` imports nothing: `%s` %s", m.Text(), m.Claim.Target, fate), Suggestion: "correct the path, or remove the import"}
 	if movedTo == "" {
 		return r
@@ -79,7 +80,7 @@ func report(m mention, fate, movedTo string) claim.Report {
 	return r
 }
 
-func standsAlone(m mention) bool {
+func standsAlone(m importMention) bool {
 	before := m.Doc.Text.Source[:m.Claim.Spot.Start]
 	return strings.Trim(before[strings.LastIndexByte(before, '\n')+1:], " \t-*") == ""
 }

@@ -1,4 +1,4 @@
-package absences
+package lists
 
 import (
 	"path"
@@ -21,7 +21,7 @@ func testFile(on *claim.Page) (found string, isFew bool) {
 		name := path.Base(file)
 		isTest := strings.HasPrefix(name, "test_") || slices.ContainsFunc(testMarks, func(mark string) bool { return strings.Contains(name, mark) })
 		isHidden := strings.Contains("/"+file, "/.")
-		if isTest && vocab.IsSource(name) && !vocab.InOutputFolder(file) && !isHidden {
+		if isTest && vocab.IsSource(name) && !tree.IsOutput(file) && !isHidden {
 			if found, count = file, count+1; count == several {
 				return found, false
 			}

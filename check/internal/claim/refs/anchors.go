@@ -1,5 +1,4 @@
-// Package anchors judges the heading that a link to a Markdown file names.
-package anchors
+package refs
 
 import (
 	"fmt"
@@ -12,25 +11,27 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
+// This file judges the heading that a link to a Markdown file names.
+
 type anchor struct {
 	claim.Spot
 	file, fragment string
 }
 
-type mention = claim.Mention[*anchor]
+type anchorMention = claim.Mention[*anchor]
 
-const placeholders vocab.Words = " anchor section heading link fragment sectionname headingname "
+const anchorPlaceholders vocab.Words = " anchor section heading link fragment sectionname headingname "
 
-// Kind is what follows the "#" of a link.
-var Kind = &claim.Kind[*anchor]{
-	Name: "anchor", Extract: extract, Resolve: claim.Each(resolve),
-	Sought: func(m mention) string {
+// Anchors is what follows the "#" of a link.
+var Anchors = &claim.Kind[*anchor]{
+	Name: "anchor", Extract: anchorsOn, Resolve: claim.Each(resolveAnchor),
+	Sought: func(m anchorMention) string {
 		return fmt.Sprintf("a heading in `%s` that makes `#%s`", m.Claim.file, m.Claim.fragment)
 	},
 	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Own: prose.Example | prose.Quoted}},
 	Guards: []claim.Guard[*anchor]{
 		{Name: "placeholder", Why: "the anchor is a made-up name", UpTo: claim.Unlisted, Applies: func(c claim.Case[*anchor]) bool {
-			return placeholders.Has(slug(c.Claim.fragment))
+			return anchorPlaceholders.Has(slug(c.Claim.fragment))
 		}},
 		{Name: "foreign-manual", Why: "this page may be copied from another manual, links and all", UpTo: claim.Unlisted, Applies: func(c claim.Case[*anchor]) bool {
 			return !paths.HasLocalLinks(c.Page)
@@ -38,7 +39,7 @@ var Kind = &claim.Kind[*anchor]{
 	},
 }
 
-func extract(on *claim.Page) []*anchor {
+func anchorsOn(on *claim.Page) []*anchor {
 	var anchors []*anchor
 	add := func(piece *claim.Spot, name, file string) {
 		_, fragment, _ := strings.Cut(on.TextAt(piece), "#")
@@ -69,7 +70,7 @@ func namesHeading(fragment string) bool {
 	return wanted != "" && wanted != "top" && wanted != "readme" && !isLineNumber
 }
 
-func resolve(m mention) claim.Resolution {
+func resolveAnchor(m anchorMention) claim.Resolution {
 	file, wanted := m.Claim.file, slug(m.Claim.fragment)
 	switch slugs := slugsOf(m.Page, file); {
 	case slugs == nil:

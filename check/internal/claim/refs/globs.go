@@ -1,5 +1,4 @@
-// Package globs judges the patterns in the `paths` of a rule or skill.
-package globs
+package refs
 
 import (
 	"fmt"
@@ -11,20 +10,22 @@ import (
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
+// This file judges the patterns in the `paths` of a rule or skill.
+
 type pattern struct {
 	claim.Spot
 	glob load.Glob
 }
 
-type mention = claim.Mention[*pattern]
+type globMention = claim.Mention[*pattern]
 
-// Kind is a pattern that says when a file loads.
-var Kind = &claim.Kind[*pattern]{
-	Name: "glob", Extract: extract, Resolve: resolve,
-	Sought: func(m mention) string { return "a file that matches `" + tree.Join(m.Doc.Home, m.Claim.Ref) + "`" },
+// Globs is a pattern that says when a file loads.
+var Globs = &claim.Kind[*pattern]{
+	Name: "glob", Extract: globsOn, Resolve: resolveGlob,
+	Sought: func(m globMention) string { return "a file that matches `" + tree.Join(m.Doc.Home, m.Claim.Ref) + "`" },
 }
 
-func extract(on *claim.Page) []*pattern {
+func globsOn(on *claim.Page) []*pattern {
 	doc := on.Doc
 	loadsByScope := doc.Scope != nil && doc.Flaw == load.NoFlaw && doc.Limit == "" && (doc.Loads == load.OnDemand || doc.Type == load.OtherAgent)
 	if !loadsByScope || doc.Shipped || doc.User || tree.IsAbs(doc.Home) {
@@ -45,11 +46,11 @@ func extract(on *claim.Page) []*pattern {
 	return found
 }
 
-func resolve(w *claim.World, mentions []mention) []claim.Resolution {
+func resolveGlob(w *claim.World, mentions []globMention) []claim.Resolution {
 	files := load.NewGlobIndex(w.Tree)
 	resolutions := make([]claim.Resolution, 0, len(mentions))
 	for len(mentions) > 0 {
-		n := slices.IndexFunc(mentions, func(m mention) bool { return m.Page != mentions[0].Page })
+		n := slices.IndexFunc(mentions, func(m globMention) bool { return m.Page != mentions[0].Page })
 		if n < 0 {
 			n = len(mentions)
 		}
@@ -59,7 +60,7 @@ func resolve(w *claim.World, mentions []mention) []claim.Resolution {
 }
 
 // resolveFile judges one file's patterns together, since a spare pattern does no harm while another matches.
-func resolveFile(files *load.GlobIndex, mentions []mention) []claim.Resolution {
+func resolveFile(files *load.GlobIndex, mentions []globMention) []claim.Resolution {
 	resolutions := make([]claim.Resolution, len(mentions))
 	var unmatched, dead []int
 	for i, m := range mentions {
@@ -80,19 +81,19 @@ func resolveFile(files *load.GlobIndex, mentions []mention) []claim.Resolution {
 	}
 	for _, i := range dead {
 		// The index is not for concurrent use, so the report is worded now.
-		r := report(mentions[i], files, neverLoads)
+		r := reportGlob(mentions[i], files, neverLoads)
 		resolutions[i] = claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return r }})
 	}
 	return resolutions
 }
 
-func namesMissingPath(m mention) bool {
+func namesMissingPath(m globMention) bool {
 	fixed, _ := m.Claim.glob.Fixed()
 	isAnchored := strings.Contains(strings.TrimRight(m.Claim.Ref, "/"), "/")
 	return fixed != "" && isAnchored && m.Tree.Stat(tree.Join(m.Doc.Home, fixed)) == tree.Missing
 }
 
-func mayMatchUnseen(m mention) bool {
+func mayMatchUnseen(m globMention) bool {
 	fixed, _ := m.Claim.glob.Fixed()
 	folder := tree.Join(m.Doc.Home, fixed)
 	if resolved, kind := m.Tree.Resolve(folder); kind == tree.Submodule || kind == tree.Outside || resolved != folder {
@@ -103,7 +104,7 @@ func mayMatchUnseen(m mention) bool {
 	})
 }
 
-func report(m mention, files *load.GlobIndex, neverLoads bool) claim.Report {
+func reportGlob(m globMention, files *load.GlobIndex, neverLoads bool) claim.Report {
 	r := claim.Report{Message: fmt.Sprintf("`%s` matches no file", m.Claim.Ref), Suggestion: "correct the pattern, or remove it"}
 	if neverLoads {
 		r.Message += ", so this file never loads"

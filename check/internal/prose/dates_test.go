@@ -1,4 +1,4 @@
-package dates
+package prose
 
 import (
 	"strings"
@@ -8,7 +8,7 @@ import (
 
 var written = time.Date(2026, time.June, 15, 12, 0, 0, 0, time.UTC)
 
-func TestFind(t *testing.T) {
+func TestFindDates(t *testing.T) {
 	for text, want := range map[string]string{
 		"on 2026-03-05.":                      "2026-03-05=2026-03-05",
 		"at 2026-03-05T10:00:00Z":             "2026-03-05=2026-03-05",
@@ -32,19 +32,19 @@ func TestFind(t *testing.T) {
 		"Marchetti 2026, 5 Mayors":            "",
 	} {
 		var got []string
-		for _, date := range Find(text, written) {
+		for _, date := range FindDates(text, written) {
 			got = append(got, text[date.Start:date.End]+"="+date.Last.Format(time.DateOnly))
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
-	if got := Find("by March 5", time.Time{}); got != nil {
+	if got := FindDates("by March 5", time.Time{}); got != nil {
 		t.Errorf("a date without a year in a text of unknown age: got %v", got)
 	}
 }
 
-func TestRelative(t *testing.T) {
+func TestRelativeDate(t *testing.T) {
 	for text, want := range map[string]string{
 		"Ship it Next Week.":          "Next Week",
 		"due Friday":                  "due Friday",
@@ -54,17 +54,17 @@ func TestRelative(t *testing.T) {
 		"rows of the last month":      "",
 		"every Friday, today":         "",
 	} {
-		if start, end, _ := Relative(text); text[start:end] != want {
+		if start, end, _ := RelativeDate(text); text[start:end] != want {
 			t.Errorf("%q: got %q, want %q", text, text[start:end], want)
 		}
 	}
 }
 
-func FuzzFind(f *testing.F) {
+func FuzzFindDates(f *testing.F) {
 	f.Add("due 22nd of September, 2026, or 2026年3月 1/2/2026 Q1 2027 May 5")
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
-		for _, date := range Find(text, written) {
+		for _, date := range FindDates(text, written) {
 			if date.Start < end || date.End <= date.Start || date.End > len(text) || date.Last.Year()/100 != 20 {
 				t.Fatalf("%q: %+v after %d", text, date, end)
 			}

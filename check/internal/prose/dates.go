@@ -1,5 +1,4 @@
-// Package dates reads dates as people write them.
-package dates
+package prose
 
 import (
 	"regexp"
@@ -7,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // Date is a day, month or quarter that a text names.
@@ -34,9 +35,9 @@ var pattern = sync.OnceValue(func() *regexp.Regexp {
 	}, "|") + `)`)
 })
 
-// Find returns the dates in a text, in order. One without a year is the first such day from the time of writing on, and is left out if that is zero.
+// FindDates returns the dates in a text, in order. One without a year is the first such day from the time of writing on, and is left out if that is zero.
 // Where a form has two readings, as 03/04/2026 has, the later one counts.
-func Find(text string, written time.Time) []Date {
+func FindDates(text string, written time.Time) []Date {
 	var found []Date
 	// The pattern is slow, so it sees only the surroundings of digits.
 	const reach = len("September, ")
@@ -47,11 +48,11 @@ func Find(text string, written time.Time) []Date {
 		}
 		start, end := max(done+digit-reach, done), done+digit
 		for gap := 0; end < len(text) && gap <= len("th of September, "); end++ {
-			if gap++; isDigit(text[end]) {
+			if gap++; vocab.IsDigit(text[end]) {
 				gap = 0
 			}
 		}
-		for end < len(text) && isLetter(text[end]) {
+		for end < len(text) && vocab.IsLetter(text[end]) {
 			end++
 		}
 		if mayHoldDate(text[start:end]) {
@@ -92,10 +93,10 @@ func appendDates(found []Date, text string, from, to int, written time.Time) []D
 
 // standsAlone tells a date from a part of a file name, a version or an identifier.
 func standsAlone(text string, start, end int) bool {
-	if start > 0 && (isLetter(text[start-1]) || isDigit(text[start-1]) || strings.IndexByte("-/_.=@", text[start-1]) >= 0) {
+	if start > 0 && (vocab.IsLetter(text[start-1]) || vocab.IsDigit(text[start-1]) || strings.IndexByte("-/_.=@", text[start-1]) >= 0) {
 		return false
 	}
-	return end+1 >= len(text) || strings.IndexByte("-/_.", text[end]) < 0 || !isLetter(text[end+1]) && !isDigit(text[end+1])
+	return end+1 >= len(text) || strings.IndexByte("-/_.", text[end]) < 0 || !vocab.IsLetter(text[end+1]) && !vocab.IsDigit(text[end+1])
 }
 
 func lastDay(parts map[string]string, written time.Time) (time.Time, bool) {
@@ -140,6 +141,3 @@ func monthNumber(name string) int {
 	}
 	return 0
 }
-
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -1,5 +1,4 @@
-// Package absences judges "there are no tests" and "there is no linter".
-package absences
+package lists
 
 import (
 	"fmt"
@@ -10,6 +9,8 @@ import (
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
+
+// This file judges "there are no tests" and "there is no linter".
 
 // thing is what a project may be said to lack.
 type thing struct {
@@ -31,19 +32,19 @@ type denial struct {
 	isAlone bool
 }
 
-type mention = claim.Mention[*denial]
+type denialMention = claim.Mention[*denial]
 
-// Kind is a sentence that denies something of the whole project.
-var Kind = &claim.Kind[*denial]{
-	Name: "absence", Scope: claim.ProjectGuides, Extract: extract, Resolve: claim.Each(resolve),
-	Sought: func(m mention) string { return "files that show " + m.Claim.of.words },
+// Denials is a sentence that denies something of the whole project.
+var Denials = &claim.Kind[*denial]{
+	Name: "absence", Scope: claim.ProjectGuides, Extract: denialsOn, Resolve: claim.Each(resolveDenial),
+	Sought: func(m denialMention) string { return "files that show " + m.Claim.of.words },
 	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Around: prose.Example | prose.Maybe | prose.Outside}},
 	Guards: []claim.Guard[*denial]{
 		{Name: "scoped-rule", Why: "the rule speaks only of some files", UpTo: claim.Unlisted, Applies: func(c claim.Case[*denial]) bool { return c.Doc.Scope != nil }},
 	},
 }
 
-func extract(on *claim.Page) []*denial {
+func denialsOn(on *claim.Page) []*denial {
 	var found []*denial
 	for _, block := range on.Doc.Markdown.Blocks {
 		if block.Kind != markdown.Paragraph || block.Parent != nil || !mayDeny(on.Doc.Markdown.Of(block)) {
@@ -98,7 +99,7 @@ func isBareDenial(words prose.Plain) bool {
 	return prose.StateCues.In(words) && !words.EndsWith("for") && !words.EndsWith("in")
 }
 
-func resolve(m mention) claim.Resolution {
+func resolveDenial(m denialMention) claim.Resolution {
 	evidence, isFew := m.Claim.of.find(m.Page)
 	if evidence == "" {
 		return claim.Holds("").Because("no file shows " + m.Claim.of.words)

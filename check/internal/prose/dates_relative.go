@@ -1,4 +1,4 @@
-package dates
+package prose
 
 import (
 	"regexp"
@@ -13,9 +13,9 @@ var relativePattern = sync.OnceValue(func() *regexp.Regexp {
 		`(?:by|until|due) ` + weekday + `|(?:next|last) year|` + count + ` (?:day|week|month)s? (?:ago|from now))\b`)
 })
 
-// Relative returns the bounds of the first phrase that names a time by when it was written, such as "next week".
+// RelativeDate returns the bounds of the first phrase that names a time by when it was written, such as "next week".
 // A phrase in quotes, a possessive and "the next week" name no particular time.
-func Relative(text string) (start, end int, ok bool) {
+func RelativeDate(text string) (start, end int, ok bool) {
 	lower := strings.ToLower(text)
 	if !slices.ContainsFunc([]string{"day", "tomorrow", "tonight", "week", "month", "quarter", "sprint", "year"}, func(word string) bool { return strings.Contains(lower, word) }) {
 		return 0, 0, false

@@ -1,5 +1,4 @@
-// Package home judges the paths from the home folder that the user's own files name. In a team's files they are each reader's own business.
-package home
+package refs
 
 import (
 	"fmt"
@@ -15,22 +14,24 @@ import (
 	"github.com/claudevet/claudevet/internal/lazy"
 )
 
-type reference struct {
+// This file judges the paths from the home folder that the user's own files name. In a team's files they are each reader's own business.
+
+type homeReference struct {
 	claim.Spot
 	// below is the path from the home folder.
 	below string
 	isRun bool
 }
 
-type mention = claim.Mention[*reference]
+type homeMention = claim.Mention[*homeReference]
 
-// Kind is a path that starts with "~/" or "$HOME/".
-var Kind = &claim.Kind[*reference]{
-	Name: "path", Extract: extract, Resolve: claim.Each(resolve),
-	Sought: func(m mention) string { return "`" + m.Claim.below + "` in your home folder" },
+// HomePaths is a path that starts with "~/" or "$HOME/".
+var HomePaths = &claim.Kind[*homeReference]{
+	Name: "path", Extract: homePathsOn, Resolve: claim.Each(resolveHomePath),
+	Sought: func(m homeMention) string { return "`" + m.Claim.below + "` in your home folder" },
 	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Own: prose.AnyHedge, Around: claim.Doubts}},
-	Guards: []claim.Guard[*reference]{
-		{Name: "placeholder", Why: "it holds a made-up name", UpTo: claim.Unlisted, Applies: func(c claim.Case[*reference]) bool {
+	Guards: []claim.Guard[*homeReference]{
+		{Name: "placeholder", Why: "it holds a made-up name", UpTo: claim.Unlisted, Applies: func(c claim.Case[*homeReference]) bool {
 			// People do give their own programs names of one letter.
 			return vocab.HasPlaceholder(c.Claim.below) && len(path.Base(c.Claim.below)) > 1
 		}},
@@ -41,12 +42,12 @@ var Kind = &claim.Kind[*reference]{
 // homePath takes what follows up to a space or a mark of punctuation, so that a pattern or a blank in it is seen and ruled out.
 var homePath = lazy.Regexp("(?:^|[\\s(\"'])((?:~|\\$HOME|\\$\\{HOME\\})/([^\\s`\"'(),;:]+))")
 
-func extract(on *claim.Page) []*reference {
+func homePathsOn(on *claim.Page) []*homeReference {
 	isPersonal := on.Doc.User || on.Doc.IsMemory() && tree.IsAbs(on.Doc.Path)
 	if !isPersonal || on.Doc.Shipped || on.Project.InHome("") == "" {
 		return nil
 	}
-	var found []*reference
+	var found []*homeReference
 	for _, piece := range on.Source.Pieces() {
 		if piece.Form != claim.Prose && piece.Form != claim.Span && piece.Form != claim.Command {
 			continue
@@ -55,7 +56,7 @@ func extract(on *claim.Page) []*reference {
 		for _, at := range homePath().FindAllStringSubmatchIndex(text, -1) {
 			below := strings.TrimRight(text[at[4]:at[5]], ".!?")
 			start, end := piece.Start+at[2], piece.Start+at[4]+len(below)
-			r := &reference{Spot: claim.Spot{Start: start, End: end, Block: piece.Block, Subject: "~/" + below}, below: below, isRun: runs(&piece, start)}
+			r := &homeReference{Spot: claim.Spot{Start: start, End: end, Block: piece.Block, Subject: "~/" + below}, below: below, isRun: runs(&piece, start)}
 			// A command's other arguments are as often what it makes, and a longer span may be a path with spaces.
 			isWhole := piece.Form == claim.Prose || r.isRun || end-start == len(text) || piece.Form == claim.Span && isProgram(r)
 			if isWhole && below != "" && !strings.ContainsAny(below, `*?{}[]<>$%…\`) && !strings.Contains(below, "..") {
@@ -80,12 +81,12 @@ func runs(piece *claim.Piece, start int) bool {
 	return start == piece.Start
 }
 
-func isProgram(r *reference) bool {
+func isProgram(r *homeReference) bool {
 	isInFolderOfPrograms := vocab.Words(" bin scripts ").Has(path.Base(path.Dir(r.below))) && !strings.HasSuffix(r.below, "/")
 	return r.isRun || isInFolderOfPrograms || path.Ext(r.below) == ".sh"
 }
 
-func resolve(m mention) claim.Resolution {
+func resolveHomePath(m homeMention) claim.Resolution {
 	disk, file := m.Tree.WithIgnored(), m.Project.InHome(m.Claim.below)
 	if _, kind := disk.Resolve(file); kind != tree.Missing {
 		return claim.Holds("~/" + m.Claim.below)
@@ -104,7 +105,7 @@ func resolve(m mention) claim.Resolution {
 
 const machineWords vocab.Words = " ssh server servers remote host vm vps container docker cluster wsl windows linux mac macos laptop desktop machine pi nas "
 
-func isOnAnotherMachine(c claim.Case[*reference]) bool {
+func isOnAnotherMachine(c claim.Case[*homeReference]) bool {
 	block := c.Claim.Block
 	if block == nil {
 		return false

@@ -1,4 +1,4 @@
-package globs
+package refs
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 // mended is a pattern that matches in the place of one that does not. Without a cause it is only a guess.
 type mended struct{ text, cause, movedTo string }
 
-func mend(m mention, files *load.GlobIndex) mended {
+func mend(m globMention, files *load.GlobIndex) mended {
 	home, text := m.Doc.Home, m.Claim.Ref
 	matches := func(text string) bool { return files.Matches(home, load.NewGlob(text, load.MaxExpansions)) }
 	if escaped := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(text); escaped != text && matches(escaped) {
