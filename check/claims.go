@@ -12,13 +12,13 @@ func (s *session) world(sources claim.Sources) *claim.World {
 	return sources.NewWorld(s.Head.Project, s.Base.Project, s.Change)
 }
 
-// CountClaims counts the verdicts on the claims of the files that are reported.
-func (s *session) CountClaims() map[claim.Verdict]int {
+// countClaims counts the verdicts on the claims of the files that are reported.
+func countClaims(s *session) ClaimCounts {
 	counts := map[claim.Verdict]int{}
 	for _, o := range s.Head.Claims {
 		if o.IsListed() && s.Selects(o.Page.Doc) {
 			counts[o.Verdict]++
 		}
 	}
-	return counts
+	return ClaimCounts{True: counts[claim.True], False: counts[claim.False], Unchecked: counts[claim.Unchecked]}
 }

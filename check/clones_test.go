@@ -55,11 +55,29 @@ func TestBloblessCloneWorksFromTreesAlone(t *testing.T) {
 		t.Fatal("the clone lacks no blob")
 	}
 	wantFindings(t, mustRun(t, check.Options{Dir: dir}), "was moved to `pkg/money.go`")
-	if _, err := check.Run(t.Context(), check.Options{Dir: dir, Base: "base"}); err == nil || !strings.Contains(err.Error(), "cannot read CLAUDE.md") {
-		t.Errorf("an instruction file that the base lacks gives %v", err)
+	if _, err := check.Run(t.Context(), check.Options{Dir: dir, Base: "base"}); err == nil {
+		t.Error("a base whose files are missing gives no error")
 	}
 	if objects() != before {
 		t.Error("objects were fetched")
+	}
+}
+
+func TestPartialCloneGivesTheFullVerdictOrSaysWhatToRun(t *testing.T) {
+	repo := testrepo.New(t, "-- base/CLAUDE.md --\nRun `npm run build`.\n-- base/package.json --\n{\"scripts\": {\"build\": \"tsc\"}}\n"+
+		"-- package.json --\n{\"scripts\": {\"compile\": \"tsc\"}}\n")
+	for _, filter := range []string{"blob:none", "blob:limit=8", "tree:0"} {
+		t.Run(filter, func(t *testing.T) {
+			options := check.Options{Dir: cloneOf(t, repo, "--filter="+filter), Base: "base"}
+			_, err := check.Run(t.Context(), options)
+			if err == nil {
+				t.Fatal("no error")
+			}
+			_, advice, _ := strings.Cut(err.Error(), "run `git ")
+			advice, _, _ = strings.Cut(advice, "`")
+			repo.Git(append([]string{"-C", options.Dir}, strings.Fields(advice)...)...)
+			wantFindings(t, mustRun(t, options), "stale-command new high")
+		})
 	}
 }
 

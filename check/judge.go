@@ -72,6 +72,9 @@ func (s *session) applyRules(to *side, world *claim.World) error {
 	parallel.With(runtime.GOMAXPROCS(0)+waiting, len(rules.All), func(i int) {
 		rule := rules.All[i]
 		if !s.ruleRuns(rule) {
+			if s.explains && rule.Check == nil {
+				_, outcomes[i], failures[i] = runRule(rule, input, world)
+			}
 			return
 		}
 		outputs[i], outcomes[i], failures[i] = runRule(rule, input, world)
@@ -83,8 +86,12 @@ func (s *session) applyRules(to *side, world *claim.World) error {
 		return err
 	}
 	var found []finding.Finding
-	for _, output := range outputs {
-		found, to.Unchecked = append(found, output.Findings...), append(to.Unchecked, output.Unchecked...)
+	to.claimsByRule = map[string][]*claim.Outcome{}
+	for i, rule := range rules.All {
+		found, to.claimsByRule[rule.ID] = append(found, outputs[i].Findings...), outcomes[i]
+		if rule.Check != nil {
+			to.Unchecked = append(to.Unchecked, outputs[i].Unchecked...)
+		}
 	}
 	to.Findings, to.Claims = s.Finish(to, rules.WithoutRepeats(found)), slices.Concat(outcomes...)
 	to.Dismissals = dismissal.Read(to.Config, s.Personal, s.Selected(to), ruleIDs())

@@ -2,7 +2,6 @@ package check_test
 
 import (
 	"encoding/json"
-	"flag"
 	"maps"
 	"reflect"
 	"slices"
@@ -28,16 +27,8 @@ var (
 
 // overRepositories runs a property on two commits of drawn files. It passes the instruction files of the second.
 func overRepositories(t *testing.T, property func(rt *rapid.T, repo *testrepo.Repo, documents map[string]string)) {
-	// A run is seeded and short unless the flags say otherwise.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "15"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			if err := f.Value.Set(value); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
 	found := 0
-	rapid.Check(t, func(rt *rapid.T) {
+	testrepo.Property(t, 15, func(rt *rapid.T) {
 		repo, documents := testrepo.New(t, ""), map[string]string{}
 		repo.UseHome()
 		for _, tag := range []string{"base", "head"} {

@@ -38,6 +38,8 @@ type session struct {
 	Fixed []finding.Finding
 	// AtRisk are the lines that the change may have made untrue, once judged.
 	AtRisk []risk.Line
+	// explains has the claims of rules that are off judged too, though never reported.
+	explains bool
 }
 
 // side is one tree and, once judged, what was found in it.
@@ -49,6 +51,8 @@ type side struct {
 	Unchecked  []rules.Identity
 	Claims     []*claim.Outcome
 	Dismissals *dismissal.Set
+	// claimsByRule holds the same claims, under the id of the rule that reports them.
+	claimsByRule map[string][]*claim.Outcome
 }
 
 // openSession lists the trees and reads the configuration; nothing is discovered or judged yet.
@@ -69,7 +73,7 @@ func openSession(ctx context.Context, options Options) (*session, error) {
 		return nil, err
 	}
 	s := &session{Options: options, Repo: repo, Head: &side{}}
-	for _, step := range []func() error{s.listTrees, s.readPolicy, s.readPersonal, s.planDiscovery} {
+	for _, step := range []func() error{s.listTrees, s.readPolicy, s.followRenames, s.readPersonal, s.planDiscovery} {
 		if err := step(); err != nil {
 			s.Close()
 			return nil, err
@@ -101,7 +105,7 @@ func (s *session) listTrees() error {
 		return err
 	}
 	s.Change = tree.Compare(s.Base.Tree, s.Head.Tree)
-	return nil
+	return tree.RequireChanged(s.Base.Tree, s.Head.Tree)
 }
 
 func (s *session) headTree() (*tree.Tree, error) {
@@ -136,11 +140,7 @@ func (s *session) baseCommit() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the base: %w", err)
 	}
-	head, err := s.Repo.Commit(cmp.Or(s.Options.Head, "HEAD"))
-	if err != nil {
-		return "", fmt.Errorf("the head: %w", err)
-	}
-	return s.Repo.MergeBase(base, head)
+	return s.Repo.MergeBase(base, s.Options.Head)
 }
 
 func (s *session) planDiscovery() (err error) {

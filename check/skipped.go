@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -30,7 +29,7 @@ func (s *session) Skipped() []finding.Skipped {
 }
 
 func (s *session) wasUnchecked(file string) bool {
-	old := s.Base.Document(cmp.Or(s.Change.MovedFrom(file), file))
+	old := s.Base.Document(s.pathAtBase(file))
 	return old != nil && old.WhyUnchecked() != ""
 }
 

@@ -9,7 +9,9 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/rules"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/secret"
@@ -27,6 +29,8 @@ type Claim struct {
 	// Sought says what was looked for and where, and Reason gives the evidence or the guard that decided.
 	Sought string `json:"sought"`
 	Reason string `json:"reason"`
+
+	column int
 }
 
 // ClaimCounts says how many claims got each verdict.
@@ -37,6 +41,7 @@ type ClaimCounts struct {
 }
 
 // Why lists the claims of an instruction file in the order of its text, or for a line above 0 those on that line.
+// The finding of a rule that judges no claims is listed as a false one, whose Kind is the rule.
 // The file is a path on disk, absolute or from options.Dir. It is an error if it is no instruction file.
 func Why(ctx context.Context, options Options, file string, line int) ([]Claim, error) {
 	s, err := openSession(ctx, options)
@@ -44,16 +49,7 @@ func Why(ctx context.Context, options Options, file string, line int) ([]Claim, 
 		return nil, err
 	}
 	defer s.Close()
-	return s.why(ctx, file, line)
-}
-
-func countClaims(s *session) ClaimCounts {
-	counts := s.CountClaims()
-	return ClaimCounts{True: counts[claim.True], False: counts[claim.False], Unchecked: counts[claim.Unchecked]}
-}
-
-// why judges the session, and explains the claims of one file, or of one line if that is above 0.
-func (s *session) why(ctx context.Context, file string, line int) ([]Claim, error) {
+	s.explains = true
 	if err := s.Judge(ctx); err != nil {
 		return nil, err
 	}
@@ -61,39 +57,66 @@ func (s *session) why(ctx context.Context, file string, line int) ([]Claim, erro
 	if err != nil {
 		return nil, err
 	}
-	if lines := doc.Text.LineCount(); line > lines {
+	if lines := doc.Text.LineCount(); line > max(lines, 1) {
 		return nil, fmt.Errorf("%s has %s, so there is no line %d", doc.Path, display.Count(lines, "line"), line)
 	}
-	// For one line, the words that may be no claim at all are listed too.
-	outcomes := slices.DeleteFunc(slices.Clone(s.Head.Claims), func(o *claim.Outcome) bool { return o.Page.Doc != doc || line == 0 && !o.IsListed() })
-	slices.SortStableFunc(outcomes, func(a, b *claim.Outcome) int { return cmp.Or(a.Start-b.Start, cmp.Compare(a.Kind, b.Kind)) })
-	claims := []Claim{}
-	for _, o := range outcomes {
-		if at, _ := doc.Text.Position(o.Start); line == 0 || line == at {
-			claims = append(claims, Claim{
-				File: doc.Path, Line: at, Ref: secret.Mask(o.Page.TextAt(o.Spot)), Kind: o.Kind, Verdict: string(o.Verdict),
-				Sought: secret.Mask(o.Sought()), Reason: secret.Mask(o.Reason() + s.whyUnreported(o, at)),
-			})
-		}
-	}
-	return claims, context.Cause(ctx)
+	claims := s.explain(doc)
+	slices.SortStableFunc(claims, func(a, b Claim) int { return cmp.Or(a.Line-b.Line, a.column-b.column, cmp.Compare(a.Kind, b.Kind)) })
+	return slices.DeleteFunc(claims, func(c Claim) bool { return line != 0 && c.Line != line }), context.Cause(ctx)
 }
 
-// whyUnreported ends the reason of a false claim that a check does not count.
-func (s *session) whyUnreported(o *claim.Outcome, line int) string {
-	if o.Verdict != claim.False {
-		return ""
+// explain words what each rule made of a file.
+func (s *session) explain(doc *load.Document) []Claim {
+	claims, fates := []Claim{}, s.fatesIn(doc)
+	for _, rule := range rules.All {
+		for _, o := range s.Head.claimsByRule[rule.ID] {
+			if o.Page.Doc != doc {
+				continue
+			}
+			c := Claim{File: doc.Path, Ref: secret.Mask(o.Page.TextAt(o.Spot)), Kind: o.Kind, Verdict: string(o.Verdict), Sought: secret.Mask(o.Sought()), Reason: secret.Mask(o.Reason())}
+			c.Line, c.column = doc.Text.Position(o.Start)
+			switch fate, isReported := fates[occurrence{identityOf(rule.ID, o), c.Line}]; {
+			case o.Verdict != claim.False:
+			case isReported:
+				c.Reason += fate
+			case s.Policy.Severity(rule.ID, doc.Path) == config.Off || !s.ruleRuns(rule):
+				c.Reason += fmt.Sprintf(" (not reported: the rule `%s` is off here)", rule.ID)
+			default:
+				c.Reason += " (not reported on this line: it is counted with another finding)"
+			}
+			claims = append(claims, c)
+		}
+		for _, f := range s.Head.Findings {
+			if rule.Check != nil && f.Rule == rule.ID && f.File == doc.Path {
+				claims = append(claims, Claim{
+					File: f.File, Line: f.Line, column: f.Column, Ref: f.Ref, Kind: f.Rule, Verdict: string(claim.False),
+					Sought: rule.Summary, Reason: f.Message + fates[occurrence{rules.IdentityOf(&f), f.Line}],
+				})
+			}
+		}
 	}
-	isIts := func(f finding.Finding) bool {
-		return f.File == o.Page.Doc.Path && f.Line == line && f.Subject == secret.Mask(cmp.Or(o.Report.Subject, o.Subject))
+	return claims
+}
+
+// occurrence is a fault on one line.
+type occurrence struct {
+	rules.Identity
+	line int
+}
+
+// fatesIn returns what ends the reason of each finding in a file: nothing for one that counts.
+func (s *session) fatesIn(doc *load.Document) map[occurrence]string {
+	fates := map[occurrence]string{}
+	note := func(findings []finding.Finding, fate string) {
+		for _, f := range findings {
+			if f.File == doc.Path {
+				fates[occurrence{rules.IdentityOf(&f), f.Line}] = fate
+			}
+		}
 	}
-	switch {
-	case !slices.ContainsFunc(s.Head.Findings, isIts):
-		return " (not reported on this line: its rule is off here, or it is counted with another finding)"
-	case !slices.ContainsFunc(s.Head.Counted(), isIts):
-		return " (dismissed)"
-	}
-	return ""
+	note(s.Head.Findings, " (dismissed)")
+	note(s.Head.Counted(), "")
+	return fates
 }
 
 func (s *session) instructionFile(name string) (*load.Document, error) {

@@ -32,8 +32,11 @@ func ClaimsText(w io.Writer, claims []check.Claim) error {
 	styles, counts := map[string]display.Style{"true": display.Green, "false": display.Red, "unchecked": display.Yellow}, map[string]int{}
 	for _, c := range claims {
 		counts[c.Verdict]++
-		s.line(s.Paint(display.Bold, display.Line(place(c.File, c.Line))), ": ", s.Paint(styles[c.Verdict], display.Line(c.Verdict)), ": ",
-			s.Message(c.Kind+" `"+strings.Join(strings.Fields(strings.ReplaceAll(c.Ref, "`", "")), " ")+"`"))
+		what := c.Kind
+		if c.Ref != "" {
+			what += " `" + strings.Join(strings.Fields(strings.ReplaceAll(c.Ref, "`", "")), " ") + "`"
+		}
+		s.line(s.Paint(display.Bold, display.Line(place(c.File, c.Line))), ": ", s.Paint(styles[c.Verdict], display.Line(c.Verdict)), ": ", s.Message(what))
 		s.line("  ", s.Paint(display.Dim, "looked for: "), s.Message(c.Sought))
 		s.line("  ", s.Paint(display.Dim, "why: "), s.Message(c.Reason), "\n")
 	}

@@ -19,7 +19,7 @@ func whyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "why FILE[:LINE]",
 		Short:   "Show why each reference in a file is or is not reported",
-		Long:    "List each claim in an instruction file, or on one line: what was looked for and where, the verdict, and the evidence or the guard that decided.",
+		Long:    "List each claim and finding in an instruction file, or on one line: what was looked for and where, the verdict, and the evidence or the guard that decided.",
 		Example: "  claudevet why CLAUDE.md:12\n  claudevet why .claude/skills/deploy/SKILL.md --base origin/main",
 		Args:    cobra.ExactArgs(1),
 	}

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/claudevet/claudevet/internal/testrepo"
 )
 
 func FuzzEnvelope(f *testing.F) {
@@ -61,7 +63,7 @@ func FuzzQuote(f *testing.F) {
 // With reviewers that stop exactly at their allowance, no mix of prices takes the total past the budget.
 func TestDispatcherKeepsTheBudget(t *testing.T) {
 	ctx := t.Context()
-	rapid.Check(t, func(t *rapid.T) {
+	testrepo.Property(t, 100, func(t *rapid.T) {
 		prices := rapid.SliceOfN(rapid.Float64Range(0, 1.5), 0, 30).Draw(t, "prices")
 		finished := make([]int, len(prices))
 		d := &dispatcher{

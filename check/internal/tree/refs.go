@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,28 +27,29 @@ func (r *Repo) Commit(revision string) (string, error) {
 	return strings.TrimSpace(out), nil
 }
 
-// MergeBase returns the newest commit that base shares with head. An empty head stands for the work tree,
+// MergeBase returns the newest commit that a commit shares with a revision. An empty revision stands for the work tree,
 // which holds HEAD and whatever is being merged into it.
-func (r *Repo) MergeBase(base, head string) (string, error) {
-	heads := []string{head}
-	if head == "" {
-		if slices.Contains(r.head, base) {
-			return base, nil
-		}
-		merging, err := r.commitsIn("MERGE_HEAD")
-		if err != nil {
+func (r *Repo) MergeBase(base, revision string) (string, error) {
+	head, err := r.Commit(cmp.Or(revision, "HEAD"))
+	if err != nil {
+		return "", fmt.Errorf("the head: %w", err)
+	}
+	if slices.Contains(r.head, base) && head == r.head[0] {
+		return base, nil
+	}
+	var merging []string
+	if revision == "" {
+		if merging, err = r.commitsIn("MERGE_HEAD"); err != nil {
 			return "", err
 		}
-		heads = append([]string{"HEAD"}, merging...)
 	}
-	shared, err := r.sharedCommit(base, heads...)
-	switch {
+	switch shared, err := r.sharedCommit(base, append(merging, head)...); {
 	case shared != "" || err != nil:
 		return shared, err
 	case r.Shallow:
-		return "", fmt.Errorf("%.10s and %.10s share no commit in this shallow clone; run `git fetch --unshallow`", base, heads[0])
+		return "", fmt.Errorf("%.10s and %.10s share no commit in this shallow clone; run `git fetch --unshallow`", base, head)
 	}
-	return "", fmt.Errorf("%.10s and %.10s share no history", base, heads[0])
+	return "", fmt.Errorf("%.10s and %.10s share no history", base, head)
 }
 
 // sharedCommit returns the merge base of a commit and a merge of some others, and "" if there is none.
