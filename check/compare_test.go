@@ -81,10 +81,8 @@ func TestAChangeAnswersForWhatItDid(t *testing.T) {
 			[]string{"new .claude/rules/build.md stale-command", "existing CLAUDE.md stale-command"},
 		},
 		"a twin of a faulty file breaks": {
-			"-- base/api/package.json --\n{\"scripts\": {\"build\": \"tsc\"}}\n-- base/api/CLAUDE.md --\n" + deadOrder +
-				"-- base/web/package.json --\n{\"scripts\": {\"lint\": \"tsc\"}}\n-- base/web/CLAUDE.md --\n" + deadOrder +
-				"-- api/CLAUDE.md --\nUse tabs.\n-- web/package.json --\n{\"scripts\": {\"build\": \"tsc\"}}\n",
-			[]string{"new web/CLAUDE.md stale-command", "fixed stale-command"},
+			"-- base/api/CLAUDE.md --\n@style.md\n-- base/web/CLAUDE.md --\n@style.md\n-- base/web/style.md --\n-- api/CLAUDE.md --\nUse tabs.\n-- web/style.md (deleted) --\n",
+			[]string{"new web/CLAUDE.md stale-import", "fixed stale-import", "note: this change removes"},
 		},
 		"a repaired event uncovers its script": {
 			misspeltHook + "-- .claude/settings.json --\n" + fmt.Sprintf(notifyHook, "Notification", "notify"),
@@ -120,9 +118,9 @@ func TestAChangeAnswersForWhatItDid(t *testing.T) {
 			[]string{"existing old/CLAUDE.md stale-command"},
 		},
 		"an excluded file joins a checked folder": {
-			deadLegacy + "-- base/.claudevet.yml --\nexclude: [legacy]\n-- base/web/AGENTS.md --\nUse spaces.\n" +
-				"-- web/CLAUDE.md --\n" + deadOrder + "-- web/AGENTS.md --\nRun ´npm run nope´.\n-- .claudevet.yml --\nexclude: [web]\n",
-			[]string{"new web/AGENTS.md stale-command", "existing web/CLAUDE.md stale-command"},
+			deadLegacy + "-- base/.claudevet.yml --\nexclude: [legacy]\n-- base/web/ui/CLAUDE.md --\nUse spaces.\n" +
+				"-- web/CLAUDE.md --\n" + deadOrder + "-- web/ui/CLAUDE.md --\nRun ´npm run nope´.\n-- .claudevet.yml --\nexclude: [web]\n",
+			[]string{"existing web/CLAUDE.md stale-command", "new web/ui/CLAUDE.md stale-command"},
 		},
 		"a skill moves to where it does not load": {
 			"-- base/CLAUDE.md --\nUse tabs.\n-- base/.claude/skills/deploy/SKILL.md --\n" + deploySkill + "-- .claude (deleted) --\n-- .agents/skills/deploy/SKILL.md --\n" + deploySkill,

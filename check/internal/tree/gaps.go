@@ -81,16 +81,14 @@ func IsLFSPointer(content []byte) bool {
 	return bytes.HasPrefix(content, []byte("version https://git-lfs.github.com/spec/"))
 }
 
-func (l *listing) noteUnread(p string, content []byte, err error) {
-	switch {
-	case IsLFSPointer(content):
-		l.unread.Store(p, ErrLFSPointer)
-	case err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errPending):
-		l.unread.Store(p, err)
+// NoteUnread records that a file's text could not be had or understood, and that something is unchecked for it.
+func (t *Tree) NoteUnread(p string, cause error) {
+	if cause != nil && !errors.Is(cause, fs.ErrNotExist) && !errors.Is(cause, errPending) {
+		t.unread.LoadOrStore(p, cause)
 	}
 }
 
-// Unread returns, by path, the files that exist but whose text Read could not give so far, and why.
+// Unread returns, by path, the files that Read or another reader had to give up so far, and why.
 // Most readers go on without such a file, so it has to be said somewhere.
 func (t *Tree) Unread() map[string]error {
 	causes := map[string]error{}

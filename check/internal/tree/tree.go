@@ -164,7 +164,9 @@ func (t *Tree) Read(p string) ([]byte, error) {
 		return nil, errNotRegular
 	}
 	content, err := t.read(cmp.Or(t.find(target), &entry{path: target, onDisk: true}))
-	t.noteUnread(target, content, err)
+	if t.NoteUnread(target, err); IsLFSPointer(content) {
+		t.NoteUnread(target, ErrLFSPointer)
+	}
 	return content, err
 }
 
