@@ -28,7 +28,7 @@ func passwordInURL(text string, i int) Match {
 	}
 	host := strings.ToLower(authority[at+1 : runEnd(authority, at+1, ".-")])
 	live := isRemote(host) && looksRandom(password) && !isPlaceholder(password) && !containsAny(strings.ToLower(password), "pass", "secret")
-	return Match{Start: start + colon + 1, End: start + at, Kind: "a password in a URL", live: live}
+	return Match{Start: start + colon + 1, End: start + at, Kind: "a password in a URL", live: live, use: host}
 }
 
 func isRemote(host string) bool {
@@ -52,7 +52,8 @@ func assignedValue(text string, i int) Match {
 		return Match{}
 	}
 	before := strings.TrimRight(text[max(i-longestName, 0):i], padding)
-	name := strings.ToLower(before[strings.LastIndexFunc(before, func(r rune) bool { return r > 'z' || !isAlnum(byte(r)) && r != '_' && r != '-' })+1:])
+	m.use = before[strings.LastIndexFunc(before, func(r rune) bool { return r > 'z' || !isAlnum(byte(r)) && r != '_' && r != '-' })+1:]
+	name := strings.ToLower(m.use)
 	if name == "key" && strings.HasSuffix(strings.ToLower(before), "api key") {
 		name = "apikey"
 	}

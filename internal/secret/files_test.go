@@ -1,6 +1,7 @@
 package secret_test
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -20,6 +21,21 @@ func TestFilesAreToldByName(t *testing.T) {
 			if isFile, isStore := secret.IsFile(file), secret.IsStore(file); isFile != c.isFile || isStore != c.isStore {
 				t.Errorf("%s: IsFile is %v and IsStore is %v", file, isFile, isStore)
 			}
+		}
+	}
+}
+
+func TestAWholeFileIsMaskedByItsSort(t *testing.T) {
+	for _, c := range [][3]string{
+		{"web/.npmrc", "a=b\r\nc\n", "***\r\n*\n"},
+		{"compose.yml", "DB_PASSWORD: plum,walrus\n- API_KEY=plum\nsecret: 'a b'\n", "DB_PASSWORD: ***********\n- API_KEY=****\nsecret: '***'\n"},
+		{"app.json", `{"password": "plum", "port": 1}`, `{"password": "****", "port": 1}`},
+		{"pom.xml", "<password>plum</password>\n", "<password>****</password>\n"},
+		{"ci.yml", "password: ${{ secrets.DB }}\nsecret: true\nsecret:\n  name: a\npassword_length: 8\n", ""},
+		{"login.go", "password = read()\n", ""},
+	} {
+		if got := secret.MaskFile(c[0], c[1]); got != cmp.Or(c[2], c[1]) {
+			t.Errorf("%s: got %q", c[0], got)
 		}
 	}
 }

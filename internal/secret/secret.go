@@ -1,4 +1,4 @@
-// Package secret finds credentials in text, so that they are reported and never shown.
+// Package secret decides which files and which text are secret, so that credentials are reported and never shown or copied.
 package secret
 
 import (
@@ -13,6 +13,8 @@ type Match struct {
 	Kind string
 	// live is unset on what is worth hiding but may be an example or public by design.
 	live bool
+	// use is the host or the name that a value without a format of its own is given to.
+	use string
 }
 
 // Find returns, in order, what looks like a working credential. Placeholders and documented examples are left out.

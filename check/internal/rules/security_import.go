@@ -26,6 +26,7 @@ The settings are in @.env
 					Ref: written, Message: fmt.Sprintf("`%s` sends that file's credentials to the model in every session", written),
 					Suggestion: "drop the `@`, and list the names of the settings without their values",
 					Edits:      []finding.Edit{replace(doc, imp.Start, imp.End, written[1:])},
+					SureFix:    true,
 				})
 			}
 		}

@@ -12,6 +12,7 @@ func (r *Repo) mainlineLog(input io.Reader, args ...string) (*stream, error) {
 		"log", "--first-parent", "-m", "--raw", "-z", "--no-abbrev",
 		// These undo what a user's settings may ask for.
 		"--no-renames", "--no-color", "--no-show-signature", "--no-follow", "--no-decorate", "--no-use-mailmap", "--ignore-submodules=none",
+		"--no-ext-diff", "--no-textconv",
 	}, args)...)
 }
 

@@ -58,6 +58,8 @@ type Repo struct {
 	ctx     context.Context
 	options Options
 	env     []string
+	// unfiltered are arguments that keep git from running filters, set where files on disk are compared.
+	unfiltered []string
 	// objectFormat names the hash of the objects, and objectDir is where they lie.
 	objectFormat, objectDir string
 	objects                 objectReader
@@ -71,7 +73,7 @@ type Repo struct {
 	headTree string
 	// online is set where git fetches. It starts helpers for that, which must end with it.
 	online bool
-	// listed keeps the entries of the commits that were last fetched, which are about to be listed again.
+	// listed keeps the entries of a snapshot, or of the commits that were last fetched, which are about to be listed again.
 	listed map[string][]entry
 	// rounds counts the batches fetched between passes. What was worked out in an earlier round may rest on missing files.
 	rounds int
@@ -86,9 +88,14 @@ func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
 		return nil, err
 	}
 	r := &Repo{Root: root, ctx: ctx, options: options, env: gitEnvironment()}
+	if options.Edits {
+		if r.unfiltered, err = r.noFilters(); err != nil {
+			return nil, err
+		}
+	}
 	var checkout func() ([]entry, error)
 	if options.WorkTree && diskKind(filepath.Join(root, ".git")) != Missing {
-		checkout = Start((&Repo{Root: root, HasGit: true, ctx: ctx, options: options, env: r.env}).listCheckout)
+		checkout = Start((&Repo{Root: root, HasGit: true, ctx: ctx, options: options, env: r.env, unfiltered: r.unfiltered}).listCheckout)
 	}
 	out, err := r.git("rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-prefix", "--show-object-format",
 		"--revs-only", "HEAD^{tree}", "HEAD", "HEAD^@", "--git-path", "objects")
@@ -153,9 +160,9 @@ func (r *Repo) Close() {
 	r.fetcher.remove()
 }
 
-// foreignVariables are those by which a calling hook would point git at another repository, or change what a pathspec means.
+// foreignVariables are those by which a calling hook would point git at another repository or its settings, or change what a pathspec means.
 var foreignVariables = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR",
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_CONFIG",
 	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
 }
 
@@ -171,7 +178,6 @@ func gitEnvironment() []string {
 // command prepares a git call that runs none of the repository's programs and never reaches the network.
 func (r *Repo) command(args ...string) *exec.Cmd {
 	settings := []string{
-		"-c", "core.fsmonitor=false", "-c", "protocol.allow=never",
 		// These would change the output that is parsed here.
 		"-c", "i18n.logOutputEncoding=UTF-8", "-c", "color.ui=false", "-c", "log.diffMerges=separate", "-c", "diff.orderFile=/dev/null",
 		"-c", "log.showRoot=false",
@@ -185,9 +191,10 @@ func (r *Repo) command(args ...string) *exec.Cmd {
 	if r.online {
 		prepare = process.Command
 	}
-	cmd := prepare(r.ctx, "git", append(settings, args...)...)
+	cmd := prepare(r.ctx, "git", slices.Concat(noPrograms, r.unfiltered, settings, args)...)
+	cmd.Dir, cmd.Env = r.Root, append(slices.Clip(r.env), r.allowedProtocols(), emptyVariable+"=")
 	// A helper that outlives a killed git would hold its output open.
-	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Root, r.env, 2*time.Second
+	cmd.WaitDelay = 2 * time.Second
 	return cmd
 }
 

@@ -94,7 +94,6 @@ func refusalAdvice(complaint string) string {
 func (s *scratch) networkSettings() []string {
 	settings := [][2]string{
 		{"remote.origin.url", s.remote.URL}, {"remote.origin.promisor", "true"}, {"remote.origin.partialCloneFilter", s.filter},
-		{"protocol.https.allow", "always"}, {"protocol.http.allow", "always"},
 		// Git would send the header to wherever a redirect leads.
 		{"http.followRedirects", "false"},
 		{"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "60"},
