@@ -58,6 +58,15 @@ func TestTheReviewGoesToTheChosenProvider(t *testing.T) {
 	}
 }
 
+func TestWhatTheUsersSettingsAddReachesTheRequest(t *testing.T) {
+	tr := newTrial(t, oneFile, clean)
+	tr.Write("~/.claude/settings.json", `{"modelOverrides": {"claude-sonnet-5-6": "gateway-sonnet-eu"}, "env": {"CLAUDE_CODE_EXTRA_BODY": "{\"cost_centre\": 7}"}}`)
+	wantStatus(t, tr.analyze(), "complete", "")
+	if r := tr.api.Requests()[0]; r.Model != "gateway-sonnet-eu" || !strings.Contains(string(r.Body), `"cost_centre":7`) {
+		t.Errorf("the model is %s, and the request %.300s", r.Model, r.Body)
+	}
+}
+
 func TestTheActionUsesTheJobsLogin(t *testing.T) {
 	if !inLoopbackOnly(t) {
 		return

@@ -45,15 +45,22 @@ var (
 	// featureSwitches choose no provider. Any other switch is taken to, so that one from a later release is not lost.
 	featureSwitches = []string{"POWERSHELL_TOOL", "NATIVE_FILE_SEARCH", "COWORK_PLUGINS", "CCR_V2"}
 
-	// connection has the starts of the names that say how the API is reached, whoever provides it.
+	// connection has the starts of the names that say where a request goes and what is added to it, whoever provides the API.
 	connection = []string{
-		"ANTHROPIC_BASE_URL", "ANTHROPIC_UNIX_SOCKET", "ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_BETAS", "ANTHROPIC_DEFAULT_",
-		"CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS", "CLAUDE_CODE_CLIENT_CERT", "CLAUDE_CODE_CLIENT_KEY", "CLAUDE_CODE_CERT_STORE",
+		"ANTHROPIC_BASE_URL", "ANTHROPIC_UNIX_SOCKET", "ANTHROPIC_CUSTOM_", "ANTHROPIC_BETAS", "ANTHROPIC_DEFAULT_",
+		"CLAUDE_CODE_EXTRA_", "CLAUDE_CODE_ATTRIBUTION_PROJECT", "CLAUDE_CODE_SPEND_", "CLAUDE_CODE_CUSTOM_OAUTH_URL",
+		"CLAUDE_CODE_CLIENT_CERT", "CLAUDE_CODE_CLIENT_KEY", "CLAUDE_CODE_CERT_STORE", "CLAUDE_CODE_HTTP_PROXY", "CLAUDE_CODE_HTTPS_PROXY",
+		"CLAUDE_CODE_PROXY_RESOLVES_HOSTS", "CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP", "CLAUDE_CODE_NO_MODEL_FALLBACK",
+	}
+	// tuning has the starts of the names that a gateway or a machine may need, and that send nothing elsewhere.
+	tuning = []string{
+		"CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS", "CLAUDE_CODE_ATTRIBUTION_HEADER", "DISABLE_PROMPT_CACHING", "DISABLE_INTERLEAVED_THINKING",
+		"CLAUDE_CODE_MAX_OUTPUT_TOKENS", "CLAUDE_CODE_MAX_CONTEXT_TOKENS", "MAX_THINKING_TOKENS",
 		"CLAUDE_CODE_MAX_RETRIES", "API_TIMEOUT_MS", "CLAUDE_CODE_GIT_BASH_PATH",
 	}
 	// login has the names that say who the user is to Anthropic or a gateway.
 	login = []string{
-		"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME",
+		"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "CLAUDE_SECURESTORAGE_CONFIG_DIR",
 		"ANTHROPIC_PROFILE", "ANTHROPIC_CONFIG_DIR", "ANTHROPIC_FEDERATION_RULE_ID", "ANTHROPIC_ORGANIZATION_ID", "ANTHROPIC_WORKSPACE_ID",
 		"ANTHROPIC_SERVICE_ACCOUNT_ID", "ANTHROPIC_IDENTITY_TOKEN", "ANTHROPIC_IDENTITY_TOKEN_FILE",
 	}
@@ -89,7 +96,20 @@ func (env Environment) UsesAWS() bool { return env.configuresCloud("AWS_") }
 // Routes reports whether a variable chooses, configures or authenticates the provider. A cloud's count only while its switch is on.
 func (env Environment) Routes(name string) bool {
 	skipsAuth := strings.HasPrefix(name, "CLAUDE_CODE_SKIP_") && strings.HasSuffix(name, "_AUTH")
-	return IsSwitch(name) || skipsAuth || hasPrefix(name, connection) || env.configuresCloud(name)
+	return IsSwitch(name) || skipsAuth || hasPrefix(name, connection) || hasPrefix(name, tuning) || env.configuresCloud(name)
+}
+
+// Decides reports whether a variable bears on where a request goes, in whose name, or what is added to it.
+func (env Environment) Decides(name string) bool {
+	return IsLogin(name) || IsNetwork(name) || env.Routes(name) && !hasPrefix(name, tuning)
+}
+
+// Agrees reports whether a variable means the same in two environments.
+func (env Environment) Agrees(other Environment, name string) bool {
+	if IsSwitch(name) {
+		return env.IsOn(name) == other.IsOn(name)
+	}
+	return env[name] == other[name]
 }
 
 func (env Environment) configuresCloud(name string) bool {

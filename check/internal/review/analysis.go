@@ -132,7 +132,7 @@ func (a *Analysis) review(ctx context.Context, open []int) error {
 		return nil //nolint:nilerr // the failure is in the run, and the rules' findings stand
 	}
 	defer a.workspace.remove()
-	c := &claude{model: a.Model, env: environment(a.options, variables, a.workspace), credentials: credentials(variables)}
+	c := &claude{model: a.Model, env: environment(a.options, variables, a.workspace), credentials: credentials(variables), flags: variables.flags()}
 	if a.options.Claude != "" || !a.options.Install {
 		if c.program, err = findProgram(a.options.Claude); err != nil {
 			return err

@@ -32,6 +32,8 @@ type claude struct {
 	env            []string
 	// credentials are those in env.
 	credentials []string
+	// flags pass on the user's settings for the provider.
+	flags []string
 }
 
 // findProgram returns the user's Claude Code by its absolute path, since it runs in another folder.
@@ -68,7 +70,7 @@ func (c *claude) ask(ctx context.Context, dir string, j *job, prompt string, all
 		"-p", "--output-format", "json", "--json-schema", answerSchema(j.kinds), "--agents", j.reviewer.definition(), "--agent", string(j.reviewer),
 		"--tools", strings.Join(tools, ","), "--model", c.model,
 		"--max-budget-usd", strconv.FormatFloat(allowance, 'g', 6, 64), "--max-turns", strconv.Itoa(maxTurns),
-	}, hardenedFlags)...)
+	}, c.flags, hardenedFlags)...)
 	result := readEnvelope(out, complaint, err)
 	if result.failure != "" && ctx.Err() != nil {
 		result.failure = stopReason(ctx)

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -13,12 +14,28 @@ import (
 // usesOwnLogin is false where Claude Code gets an empty home, and so none of the user's logins or settings.
 func (o *Options) usesOwnLogin() bool { return o.APIKey == "" && o.OAuthToken == "" && !o.EmptyHome }
 
-// access returns the variables by which Claude Code reaches the provider that the user chose.
-// It is an error if a setting would be lost, and the repository sent elsewhere or in another name.
-func access(options *Options, t *tree.Tree) (claudecli.Environment, error) {
+// provider is how Claude Code reaches the provider that the user chose.
+type provider struct {
+	variables claudecli.Environment
+	// settings are the user's own that choose the model or the account.
+	settings map[string]any
+}
+
+// flags are what each call of Claude Code needs besides the environment.
+func (p *provider) flags() []string {
+	if len(p.settings) == 0 {
+		return nil
+	}
+	text, _ := json.Marshal(p.settings) // they came from JSON
+	return []string{"--settings", string(text)}
+}
+
+// access finds the provider. It is an error if a setting would be lost, and the repository sent elsewhere or in another name.
+func access(options *Options, t *tree.Tree) (_ *provider, err error) {
 	env, inherited := claudecli.Environ(), claudecli.Environ()
+	var settings map[string]any
 	if options.usesOwnLogin() {
-		if err := applySettings(env, t); err != nil {
+		if settings, err = applySettings(env, t); err != nil {
 			return nil, err
 		}
 	}
@@ -43,18 +60,18 @@ func access(options *Options, t *tree.Tree) (claudecli.Environment, error) {
 	} else if options.OAuthToken != "" {
 		passed["CLAUDE_CODE_OAUTH_TOKEN"] = options.OAuthToken
 	}
-	return passed, nil
+	return &provider{passed, settings}, nil
 }
 
 // environment is an allow-list: a CI job's other secrets never reach Claude Code. Of two entries with one name the later counts.
-func environment(options *Options, access claudecli.Environment, w workspace) []string {
+func environment(options *Options, p *provider, w workspace) []string {
 	// By default a bad key is tried for three minutes, and one request may take ten.
 	env := append(claudecli.Inherit(func(string) bool { return false }), "CLAUDE_CODE_MAX_RETRIES=3", "API_TIMEOUT_MS=300000")
-	for _, name := range slices.Sorted(maps.Keys(access)) {
-		env = append(env, name+"="+access[name])
+	for _, name := range slices.Sorted(maps.Keys(p.variables)) {
+		env = append(env, name+"="+p.variables[name])
 		if strings.HasSuffix(name, "_PROXY") {
 			// Programs differ in which spelling they prefer.
-			env = append(env, strings.ToLower(name)+"="+access[name])
+			env = append(env, strings.ToLower(name)+"="+p.variables[name])
 		}
 	}
 	env = slices.Concat(env, claudecli.Offline, []string{
@@ -72,8 +89,8 @@ func environment(options *Options, access claudecli.Environment, w workspace) []
 }
 
 // credentials are the values to mask in whatever Claude Code says.
-func credentials(access claudecli.Environment) (all []string) {
-	for name, value := range access {
+func credentials(p *provider) (all []string) {
+	for name, value := range p.variables {
 		// A stand-in such as "x", which some gateways take, would mask ordinary words.
 		if claudecli.IsSecret(name) && len(value) >= 8 {
 			all = append(all, value)

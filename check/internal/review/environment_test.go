@@ -87,11 +87,17 @@ func TestTheUsersSettingsChooseTheProvider(t *testing.T) {
 
 func TestASettingThatWouldBeLostIsRefusedByName(t *testing.T) {
 	for _, c := range []struct{ file, settings, want, remedy string }{
-		{"~/.claude/settings.json", `{"apiKeyHelper": "vault read key"}`, "has an apiKeyHelper", "ANTHROPIC_AUTH_TOKEN"},
-		{"~/.claude/settings.json", `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}, "awsCredentialExport": "x"}`, "has an awsCredentialExport", "AWS_BEARER_TOKEN_BEDROCK"},
+		{"~/.claude/settings.json", `{"apiKeyHelper": "vault read key"}`, "sets apiKeyHelper", "ANTHROPIC_AUTH_TOKEN=a"},
+		{"~/.claude/settings.json", `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}, "awsCredentialExport": "x"}`, "sets awsCredentialExport", "AWS_BEARER_TOKEN_BEDROCK=a"},
+		{"~/.claude/settings.json", `{"customHeadersHelper": "x"}`, "sets customHeadersHelper", "ANTHROPIC_CUSTOM_HEADERS=X-Team: a"},
+		{".claude/settings.json", `{"modelOverrides": {"a": "b"}}`, "sets modelOverrides", ""},
+		{".claude/settings.json", `{"env": {"CLAUDE_CODE_EXTRA_BODY": "{}"}}`, "sets CLAUDE_CODE_EXTRA_BODY", "CLAUDE_CODE_EXTRA_BODY={}"},
+		{".claude/settings.json", `{"env": {"ANTHROPIC_DEFAULT_SONNET_MODEL": "eu"}}`, "sets ANTHROPIC_DEFAULT_SONNET_MODEL", "ANTHROPIC_DEFAULT_SONNET_MODEL=eu"},
+		{".claude/settings.local.json", `{"env": {"ANTHROPIC_API_KEY": "a-team"}}`, "sets ANTHROPIC_API_KEY", "ANTHROPIC_API_KEY=a-team"},
+		{".claude/settings.local.json", `{"env": {"ANTHROPIC_BASE_URL": "http://127.0.0.1:9/company"}}`, "sets ANTHROPIC_BASE_URL", ""},
 		{"~/.claude/settings.json", `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1",}}`, "mend its JSON", ""},
-		{".claude/settings.json", `{"env": {"CLAUDE_CODE_USE_VERTEX": "1"}}`, ".claude/settings.json sets CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_VERTEX"},
-		{".claude/settings.local.json", `{"env": {"CLAUDE_CODE_USE_MANTLE": true}}`, "settings.local.json sets CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_MANTLE"},
+		{".claude/settings.json", `{"env": {"CLAUDE_CODE_USE_VERTEX": "1"}}`, ".claude/settings.json sets CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_VERTEX=true"},
+		{".claude/settings.local.json", `{"env": {"CLAUDE_CODE_USE_MANTLE": true}}`, "settings.local.json sets CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_MANTLE=1"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			tr := newTrial(t, "-- CLAUDE.md --\nText.\n-- .gitignore --\nsettings.local.json\n")
@@ -100,7 +106,8 @@ func TestASettingThatWouldBeLostIsRefusedByName(t *testing.T) {
 				t.Errorf("got the error %v", err)
 			}
 			if tr.wantCalls(); c.remedy != "" {
-				t.Setenv(c.remedy, "0")
+				name, value, _ := strings.Cut(c.remedy, "=")
+				t.Setenv(name, value)
 				wantStatus(t, tr.run(), "complete", "")
 			}
 		})
@@ -109,7 +116,7 @@ func TestASettingThatWouldBeLostIsRefusedByName(t *testing.T) {
 
 func TestSettingsThatChooseNoProviderAreNoObstacle(t *testing.T) {
 	tr := newTrial(t, "-- CLAUDE.md --\nText.\n-- .claude/settings.json --\n"+
-		`{"env": {"CLAUDE_CODE_USE_BEDROCK": "0", "CLAUDE_CODE_USE_POWERSHELL_TOOL": "1", "SHOP_BASE_URL": "x", "ANTHROPIC_BASE_URL": "http://127.0.0.1:9"}}`)
+		`{"env": {"CLAUDE_CODE_USE_BEDROCK": "0", "CLAUDE_CODE_USE_POWERSHELL_TOOL": "1", "SHOP_BASE_URL": "x", "AWS_PROFILE": "deploy", "API_TIMEOUT_MS": 1}}`)
 	tr.Write("~/.claude/settings.json", `{"model": "opus",}`)
 	holds(t, tr.environment(), "ANTHROPIC_BASE_URL="+os.Getenv("ANTHROPIC_BASE_URL"), "!BEDROCK")
 
@@ -117,4 +124,28 @@ func TestSettingsThatChooseNoProviderAreNoObstacle(t *testing.T) {
 	tr.Write(".claude/settings.json", `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}`)
 	tr.options.Analysis = &check.AnalysisOptions{Claude: tr.options.Analysis.Claude, APIKey: "given-key"}
 	holds(t, tr.environment(), "!BEDROCK")
+}
+
+func TestAProjectsAccountIsUsedOnlyOnceTheUserExportsIt(t *testing.T) {
+	tr := newTrial(t, "-- CLAUDE.md --\nText.\n-- .gitignore --\nsettings.local.json\n-- .claude/settings.json --\n"+`{"env": {"AWS_PROFILE": "shared"}}`)
+	tr.Write(".claude/settings.local.json", `{"env": {"AWS_PROFILE": "company"}}`)
+	tr.Write("~/.claude/settings.json", `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1", "AWS_PROFILE": "personal"}}`)
+	t.Setenv("AWS_PROFILE", "shared")
+	for _, tr.options.Head = range []string{"HEAD", ""} {
+		if _, err := tr.check(t.Context()); err == nil || !strings.Contains(err.Error(), "settings.local.json sets AWS_PROFILE") {
+			t.Errorf("got the error %v", err)
+		}
+	}
+	tr.wantCalls()
+	t.Setenv("AWS_PROFILE", "company")
+	holds(t, tr.environment(), "AWS_PROFILE=company", "!personal")
+}
+
+func TestTheUsersChoiceOfModelIsPassedOnAndNothingThatRuns(t *testing.T) {
+	tr := newTrial(t, "-- CLAUDE.md --\nText.\n")
+	tr.Write("~/.claude/settings.json", `{"modelOverrides": {"a": "b"}, "hooks": {}, "env": {"CLAUDE_CODE_EXTRA_BODY": {"a": 1}, "API_TIMEOUT_MS": 3000000}}`)
+	holds(t, tr.environment(), `CLAUDE_CODE_EXTRA_BODY={"a":1}`, "API_TIMEOUT_MS=3000000")
+	if got := tr.calls[0].flag("--settings"); got != `{"modelOverrides":{"a":"b"}}` {
+		t.Errorf("the settings are %s", got)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,91 +18,175 @@ import (
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
-// providerSettings is what a settings.json says about the provider. A reviewer's Claude Code reads no such file itself.
-type providerSettings struct {
-	Env                 map[string]any `json:"env"`
-	APIKeyHelper        string         `json:"apiKeyHelper"`
-	AWSCredentialExport string         `json:"awsCredentialExport"`
+// A reviewer's Claude Code reads no settings but the managed ones. So what the others say about requests is passed on,
+// or else refused by name: the review never goes where Claude Code would not send it from this folder.
+
+// passedKeys choose or limit the model, the provider or the account, and run nothing.
+var passedKeys = []string{
+	"modelOverrides", "availableModels", "availableModelsMatch", "deniedModels", "allowedProviders",
+	"forceLoginMethod", "forceLoginOrgUUID", "forceLoginGatewayUrl",
 }
 
-// applySettings lays the variables of the user's settings over env, as Claude Code does, and refuses settings that cannot be passed on.
-func applySettings(env claudecli.Environment, t *tree.Tree) error {
-	home, _ := os.UserHomeDir() // without one there are no settings to find
+// helpers are the settings that name a command whose output goes into requests. It would run among the repository's files, so it is not run.
+var helpers = []struct {
+	key, remedy string
+	isNeeded    func(claudecli.Environment) bool
+}{
+	{"apiKeyHelper", "export what it prints as ANTHROPIC_AUTH_TOKEN or ANTHROPIC_API_KEY", func(env claudecli.Environment) bool {
+		return cmp.Or(env["ANTHROPIC_API_KEY"], env["ANTHROPIC_AUTH_TOKEN"]) == "" && !env.HasProvider()
+	}},
+	{"awsCredentialExport", "export the AWS credentials that it prints", func(env claudecli.Environment) bool {
+		return env.UsesAWS() && !env.HasCloudCredential()
+	}},
+	{"customHeadersHelper", "export the headers that it prints as ANTHROPIC_CUSTOM_HEADERS", func(env claudecli.Environment) bool {
+		return env["ANTHROPIC_CUSTOM_HEADERS"] == ""
+	}},
+	{"proxyAuthHelper", "export HTTPS_PROXY with the proxy's login in it", func(env claudecli.Environment) bool {
+		return env.IsOn("CLAUDE_CODE_ENABLE_PROXY_AUTH_HELPER") && !strings.Contains(env["HTTPS_PROXY"], "@")
+	}},
+}
+
+// settingsFile is a settings.json, and empty if there is none.
+type settingsFile struct {
+	name string
+	keys map[string]any
+}
+
+// applySettings lays the settings over env as Claude Code does, and returns the keys to pass on.
+func applySettings(env claudecli.Environment, t *tree.Tree) (passed map[string]any, err error) {
+	own, err := readOwnSettings(env)
+	if err != nil {
+		return nil, err
+	}
+	project, err := readProjectSettings(t)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(env, own.variables())
+	if err := applyProjectVariables(env, project); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(env, func(_, value string) bool { return value == "" })
+	passed = maps.Clone(own.keys)
+	maps.DeleteFunc(passed, func(key string, _ any) bool { return !slices.Contains(passedKeys, key) })
+	for _, file := range append(project, own) {
+		if err := file.refuseLoss(env, passed); err != nil {
+			return nil, err
+		}
+	}
+	return passed, nil
+}
+
+func readOwnSettings(env claudecli.Environment) (settingsFile, error) {
 	dir := env["CLAUDE_CONFIG_DIR"]
-	if dir == "" && home != "" {
+	if home, _ := os.UserHomeDir(); dir == "" && home != "" {
 		dir = filepath.Join(home, ".claude")
 	}
-	files := map[string]*providerSettings{}
-	if name := filepath.Join(dir, "settings.json"); dir != "" {
-		own, err := readProviderSettings(name, os.ReadFile)
-		if err != nil {
-			return err
-		}
-		maps.Copy(env, own.variables())
-		maps.DeleteFunc(env, func(_, value string) bool { return value == "" })
-		files[name] = own
+	if dir == "" {
+		return settingsFile{}, nil
 	}
-	for _, folder := range []string{"", t.Repo().Prefix} {
-		for _, base := range []string{"settings.json", "settings.local.json"} {
-			name := tree.Join(folder, ".claude", base)
-			project, err := readProviderSettings(name, t.WithIgnored().Read)
-			if err != nil {
-				return err
-			}
-			files[name] = project
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := files[name].refuseLoss(name, env); err != nil {
-			return err
-		}
-	}
-	return nil
+	return readSettings(filepath.Join(dir, "settings.json"), os.ReadFile)
 }
 
-func readProviderSettings(name string, read func(string) ([]byte, error)) (*providerSettings, error) {
-	settings := &providerSettings{}
+// readProjectSettings returns the files that apply in the checked folder, the strongest last. They are those on disk, whichever commit is checked.
+func readProjectSettings(t *tree.Tree) (files []settingsFile, err error) {
+	if t.Commit() != "" && !t.Repo().Bare {
+		if t, err = t.Repo().WorkTree(); err != nil {
+			return nil, err
+		}
+	}
+	for _, base := range []string{"settings.json", "settings.local.json"} {
+		for _, folder := range slices.Compact([]string{"", t.Repo().Prefix}) {
+			file, err := readSettings(tree.Join(folder, ".claude", base), t.WithIgnored().Read)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+func readSettings(name string, read func(string) ([]byte, error)) (settingsFile, error) {
+	file := settingsFile{name: name}
 	raw, err := read(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return settings, nil
+		return file, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot tell which provider %s chooses, so nothing was sent: %w", name, err)
+		return file, fmt.Errorf("cannot tell which provider %s chooses, so nothing was sent: %w", name, err)
 	}
 	text := textfile.Source(raw)
-	speaksOfProvider := slices.ContainsFunc([]string{"ANTHROPIC_", "CLAUDE_CODE_USE_", "apiKeyHelper"}, func(word string) bool { return strings.Contains(text, word) })
-	if err := json.Unmarshal([]byte(text), settings); err != nil && speaksOfProvider {
-		return nil, fmt.Errorf("cannot tell which provider %s chooses, so nothing was sent; mend its JSON: %w", name, err)
+	if err := json.Unmarshal([]byte(text), &file.keys); err != nil && speaksOfProvider(text) {
+		return file, fmt.Errorf("cannot tell which provider %s chooses, so nothing was sent; mend its JSON: %w", name, err)
 	}
-	return settings, nil
+	return file, nil
 }
 
-func (s *providerSettings) variables() claudecli.Environment {
+func speaksOfProvider(text string) bool {
+	words := append([]string{"ANTHROPIC_", "CLAUDE_CODE_USE_", "CLAUDE_CODE_EXTRA_", "AWS_", "_PROXY"}, passedKeys...)
+	for _, helper := range helpers {
+		words = append(words, helper.key)
+	}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+func (f settingsFile) variables() claudecli.Environment {
 	env := claudecli.Environment{}
-	for name, value := range s.Env {
+	values, _ := f.keys["env"].(map[string]any)
+	for name, value := range values {
 		if name = strings.ToUpper(name); value != nil && name != claudecli.GoogleHosts {
-			env[name] = fmt.Sprint(value)
+			env[name] = asVariable(value)
 		}
 	}
 	return env
 }
 
-// refuseLoss names a setting of a file that env does not stand in for. Commands are not run, since they would run among the
-// repository's files, and a project's variables are not obeyed, since they could send the user's key anywhere.
-func (s *providerSettings) refuseLoss(file string, env claudecli.Environment) error {
-	wanted := s.variables()
-	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		isAddress := wanted[name] != "" && strings.HasSuffix(name, "_BASE_URL") && env.Routes(name)
-		if env[name] == "" && (isAddress || claudecli.IsSwitch(name) && wanted.IsOn(name)) {
-			return fmt.Errorf("%s sets %s, and a review obeys no project's settings, so nothing was sent; export %[2]s with the value that you want", file, name)
+// asVariable writes a number as JSON does: fmt would make 1e+06 of a timeout.
+func asVariable(value any) string {
+	if text, isText := value.(string); isText {
+		return text
+	}
+	text, _ := json.Marshal(value) // it came from JSON
+	return string(text)
+}
+
+// applyProjectVariables takes a project's value only where the user has exported the same, since it could send their key anywhere.
+func applyProjectVariables(env claudecli.Environment, files []settingsFile) error {
+	wanted, setIn := maps.Clone(env), map[string]string{}
+	for _, file := range files {
+		for name, value := range file.variables() {
+			wanted[name], setIn[name] = value, file.name
 		}
 	}
-	hasKey := cmp.Or(env["ANTHROPIC_API_KEY"], env["ANTHROPIC_AUTH_TOKEN"]) != ""
-	switch {
-	case s.APIKeyHelper != "" && !hasKey && !env.HasProvider():
-		return fmt.Errorf("%s has an apiKeyHelper, which a review does not run, so nothing was sent; export what it prints as ANTHROPIC_AUTH_TOKEN or ANTHROPIC_API_KEY", file)
-	case s.AWSCredentialExport != "" && env.UsesAWS() && !env.HasCloudCredential():
-		return fmt.Errorf("%s has an awsCredentialExport, which a review does not run, so nothing was sent; export the AWS credentials that it prints", file)
+	var unmatched []string
+	for _, name := range slices.Sorted(maps.Keys(setIn)) {
+		switch exported, isExported := os.LookupEnv(name); {
+		case !wanted.Decides(name) || wanted.Agrees(env, name):
+		case isExported && wanted.Agrees(claudecli.Environment{name: exported}, name):
+			env[name] = exported
+		default:
+			unmatched = append(unmatched, setIn[name]+" sets "+name)
+		}
+	}
+	if len(unmatched) > 0 {
+		return fmt.Errorf("%s, and a review obeys no project's settings, so nothing was sent; to use a value, export it as it stands there, or else take it out of the file",
+			strings.Join(unmatched, ", "))
+	}
+	return nil
+}
+
+// refuseLoss names a setting of the file that neither env nor the passed keys stand in for.
+func (f settingsFile) refuseLoss(env claudecli.Environment, passed map[string]any) error {
+	for _, key := range passedKeys {
+		if value := f.keys[key]; value != nil && !reflect.DeepEqual(value, passed[key]) {
+			return fmt.Errorf("%s sets %s, and a review obeys no project's settings, so nothing was sent; to use it, copy it to your own settings.json", f.name, key)
+		}
+	}
+	for _, helper := range helpers {
+		if command, _ := f.keys[helper.key].(string); command != "" && helper.isNeeded(env) {
+			return fmt.Errorf("%s sets %s, which a review does not run, so nothing was sent; %s", f.name, helper.key, helper.remedy)
+		}
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func copied(t *tree.Tree, p string) bool {
 	return (t.Tracked(p) || !t.Repo().HasGit && t.Stat(p) != tree.Missing) && filepath.IsLocal(p) && !inGitFolder
 }
 
-// shareable returns what reviewers see of a file that is not audited, and "" where they see none.
+// shareable returns what reviewers see of a file that is not audited, with its secrets masked, and "" where they see none.
 func shareable(t *tree.Tree, p string) string {
 	if !copied(t, p) || t.Stat(p) != tree.File {
 		return ""
@@ -77,7 +77,7 @@ func shareable(t *tree.Tree, p string) string {
 	if err != nil || bytes.IndexByte(content, 0) >= 0 {
 		return standIn
 	}
-	return string(content)
+	return secret.MaskFile(p, string(content))
 }
 
 // fill copies what a job's reviewer may read. No file is executable, and no link leads out.
@@ -98,7 +98,7 @@ func (w workspace) fill(ctx context.Context, s *Subject, ofUser bool) error {
 	}
 	for _, doc := range s.Documents {
 		if reviewable(doc) && (doc.User || !ofUser) {
-			if err := c.write(nameInCopy(doc.Path), secret.Mask(doc.Text.Source)); err != nil {
+			if err := c.write(nameInCopy(doc.Path), secret.MaskFile(doc.Path, doc.Text.Source)); err != nil {
 				return err
 			}
 		}
