@@ -16,7 +16,7 @@ type fault struct {
 	// findings include the dismissed ones, and claims those of any verdict.
 	findings []*finding.Finding
 	claims   []*claim.Outcome
-	// isUnjudged is set where a rule that makes no claims gave up.
+	// isUnjudged is set where a rule gave up on the subject.
 	isUnjudged bool
 }
 

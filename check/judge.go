@@ -88,10 +88,8 @@ func (s *session) applyRules(to *side, world *claim.World) error {
 	var found []finding.Finding
 	to.claimsByRule = map[string][]*claim.Outcome{}
 	for i, rule := range rules.All {
-		found, to.claimsByRule[rule.ID] = append(found, outputs[i].Findings...), outcomes[i]
-		if rule.Check != nil {
-			to.Unchecked = append(to.Unchecked, outputs[i].Unchecked...)
-		}
+		found, to.Unchecked = append(found, outputs[i].Findings...), append(to.Unchecked, outputs[i].Unchecked...)
+		to.claimsByRule[rule.ID] = outcomes[i]
 	}
 	to.Findings, to.Claims = s.Finish(to, rules.WithoutRepeats(found)), slices.Concat(outcomes...)
 	to.Dismissals = dismissal.Read(to.Config, s.Personal, s.Selected(to), ruleIDs())

@@ -11,13 +11,7 @@ import (
 func (r *Rule) ReportClaims(outcomes []*claim.Outcome) Output {
 	p := r.newPass(nil)
 	for _, o := range outcomes {
-		switch o.Verdict {
-		case claim.Unchecked:
-			// Only the base's are ever asked for.
-			if isBase := o.Page.Head != nil; isBase {
-				p.Unchecked(o.Page.Doc, o.Subject)
-			}
-		case claim.False:
+		if o.Verdict == claim.False {
 			p.reportClaim(o)
 		}
 	}
