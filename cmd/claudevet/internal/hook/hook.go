@@ -10,22 +10,29 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/internal/secret"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // patience ends the work before the 30 seconds after which the plugin has Claude Code kill it, so that the user hears why.
 const patience = 20 * time.Second
 
+// grace is how long the work may take to notice that.
+const grace = 3 * time.Second
+
+// mostTurns bounds the turns that the hook gives Claude in a row, in case each repair breaks something else.
+const mostTurns = 3
+
 // event is what is read of a hook's input.
 type event struct {
 	Name    string `json:"hook_event_name"`
 	Session string `json:"session_id"`
 	Folder  string `json:"cwd"`
+	// Source says why a session starts, such as "startup", "resume" or "compact".
+	Source string `json:"source"`
 	// Continued is set when Claude stops again after a hook sent it back to work.
 	Continued bool `json:"stop_hook_active"`
 }
@@ -56,31 +63,52 @@ func (a Answer) Write(w io.Writer) error {
 	return json.NewEncoder(w).Encode(a)
 }
 
-// Run answers the hook whose JSON is in input.
+// Run answers the hook whose JSON is in input. It returns in time even if the work does not.
 func Run(ctx context.Context, input io.Reader) Answer {
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("gave up after %s", patience))
+	defer cancel()
+	answers := make(chan Answer, 1)
+	go func() {
+		// A panic would end the program with status 2, which sends Claude back to work.
+		defer func() {
+			if cause := recover(); cause != nil {
+				answers <- Failure(errors.New("crashed, so nothing was checked: " + secret.Mask(fmt.Sprint(cause))))
+			}
+		}()
+		answers <- answer(ctx, input)
+	}()
+	select {
+	case a := <-answers:
+		return a
+	case <-time.After(patience + grace):
+		return Failure(fmt.Errorf("nothing was checked: %w", context.Cause(ctx)))
+	}
+}
+
+func answer(ctx context.Context, input io.Reader) Answer {
 	e, err := readEvent(input)
 	if err != nil {
 		return Failure(err)
 	}
-	// The plugin is on in every folder, and one without git has nothing to compare with.
-	root := cmp.Or(repositoryOf(e.Folder), repositoryOf(os.Getenv("CLAUDE_PROJECT_DIR")))
-	if root == "" || e.Continued {
-		return Answer{}
-	}
-	s, err := openSession(e.Session, root)
-	if errors.Is(err, errCacheInside) && e.Name == "Stop" {
+	s, err := sessionFor(e)
+	switch {
+	case errors.Is(err, errCacheInside) && e.Name == "Stop":
 		return Answer{} // said at the start
+	case err != nil:
+		return Failure(err)
+	case s == nil:
+		return Answer{} // the plugin is on in every folder, and one without git has nothing to compare with
 	}
+	unlock, err := s.lock(ctx)
 	if err != nil {
 		return Failure(err)
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("gave up after %s", patience))
-	defer cancel()
-	if e.Name == "Stop" {
-		return s.stop(ctx)
+	defer unlock()
+	if isUnseen := s.beginsUnseen && !s.hasSnapshot(); e.Name == "Stop" && !isUnseen {
+		return s.stop(ctx, e.Continued)
 	}
-	if err := s.start(ctx); err != nil {
-		return Failure(fmt.Errorf("cannot note the work tree, so it will be compared with HEAD: %w", err))
+	if err := s.start(ctx, e.Source == "resume"); err != nil {
+		return Failure(err)
 	}
 	return Answer{}
 }
@@ -106,69 +134,47 @@ func readEvent(input io.Reader) (e event, err error) {
 	return e, nil
 }
 
-// repositoryOf returns the top of the work tree that holds a folder, or "".
-func repositoryOf(folder string) string {
-	if folder == "" {
-		return ""
-	}
-	for dir := realPath(folder); ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
-}
-
-// realPath makes a path absolute and resolves its links, as far as it exists.
-func realPath(name string) string {
-	name, _ = filepath.Abs(name) // it fails only without a current folder, and so does all that follows
-	if resolved, err := filepath.EvalSymlinks(name); err == nil || filepath.Dir(name) == name {
-		return resolved
-	}
-	return filepath.Join(realPath(filepath.Dir(name)), filepath.Base(name))
-}
-
 // stop tells Claude what it has not been told yet, and the user of each failure once.
-func (s *session) stop(ctx context.Context) (answer Answer) {
-	told := s.readTold()
-	result, err := s.check(ctx)
-	if result != nil {
-		if text := told.tell(result); text != "" {
-			answer.ForClaude = &feedback{Event: "Stop", Text: text}
-		}
+func (s *session) stop(ctx context.Context, continued bool) (answer Answer) {
+	// A missing or damaged note costs no more than saying something twice.
+	var heard told
+	if readNote(s.toldFile(), &heard); !continued {
+		heard.Turns = 0
 	}
-	lastFailure := told.Failure
-	if told.Failure = ""; err != nil {
-		told.Failure = Failure(err).ForUser
+	if heard.Turns >= mostTurns {
+		return Answer{}
 	}
-	if told.Failure != lastFailure {
-		answer.ForUser = told.Failure
+	news, err := s.news(ctx, &heard)
+	if news != "" {
+		heard.Turns++
+		answer.ForClaude = &feedback{Event: "Stop", Text: opening(s.root) + news}
 	}
-	if err := s.writeTold(told); err != nil {
-		answer.ForUser = cmp.Or(answer.ForUser, Failure(err).ForUser)
+	lastFailure := heard.Failure
+	if heard.Failure = ""; err != nil {
+		heard.Failure = Failure(err).ForUser
+	}
+	if heard.Failure != lastFailure {
+		answer.ForUser = heard.Failure
+	}
+	if err := writeNote(s.toldFile(), heard); err != nil {
+		// What cannot be remembered would be said at every stop, and Claude would never come to rest.
+		return Failure(fmt.Errorf("cannot remember what was said: %w", err))
 	}
 	return answer
 }
 
-// check compares with the session's start, or else with HEAD. It returns a result and an error if it had to fall back.
-func (s *session) check(ctx context.Context) (*check.Result, error) {
-	var sinceErr error
-	if s.hasSnapshot() {
-		result, err := check.Run(ctx, check.Options{Dir: s.root, Since: s.snapshot()})
-		if err == nil {
-			if result.Rerun.Base == "" {
-				result.Base = nil // the session began before the first commit, so no command can name its start
-			}
-			return result, nil
-		}
-		sinceErr = fmt.Errorf("compared with HEAD instead of the session's start: %w", err)
+// news may return both a text and an error, if only a part could be checked.
+func (s *session) news(ctx context.Context, heard *told) (news string, err error) {
+	work, err := s.checkWork(ctx)
+	if work != nil {
+		news = heard.tell(work)
 	}
-	result, err := check.Run(ctx, check.Options{Dir: s.root, Base: "HEAD"})
-	if err != nil {
-		return nil, fmt.Errorf("nothing was checked: %w", err)
+	memory, memoryErr := s.checkMemory(ctx)
+	if memory != nil {
+		news += tellMemory(memory)
 	}
-	result.Rerun.Base = "" // a suggested command then names the commit, which a further commit does not move
-	return result, sinceErr
+	if err == nil && memoryErr != nil {
+		err = fmt.Errorf("memory was not checked: %w", memoryErr)
+	}
+	return news, err
 }

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -9,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/internal/atomicfile"
@@ -19,20 +22,48 @@ const keepFor = 7 * 24 * time.Hour
 
 var errCacheInside = errors.New("off in this repository, since it holds your cache folder")
 
-// session is what is kept of one Claude Code session in one repository.
-type session struct{ root, dir string }
+// session is what is kept of one Claude Code session in one work tree.
+type session struct {
+	root, dir string
+	// memoryFile is shared by the work trees of a repository, as their memory is.
+	memoryFile string
+	// isOwnWorktree is set on a worktree that was made during the session, so that all work in it is the session's.
+	isOwnWorktree bool
+	// beginsUnseen is set where SessionStart could not know of the work tree, so that the first stop there takes its place.
+	beginsUnseen bool
+}
 
+// openSession returns nil without a root.
 func openSession(id, root string) (*session, error) {
+	if root == "" {
+		return nil, nil
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find a cache folder: %w", err)
 	}
 	// A home folder may itself be a repository.
-	if way, err := filepath.Rel(root, realPath(cache)); err == nil && filepath.IsLocal(way) {
+	if isWithin(realPath(cache), root) {
 		return nil, errCacheInside
 	}
-	sum := sha256.Sum256([]byte(id + "\x00" + root))
-	return &session{root: root, dir: filepath.Join(cache, "claudevet", "sessions", fmt.Sprintf("%x", sum[:12]))}, nil
+	dirOf := func(root string) string {
+		sum := sha256.Sum256([]byte(id + "\x00" + root))
+		return filepath.Join(cache, "claudevet", "sessions", fmt.Sprintf("%x", sum[:12]))
+	}
+	return &session{root: root, dir: dirOf(root), memoryFile: filepath.Join(dirOf(mainWorkTree(root)), "memory.json")}, nil
+}
+
+// lock makes calls at the same time take turns, as when both the plugin and the settings register the hook.
+func (s *session) lock(ctx context.Context) (unlock func(), err error) {
+	const pause = 20 * time.Millisecond
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return nil, fmt.Errorf("nothing is checked, since there is no place for notes: %w", err)
+	}
+	file := flock.New(filepath.Join(s.dir, "lock"))
+	if _, err := file.TryLockContext(ctx, pause); err != nil {
+		return nil, fmt.Errorf("cannot lock the session's notes: %w", cmp.Or(context.Cause(ctx), err))
+	}
+	return func() { _ = file.Unlock() }, nil
 }
 
 func (s *session) snapshot() string { return filepath.Join(s.dir, "snapshot") }
@@ -42,15 +73,34 @@ func (s *session) hasSnapshot() bool {
 	return err == nil
 }
 
-// start keeps an earlier snapshot, since a session starts again after each compaction and on a resume.
-func (s *session) start(ctx context.Context) error {
-	removeIdle(filepath.Dir(s.dir))
-	if s.hasSnapshot() {
+// beganBefore reports whether a file was written after the snapshot.
+func (s *session) beganBefore(name string) bool {
+	snapshot, err := os.Stat(s.snapshot())
+	file, fileErr := os.Stat(name)
+	return err == nil && fileErr == nil && file.Mode().IsRegular() && !file.ModTime().Before(snapshot.ModTime())
+}
+
+// start keeps what it has noted, since a session starts again after each compaction. What happened before a resume is not Claude's work.
+func (s *session) start(ctx context.Context, isResumed bool) error {
+	switch {
+	case isResumed:
+		if err := errors.Join(os.RemoveAll(s.snapshot()), os.RemoveAll(s.memoryFile)); err != nil {
+			return err
+		}
+	case s.hasSnapshot() || s.isOwnWorktree:
 		return nil
 	}
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return err
+	if err := s.takeSnapshot(ctx); err != nil {
+		return fmt.Errorf("cannot note the work tree, so it will be compared with HEAD: %w", err)
 	}
+	removeIdle(filepath.Dir(s.dir))
+	if _, err := s.checkMemory(ctx); err != nil {
+		return fmt.Errorf("cannot note the memory: %w", err)
+	}
+	return nil
+}
+
+func (s *session) takeSnapshot(ctx context.Context) error {
 	draft, err := os.MkdirTemp(s.dir, "draft-")
 	if err != nil {
 		return err
@@ -59,10 +109,7 @@ func (s *session) start(ctx context.Context) error {
 	if err := check.Snapshot(ctx, s.root, draft); err != nil {
 		return err
 	}
-	if err := os.Rename(draft, s.snapshot()); err != nil && !s.hasSnapshot() {
-		return err
-	}
-	return nil
+	return os.Rename(draft, s.snapshot())
 }
 
 // removeIdle is only tidying, so it gives up without a word.
@@ -80,26 +127,25 @@ type told struct {
 	// Findings holds the fingerprints of those still there, so that a line which breaks a second time is news again.
 	Findings []string `json:"findings"`
 	// AtRisk holds the file and the text of each line.
-	AtRisk  []string `json:"at_risk"`
-	Failure string   `json:"failure,omitempty"`
+	AtRisk []string `json:"at_risk"`
+	// Turns counts those that the hook has given Claude since the user last spoke.
+	Turns   int    `json:"turns"`
+	Failure string `json:"failure,omitempty"`
 }
 
 func (s *session) toldFile() string { return filepath.Join(s.dir, "told.json") }
 
-// readTold starts afresh from a missing or damaged file, at the cost of saying something twice.
-func (s *session) readTold() *told {
-	var t told
-	if raw, err := os.ReadFile(s.toldFile()); err != nil || json.Unmarshal(raw, &t) != nil {
-		return &told{}
-	}
-	return &t
+// readNote reports whether a file was there and whole.
+func readNote(name string, into any) bool {
+	raw, err := os.ReadFile(name)
+	return err == nil && json.Unmarshal(raw, into) == nil
 }
 
-// writeTold also marks the session as in use, since it renews the date of its folder.
-func (s *session) writeTold(t *told) error {
-	raw, _ := json.Marshal(t) // strings always encode
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return fmt.Errorf("cannot remember what was said: %w", err)
+// writeNote also marks the session as in use, since it renews the date of its folder.
+func writeNote(name string, note any) error {
+	raw, _ := json.Marshal(note) // strings and numbers always encode
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
 	}
-	return atomicfile.Write(s.toldFile(), raw, 0o600)
+	return atomicfile.Write(name, raw, 0o600)
 }
