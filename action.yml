@@ -14,6 +14,8 @@ inputs:
     default: .
   config:
     description: Configuration file, instead of .claudevet.yml.
+  policy:
+    description: An organisation's settings, which the repository's may tighten but not loosen.
   min-score:
     description: Fail when the score is lower than this, from 0 to 100.
   ratchet:

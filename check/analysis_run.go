@@ -47,7 +47,7 @@ type request struct {
 
 func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, error) {
 	asked := s.asked
-	gated := *cmp.Or(asked.Gate, &s.Policy.GateAnalysis)
+	gated := *cmp.Or(asked.Gate, s.Policy.GateAnalysis, new(false))
 	options, err := s.reviewOptions()
 	switch {
 	case err != nil:

@@ -38,12 +38,12 @@ func run(ctx context.Context, s *session, asked *AnalysisOptions) (*Result, erro
 	if err != nil {
 		return nil, err
 	}
-	r.Analysis, r.AtRisk, r.Skipped = analysis, []finding.LineAtRisk{}, s.Skipped()
+	r.Analysis, r.AtRisk, r.Skipped = analysis, []finding.LineAtRisk{}, append(s.Skipped(), s.namedInVain()...)
 	for _, line := range s.AtRisk {
 		r.AtRisk = append(r.AtRisk, line.LineAtRisk)
 	}
 	r.Findings, r.Dismissed = s.Dismiss(reviewed)
-	r.Notes = append([]finding.Note{}, slices.Concat(s.Notes, s.DismissalNotes(analysis.isWhole()), headroomNotes(s))...)
+	r.Notes = append([]finding.Note{}, slices.Concat(s.Notes, s.includeNotes(), s.DismissalNotes(analysis.isWhole()), headroomNotes(s))...)
 
 	counted := slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Advisory(&f) })
 	score, penalty := Score(counted)
@@ -61,7 +61,7 @@ func (r *Result) applyGates(s *session, counted []finding.Finding) {
 		base = &gateBase{Scored: r.Base.Score != nil}
 	}
 	var failing []finding.Finding
-	r.Gates, failing = applyPolicy(&s.Policy, counted, r.Score, base)
+	r.Gates, failing = s.gates(counted, r.Score, base)
 	r.Gates = append(r.Gates, reviewGates(r.Analysis)...)
 	r.Passed = allPassed(r.Gates)
 	fails := map[string]bool{}
@@ -100,7 +100,7 @@ func describeFiles(s *session) []File {
 
 func describeFile(doc *load.Document) File {
 	return File{
-		Path: doc.Path, Type: string(doc.Type), Loads: string(doc.Loads), Why: doc.Why, Folder: doc.Home, ImportChain: doc.ImportedBy.Chain(),
+		Path: doc.Path, Type: string(doc.Type), Agent: doc.Agent, Loads: string(doc.Loads), Why: doc.Why, Folder: doc.Home, ImportChain: doc.ImportedBy.Chain(),
 		Lines: doc.Text.LineCount(), Tokens: textfile.Tokens(doc.Text.Source), CutLine: doc.CutLine, Raw: doc.Raw,
 	}
 }

@@ -132,10 +132,13 @@ func (c *comparison) wasHidden(f *finding.Finding, said *claim.Outcome) bool {
 	return strings.Contains(textfile.Source(raw), f.Ref)
 }
 
-// isUncovered reports whether the change lets the check see more of a file, by a repair or by a move.
+// isUncovered reports whether the change lets the check see more of a file, by a repair, a move or a link.
 func (c *comparison) isUncovered(doc *load.Document, oldPath string) bool {
 	if old := c.Base.Document(oldPath); old != nil {
 		return old.WhyUnchecked() != "" || c.unblocked[doc.Path]
+	}
+	if doc.Type == load.Linked {
+		return true
 	}
 	for reached := doc; reached != nil; reached = reached.ImportedBy {
 		if c.unblocked[reached.Path] || slices.ContainsFunc(reached.Aliases, func(link string) bool { return c.unblocked[link] }) {

@@ -36,7 +36,7 @@ func (c *comparison) sortOutGone() {
 		}
 	}
 	for _, old := range c.Selected(c.Base) {
-		isMinor := old.Type == load.SkillFile || old.Type == load.MemoryTopic
+		isMinor := old.Type == load.SkillFile || old.Type == load.MemoryTopic || old.Type == load.Linked
 		switch now := c.Head.Document(c.pathAtHead(old.Path)); {
 		case isMinor && withFile[old.Path] == 0:
 		case c.isDropped(old):
@@ -96,7 +96,7 @@ func (c *comparison) isDropped(old *load.Document) bool {
 		return false
 	}
 	files := c.Head.Tree.WithIgnored()
-	if old.Type == load.Imported || files.Stat(old.Path) == tree.Missing {
+	if old.Type == load.Imported || old.Type == load.Linked || files.Stat(old.Path) == tree.Missing {
 		return true
 	}
 	// A link that was mended, or settings that lost their last hook, are repaired.

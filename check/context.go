@@ -37,6 +37,8 @@ type Context struct {
 	Reads    []ContextRead `json:"reads"`
 	OnDemand []ContextItem `json:"on_demand"`
 	Never    []ContextItem `json:"never"`
+	// Sections divide the files of the launch by their headings.
+	Sections []ContextSection `json:"sections"`
 	// Hooks and Servers are those that take effect.
 	Hooks   []ContextHook   `json:"hooks"`
 	Servers []ContextServer `json:"servers"`
@@ -105,6 +107,7 @@ func LoadContext(ctx context.Context, options ContextOptions) (*Context, error) 
 		return nil, err
 	}
 	c.follow(project, options.Text)
+	c.Sections = launchSections(project)
 	c.Hooks, c.Servers = active(project)
 	return c, context.Cause(ctx)
 }

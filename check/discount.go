@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"crypto/sha256"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
@@ -52,7 +53,8 @@ func isBrokenFromOutside(f *finding.Finding, page *claim.Page) bool {
 	return old != nil && old.Doc.Text.Source == page.Doc.Text.Source
 }
 
-// chargeOnce has a finding count as the first with its cause: one folder that went, or the same line in an identical file.
+// chargeOnce has a finding count as the first with its cause: one folder that went, or the same line in an identical file
+// or in the guides for several agents.
 func (of *side) chargeOnce() {
 	type mention struct{ file, subject string }
 	folders := map[mention]string{}
@@ -64,6 +66,7 @@ func (of *side) chargeOnce() {
 	type cause struct {
 		content               [sha256.Size]byte
 		rule, subject, folder string
+		home, line            string
 	}
 	contents, first := map[*load.Document][sha256.Size]byte{}, map[cause]string{}
 	for i := range of.Findings {
@@ -80,7 +83,15 @@ func (of *side) chargeOnce() {
 		if key.folder = folders[mention{f.File, f.Subject}]; key.folder != "" {
 			key.subject = ""
 		}
-		if first[key] = cmp.Or(first[key], f.Fingerprint); first[key] != f.Fingerprint {
+		var copied cause
+		if doc.IsGuide() && f.Kind == finding.Stale && f.Ref != "" {
+			copied = cause{rule: f.Rule, subject: f.Subject, home: doc.Home, line: strings.TrimSpace(f.Excerpt)}
+		}
+		first[key] = cmp.Or(first[key], first[copied], f.Fingerprint)
+		if copied.rule != "" {
+			first[copied] = cmp.Or(first[copied], first[key])
+		}
+		if first[key] != f.Fingerprint {
 			f.CountsAs = first[key]
 		}
 	}

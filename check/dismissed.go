@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
@@ -24,7 +23,7 @@ func (s *session) Dismiss(besides []finding.Finding) ([]finding.Finding, []findi
 		atBase = s.Base.Dismissals
 	}
 	kept, dismissed := s.Head.Dismissals.Split(findings, atBase)
-	dismissed, pending, notes := s.Head.Dismissals.Lock(s.Policy.Locked, dismissed, atBase)
+	dismissed, pending, notes := s.Head.Dismissals.Lock(s.Policy.Locks, dismissed, atBase)
 	kept, s.Notes = append(kept, pending...), append(s.Notes, notes...)
 	slices.SortStableFunc(kept, byPlace)
 	return kept, dismissed
@@ -39,13 +38,13 @@ func (s *session) DismissalNotes(analysed bool) []finding.Note {
 		if i := slices.IndexFunc(rules.All, func(r *rules.Rule) bool { return r.ID == entry.Rule }); i >= 0 {
 			ran = s.ruleRuns(rules.All[i])
 		}
-		seen := entry.IsComment() || s.Repo.Prefix == "" || slices.ContainsFunc(docs, func(doc *load.Document) bool { return entry.File.Match(doc.Path) })
-		// The user's own entries serve every project, and each check sees only some of their files.
-		seen = seen && !entry.Personal
+		seen := entry.IsComment() || s.Repo.Prefix == "" && s.Options.Files == nil || slices.ContainsFunc(docs, func(doc *load.Document) bool { return entry.File.Match(doc.Path) })
+		// The user's and the organisation's entries serve every project, and each check sees only some of their files.
+		seen = seen && !entry.Personal && !entry.ByPolicy
 		note := finding.Note{File: entry.In, Line: entry.Line, New: s.Base != nil && !s.Base.Dismissals.Has(entry)}
 		switch {
 		case note.New && entry.IsBlanket():
-			note.Message = fmt.Sprintf("this change dismisses every `%s` finding in %s, later ones included: %s", entry.Rule, describeGlobs(entry.File), entry.Reason)
+			note.Message = fmt.Sprintf("this change dismisses every `%s` finding in %s, later ones included: %s", entry.Rule, quoted(entry.File), entry.Reason)
 		case !entry.Used() && ran && seen:
 			note.Message = fmt.Sprintf("this dismissal of `%s` matched no finding", entry.Rule)
 		default:
@@ -56,5 +55,3 @@ func (s *session) DismissalNotes(analysed bool) []finding.Note {
 	}
 	return notes
 }
-
-func describeGlobs(globs []string) string { return "`" + strings.Join(globs, "`, `") + "`" }

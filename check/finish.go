@@ -27,6 +27,10 @@ func (s *session) Finish(of *side, found []finding.Finding) []finding.Finding {
 		if severity != "" {
 			f.Severity = severity
 		}
+		// Only `include` makes a linked document count in full.
+		if doc != nil && doc.Type == load.Linked {
+			f.Severity, f.LinkedFrom = finding.Low, doc.LinkedFrom.Path
+		}
 		if f.Status == "" {
 			f.Status = finding.Existing
 		}

@@ -1,11 +1,14 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/config"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
 // Gate is one condition for passing.
@@ -15,6 +18,8 @@ type Gate struct {
 	Passed bool   `json:"passed"`
 	// Detail is a clause that gives the figure and the limit.
 	Detail string `json:"detail"`
+	// Source is the file that sets the gate, and "" for an option or the default.
+	Source string `json:"source,omitempty"`
 }
 
 // gateBase is what the gates need to know of the commit that a change is compared with.
@@ -25,7 +30,7 @@ type gateBase struct {
 
 // applyPolicy returns the gates that a policy sets, and the findings that fail one. The base is nil where there is none.
 // With a base, only new findings count against max-drop and fail-on.
-func applyPolicy(policy *config.Policy, counted []finding.Finding, score *int, base *gateBase) (gates []Gate, failing []finding.Finding) {
+func applyPolicy(policy config.Gates, counted []finding.Finding, score *int, base *gateBase) (gates []Gate, failing []finding.Finding) {
 	gates = []Gate{}
 	add := func(gate Gate, causes []finding.Finding) {
 		if gates = append(gates, gate); !gate.Passed {
@@ -37,20 +42,55 @@ func applyPolicy(policy *config.Policy, counted []finding.Finding, score *int, b
 		answerable, adjective = slices.DeleteFunc(slices.Clone(counted), func(f finding.Finding) bool { return f.Status != finding.New }), "new "
 		add(dropGate(answerable, policy.MaxDrop), atLeast(answerable, finding.Med))
 	}
+	ratchet := policy.Ratchet != nil && *policy.Ratchet
 	switch least := policy.MinScore; {
 	case least == nil:
-	case policy.Ratchet && base != nil:
+	case ratchet && base != nil:
 		added := atLeast(answerable, finding.Med)
 		add(ratchetGate(score, *least, base, added), added)
 	default:
 		gate := scoreGate(score, *least)
-		if policy.Ratchet && !gate.Passed {
+		if ratchet && !gate.Passed {
 			gate.Detail += "; the ratchet applies only with a base"
 		}
 		add(gate, counted)
 	}
 	if severity := policy.FailOn; severity != "" {
 		add(severityGate(answerable, severity, adjective), atLeast(answerable, severity))
+	}
+	return gates, failing
+}
+
+// gates applies the session's policy to all findings, and each subfolder's gates to those in it.
+func (s *session) gates(counted []finding.Finding, score *int, base *gateBase) (gates []Gate, failing []finding.Finding) {
+	own := s.Policy.Gates
+	if s.Options.Files != nil && score == nil {
+		// None of the files that were named is an instruction file, which says nothing of the repository.
+		own.MinScore = nil
+	}
+	gates, failing = applyPolicy(own, counted, score, base)
+	for i := range gates {
+		if gates[i].Source = s.Policy.Sources[gates[i].Name]; gates[i].Source != "" && s.Options.Policy != "" {
+			gates[i].Detail += " (set by `" + gates[i].Source + "`)"
+		}
+	}
+	for _, folder := range s.Policy.Folders {
+		if !slices.ContainsFunc(s.Selected(s.Head), func(doc *load.Document) bool { return tree.Within(doc.Path, folder.Dir) }) {
+			continue
+		}
+		inside := slices.DeleteFunc(slices.Clone(counted), func(f finding.Finding) bool { return !tree.Within(f.File, folder.Dir) })
+		folderScore, _ := Score(inside)
+		// Without a limit of its own, the folder is held to the run's.
+		folder.MaxDrop = cmp.Or(folder.MaxDrop, own.MaxDrop)
+		more, causes := applyPolicy(folder.Gates, inside, &folderScore, base)
+		for _, gate := range more {
+			if gate.Name != "max-drop" || folder.MaxDrop != own.MaxDrop {
+				gate.Source = tree.Join(folder.Dir, config.FileName)
+				gate.Detail = fmt.Sprintf("in `%s/`, %s (set by `%s`)", folder.Dir, gate.Detail, gate.Source)
+				gates = append(gates, gate)
+			}
+		}
+		failing = append(failing, causes...)
 	}
 	return gates, failing
 }

@@ -30,6 +30,8 @@ func Dismiss(ctx context.Context, options Options, fingerprints, reason string) 
 		}
 		edited, entry := now.texts, entryFor(target, all, reason)
 		switch {
+		case slices.Contains(now.sharedConfig.Forbidden, target.Rule):
+			err = fmt.Errorf("the policy locks %s, so only the policy can dismiss %s", target.Rule, target.Fingerprint)
 		case !tree.IsAbs(target.File):
 			edited.shared, err = config.AddIgnore(now.shared, entry)
 		case now.personalConfig.Path == "":
@@ -47,6 +49,8 @@ func Restore(ctx context.Context, options Options, fingerprints string) (*Config
 		switch entry := now.dismissals.Find(&target); {
 		case entry == nil:
 			return edited, fmt.Errorf("%s is not dismissed", target.Fingerprint)
+		case entry.In != now.sharedConfig.Path && !entry.Personal && !entry.IsComment():
+			return edited, fmt.Errorf("%s is dismissed by the entry at %s:%d; remove that", target.Fingerprint, entry.In, entry.Line)
 		case entry.IsComment():
 			return edited, fmt.Errorf("%s is dismissed by the comment at %s:%d; remove that", target.Fingerprint, entry.In, entry.Line)
 		}

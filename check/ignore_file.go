@@ -126,6 +126,7 @@ func (f *configFile) parse(raw texts) (*version, error) {
 	if err != nil {
 		return nil, err
 	}
+	shared.Layered, shared.Forbidden = s.Head.Config.Layered, s.Head.Config.Forbidden
 	return &version{raw, shared, personal, dismissal.Read(shared, personal, s.Selected(s.Head), ruleIDs())}, nil
 }
 

@@ -18,6 +18,10 @@ type Options struct {
 	Since string
 	// Config is the configuration file, instead of .claudevet.yml in Dir or the root.
 	Config string
+	// Policy is an organisation's file in the same format. The configuration and these options may tighten it, but not loosen it.
+	Policy string
+	// Files narrows what is reported and scored to these files and folders on disk.
+	Files []string
 
 	MinScore, MaxDrop *int
 	FailOn            finding.Severity
@@ -52,11 +56,15 @@ type Options struct {
 // rerunOf returns the options that decide which findings a session has. A CI job's are given as a developer's clone needs them.
 func rerunOf(s *session) Options {
 	o := s.Options
-	rerun := Options{Dir: o.Dir, Base: o.Base, Config: o.Config, User: o.User, MemoryDir: o.MemoryDir, Runtime: o.Runtime, StaleDays: o.StaleDays}
+	rerun := Options{Dir: o.Dir, Base: o.Base, Config: o.Config, Policy: o.Policy, Files: o.Files, User: o.User, MemoryDir: o.MemoryDir, Runtime: o.Runtime, StaleDays: o.StaleDays}
 	switch {
 	case o.Checkout != nil:
 		if rerun.Dir = s.Repo.Prefix; o.Config != "" {
 			rerun.Config = s.Head.Config.Path
+		}
+		// A policy that the workflow brought is not in the clone.
+		if rerun.Policy = s.Head.Tree.Rel(realPath(o.Policy)); o.Policy == "" || !s.Head.Tree.Tracked(rerun.Policy) {
+			rerun.Policy = ""
 		}
 		if o.Checkout.Branch != "" {
 			rerun.Base = "origin/" + o.Checkout.Branch

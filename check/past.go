@@ -9,5 +9,5 @@ func (s *session) At(head, commit string) (*session, error) {
 		}
 	}
 	t, err := s.Repo.At(commit)
-	return &session{Options: s.Options, Repo: s.Repo, Policy: s.Policy, Personal: s.Personal, Discovery: s.Discovery, Head: &side{Tree: t, Config: s.Head.Config}}, err
+	return &session{Options: s.Options, Repo: s.Repo, Policy: s.Policy, Personal: s.Personal, Discovery: s.Discovery, named: s.named, Head: &side{Tree: t, Config: s.Head.Config}}, err
 }

@@ -6,10 +6,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/config"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/rules"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -18,66 +23,206 @@ func (s *session) readPolicy() (err error) {
 	if s.Head.Config, err = s.readConfig(s.Head.Tree); err != nil {
 		return err
 	}
-	s.Policy = s.Head.Config.Policy
+	applied := s.Head.Config
 	if s.Base != nil {
 		s.Base.Config, err = s.readConfig(s.Base.Tree)
 		switch {
 		case errors.Is(err, tree.ErrMissingBlob):
 			return fmt.Errorf("at the base: %w", err)
 		case err != nil:
-			s.Base.Config = s.Head.Config
+			s.Base.Config = new(*s.Head.Config)
 			s.Notes = append(s.Notes, finding.Note{New: true, Message: fmt.Sprintf("the base's configuration is invalid, so this change's applies (%v)", err)})
-		case !s.Base.Config.Equal(&s.Policy):
-			s.Policy = s.Base.Config.Policy
+		case !s.Base.Config.Equal(&applied.Policy):
+			applied = s.Base.Config
 			s.Notes = append(s.Notes, finding.Note{
-				File: cmp.Or(s.Head.Config.Path, s.Base.Config.Path), Line: 1, New: true,
+				File: s.editedConfig(), Line: 1, New: true,
 				Message: "this change edits the configuration; the new one applies after the merge, and the old one judged this change",
 			})
 		}
 	}
-	s.Policy.MinScore = cmp.Or(s.Options.MinScore, s.Policy.MinScore)
-	s.Policy.MaxDrop = cmp.Or(s.Options.MaxDrop, s.Policy.MaxDrop)
-	s.Policy.FailOn = cmp.Or(s.Options.FailOn, s.Policy.FailOn)
-	s.Policy.Ratchet = *cmp.Or(s.Options.Ratchet, &s.Policy.Ratchet)
-	s.Policy.StaleDays = cmp.Or(s.Options.StaleDays, s.Policy.StaleDays)
-	return nil
+	s.applyOptions(applied)
+	s.notePassedOver()
+	return s.readOrganisation()
 }
 
-func (s *session) readConfig(t *tree.Tree) (*config.Config, error) {
-	candidates := []string{tree.Join(s.Repo.Prefix, config.FileName), config.FileName}
-	if name := s.Options.Config; name != "" {
-		p := t.Rel(realPath(name))
-		if !s.Head.Tree.Tracked(p) {
-			return s.readConfigOnDisk(name, p)
+func (s *session) editedConfig() string {
+	for _, file := range tree.Modified(s.Base.Tree, s.Head.Tree) {
+		if s.Options.Config == "" && path.Base(file) == config.FileName {
+			return file
 		}
-		candidates = []string{p}
 	}
-	for _, p := range candidates {
-		raw, err := t.WithIgnored().Read(p)
-		if err == nil {
-			dir := tree.Parent(p)
-			if s.Options.Config != "" {
-				dir = s.Repo.Prefix
-			}
-			return config.Parse(p, dir, raw, ruleIDs())
+	return cmp.Or(s.Head.Config.Path, s.Base.Config.Path)
+}
+
+// applyOptions makes the session's policy of a configuration and the options, which win over it.
+func (s *session) applyOptions(c *config.Config) {
+	o, p := &s.Options, &s.Policy
+	*p = c.Policy
+	p.MinScore, p.MaxDrop, p.FailOn = cmp.Or(o.MinScore, p.MinScore), cmp.Or(o.MaxDrop, p.MaxDrop), cmp.Or(o.FailOn, p.FailOn)
+	p.Ratchet, p.StaleDays = cmp.Or(o.Ratchet, p.Ratchet), cmp.Or(o.StaleDays, p.StaleDays)
+	p.Sources = map[string]string{}
+	for gate, isConfigured := range map[string]bool{
+		"min-score": o.MinScore == nil && c.MinScore != nil, "max-drop": o.MaxDrop == nil && c.MaxDrop != nil, "fail-on": o.FailOn == "" && c.FailOn != "",
+	} {
+		if isConfigured {
+			p.Sources[gate] = c.Path
 		}
-		if !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("cannot read %s: %w", p, err)
+	}
+}
+
+// readConfig reads the configuration of the checked folder or else of the root, with those of the folders below it.
+func (s *session) readConfig(t *tree.Tree) (*config.Config, error) {
+	if name := s.Options.Config; name != "" {
+		file := t.Rel(realPath(name))
+		if !s.Head.Tree.Tracked(file) {
+			// Git does not hold it, so it is the same for both sides.
+			return readConfigOnDisk(name, file, s.Repo.Prefix)
 		}
-		if near := p[:len(p)-len("yml")] + "yaml"; s.Options.Config == "" && t.Stat(near) != tree.Missing {
+		return readConfigIn(t, file, s.Repo.Prefix)
+	}
+	c, top := &config.Config{}, ""
+	for _, dir := range []string{s.Repo.Prefix, ""} {
+		var err error
+		if c, err = readConfigIn(t, tree.Join(dir, config.FileName), dir); err != nil {
+			return nil, err
+		}
+		if c.Path != "" {
+			top = dir
+			break
+		}
+		if near := tree.Join(dir, ".claudevet.yaml"); t.Stat(near) != tree.Missing {
 			return nil, fmt.Errorf("%s is not read; rename it to %s", near, config.FileName)
 		}
 	}
-	return &config.Config{}, nil
+	for _, file := range s.configsIn(t) {
+		if dir := tree.Parent(file); dir != top && tree.Within(dir, top) && !c.Exclude.Match(file) {
+			inner, err := readConfigIn(t, file, dir)
+			if err != nil {
+				return nil, err
+			}
+			c.Nest(inner)
+		}
+	}
+	return c, nil
 }
 
-// readConfigOnDisk reads a file that git does not hold, and that is therefore the same for both sides.
-func (s *session) readConfigOnDisk(name, p string) (*config.Config, error) {
+// configsIn lists the configurations that bear on the checked folder, the outer ones first.
+func (s *session) configsIn(t *tree.Tree) (files []string) {
+	for file := range t.Files("") {
+		if !strings.HasSuffix(file, config.FileName) || path.Base(file) != config.FileName {
+			continue
+		}
+		isOwn := !tree.IsVendored(file) && !tree.IsFixture(file) && !tree.IsTemplate(file)
+		if dir := tree.Parent(file); isOwn && tree.Within(dir, s.Repo.Prefix) || tree.Within(s.Repo.Prefix, dir) {
+			files = append(files, file)
+		}
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return len(a) - len(b) })
+	return files
+}
+
+// readConfigIn returns the default configuration, which has no Path, if the file is not there. Its globs count from dir.
+func readConfigIn(t *tree.Tree, file, dir string) (*config.Config, error) {
+	raw, err := t.WithIgnored().Read(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &config.Config{}, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", file, err)
+	}
+	return config.Parse(file, dir, raw, ruleIDs())
+}
+
+func readConfigOnDisk(name, file, dir string) (*config.Config, error) {
 	raw, err := os.ReadFile(name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
-	return config.Parse(p, s.Repo.Prefix, raw, ruleIDs())
+	return config.Parse(file, dir, raw, ruleIDs())
+}
+
+func (s *session) notePassedOver() {
+	if s.Options.Config == "" {
+		return
+	}
+	for _, file := range s.configsIn(s.Head.Tree) {
+		if file != s.Head.Config.Path {
+			message := fmt.Sprintf("`%s` is read instead of `%s`, whose settings and dismissals do not apply; `--policy` reads both", s.Head.Config.Path, file)
+			s.Notes = append(s.Notes, finding.Note{Message: message})
+		}
+	}
+}
+
+// readOrganisation lays the session's policy over the organisation's. If the repository holds that file, the base's version of it
+// applies as well, so that a change cannot loosen it.
+func (s *session) readOrganisation() error {
+	name := s.Options.Policy
+	if name == "" {
+		return nil
+	}
+	file := s.Head.Tree.Rel(realPath(name))
+	org, err := readConfigOnDisk(name, file, "")
+	if err != nil {
+		return fmt.Errorf("the policy: %w", err)
+	}
+	// An empty file is what a failed download leaves.
+	if len(org.Keys) == 0 {
+		return fmt.Errorf("the policy %s sets nothing", name)
+	}
+	if tree.IsAbs(file) {
+		// Its folder is of no use to whoever reads a report.
+		org.Path = path.Base(file)
+	}
+	s.layOver(org)
+	s.Head.Config.Underlay(org)
+	if s.Base == nil {
+		return nil
+	}
+	if !tree.IsAbs(file) && s.Base.Tree.Tracked(file) {
+		if org, err = readConfigIn(s.Base.Tree, file, ""); err != nil {
+			return fmt.Errorf("the policy at the base: %w", err)
+		}
+		s.layOver(org)
+	}
+	s.Base.Config.Underlay(org)
+	return nil
+}
+
+func (s *session) layOver(org *config.Config) {
+	usual := func(id string) finding.Severity {
+		if i := slices.IndexFunc(rules.All, func(r *rules.Rule) bool { return r.ID == id }); i >= 0 {
+			return rules.All[i].Severity
+		}
+		return finding.High
+	}
+	var refused []string
+	s.Policy, refused = s.Policy.Over(org, usual)
+	messages := []string{fmt.Sprintf("the policy `%s` sets %s", org.Path, quoted(org.Keys))}
+	if len(refused) > 0 {
+		messages = append(messages, fmt.Sprintf("the policy `%s` cannot be loosened, so these settings have no effect: %s", org.Path, quoted(refused)))
+	}
+	for _, message := range messages {
+		if note := (finding.Note{Message: message}); !slices.Contains(s.Notes, note) {
+			s.Notes = append(s.Notes, note)
+		}
+	}
+}
+
+func quoted(texts []string) string { return "`" + strings.Join(texts, "`, `") + "`" }
+
+// includeNotes describes the globs under `include` that bring in nothing.
+func (s *session) includeNotes() (notes []finding.Note) {
+	for _, include := range s.Head.Config.Includes {
+		// One that the change adds does not apply yet.
+		applies := slices.ContainsFunc(include.Globs, func(glob string) bool { return slices.Contains(s.Policy.Include, glob) })
+		if applies && !slices.ContainsFunc(s.Head.Project.Documents, func(doc *load.Document) bool {
+			return include.Globs.Match(doc.Path) || slices.ContainsFunc(doc.Aliases, include.Globs.Match)
+		}) {
+			message := "this `include` brings in no file; to add documents, give a glob that matches them and ends in `.md`, `.mdx` or `.mdc`"
+			notes = append(notes, finding.Note{File: include.In, Line: include.Line, Message: message})
+		}
+	}
+	return notes
 }
 
 // realPath resolves the links in a file's folders, as the repository's root has them resolved.

@@ -77,6 +77,8 @@ const (
 type File struct {
 	Path string `json:"path"`
 	Type string `json:"type"`
+	// Agent names the reader of a file that is not Claude Code's.
+	Agent string `json:"agent,omitempty"`
 	// Loads is "launch", "on-demand" or "never"; Why gives the trigger or the reason.
 	Loads string `json:"loads"`
 	Why   string `json:"why,omitempty"`

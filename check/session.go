@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/claudevet/claudevet/check/finding"
@@ -36,6 +35,8 @@ type session struct {
 	Notes     []finding.Note
 	// Fixed are the base's findings that are gone, once judged.
 	Fixed []finding.Finding
+	// named are the options' Files, as paths of the tree.
+	named []string
 	// AtRisk are the lines that the change may have made untrue, once judged.
 	AtRisk []risk.Line
 	// explains has the claims of rules that are off judged too, though never reported.
@@ -73,7 +74,7 @@ func openSession(ctx context.Context, options Options) (*session, error) {
 		return nil, err
 	}
 	s := &session{Options: options, Repo: repo, Head: &side{}}
-	for _, step := range []func() error{s.listTrees, s.readPolicy, s.followRenames, s.readPersonal, s.planDiscovery} {
+	for _, step := range []func() error{s.listTrees, s.locateFiles, s.readPolicy, s.followRenames, s.readPersonal, s.planDiscovery} {
 		if err := step(); err != nil {
 			s.Close()
 			return nil, err
@@ -180,17 +181,6 @@ func userFolder(variable, name string) (home, dir string, err error) {
 	}
 	dir, err = filepath.Abs(dir)
 	return home, dir, err
-}
-
-// Selects reports whether a file belongs to the folder that is checked.
-func (s *session) Selects(doc *load.Document) bool {
-	inside := func(p string) bool { return tree.IsAbs(p) || tree.Within(p, s.Repo.Prefix) }
-	return inside(doc.Path) || slices.ContainsFunc(doc.Aliases, inside) || doc.Type == load.Imported && inside(doc.Home)
-}
-
-// Selected returns the files of a side that belong to the folder that is checked.
-func (s *session) Selected(of *side) []*load.Document {
-	return slices.DeleteFunc(slices.Clone(of.Project.Documents), func(doc *load.Document) bool { return !s.Selects(doc) })
 }
 
 // Document returns the instruction file at a real path, or nil.

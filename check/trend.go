@@ -34,12 +34,12 @@ type TrendPoint struct {
 // Trend scores at most so many commits, oldest first. They are spread evenly over the first parents of the head, from the
 // one that brought instruction files. Today's configuration judges them all, so the line moves only when the repository does.
 //
-// Of the options it uses Dir, Head, Config, StaleDays, Now and the Checkout's access.
+// Of the options it uses Dir, Head, Config, Policy, Files, StaleDays, Now and the Checkout's access.
 func Trend(ctx context.Context, options Options, points int) ([]TrendPoint, error) {
 	if points < 1 {
 		return nil, fmt.Errorf("a trend needs at least 1 point, not %d", points)
 	}
-	chosen := Options{Dir: options.Dir, Head: options.Head, Config: options.Config, StaleDays: options.StaleDays, Now: options.Now}
+	chosen := Options{Dir: options.Dir, Head: options.Head, Config: options.Config, Policy: options.Policy, Files: options.Files, StaleDays: options.StaleDays, Now: options.Now}
 	if options.Checkout != nil {
 		// A checkout without an event looks for no base.
 		chosen.Checkout = &Checkout{URL: options.Checkout.URL, Token: options.Checkout.Token}

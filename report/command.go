@@ -38,7 +38,7 @@ func abbreviated(commit string) string { return commit[:min(len(commit), 12)] }
 
 func commandFor(scope check.Options, words ...string) string {
 	line := append([]string{"claudevet"}, words...)
-	for _, flag := range [][2]string{{"--base", scope.Base}, {"--config", scope.Config}, {"--memory-dir", scope.MemoryDir}} {
+	for _, flag := range [][2]string{{"--base", scope.Base}, {"--config", scope.Config}, {"--policy", scope.Policy}, {"--memory-dir", scope.MemoryDir}} {
 		if flag[1] != "" {
 			line = append(line, flag[0], shellWord(flag[1]))
 		}

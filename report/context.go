@@ -81,6 +81,7 @@ func ContextTree(w io.Writer, c *check.Context) error {
 	if len(c.Never) > 0 {
 		s.section("Never", c.Never, display.Red)
 	}
+	s.sections(c.Sections)
 	s.line("About ", s.Paint(display.Bold, display.Count(c.LaunchTokens, "token")), " load at launch. Token counts are estimates.")
 	return s.Flush()
 }

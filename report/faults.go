@@ -52,11 +52,11 @@ func worstFirst(findings []finding.Finding) []finding.Finding {
 	return sorted
 }
 
-// partition parts the findings into the rules' new ones, their older ones, and Claude's. It leaves out those in installed files.
+// partition parts the findings into the rules' new ones, their older ones, and Claude's. It leaves out those that are shown as a group.
 func partition(r *check.Result) (fresh, older, reviewed []finding.Finding) {
 	for _, f := range r.Findings {
 		switch {
-		case isInstalled(&f):
+		case isInstalled(&f), isLinked(r, &f):
 		case f.Source == finding.FromClaude:
 			reviewed = append(reviewed, f)
 		case f.Status == finding.New:

@@ -25,6 +25,8 @@ var fileGroups = []fileGroup{
 	{"subagents", []string{"subagent"}},
 	{"memory", []string{"memory-index", "memory-topic"}},
 	{"settings", []string{"settings"}},
+	{"other agents", []string{"other-agent"}},
+	{"documents", []string{"linked", "included"}},
 	{"other", nil},
 }
 

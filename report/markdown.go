@@ -134,7 +134,7 @@ func (p *page) compose() {
 	p.heading()
 	p.lead()
 	p.newNotes(true)
-	if p.r.Base == nil && (len(p.older) > 0 || len(installedFindings(p.r)) == 0) {
+	if p.r.Base == nil && (len(p.older) > 0 || len(installedFindings(p.r))+len(linkedFindings(p.r)) == 0) {
 		p.section("finding", p.older)
 	} else if len(p.fresh) > 0 {
 		p.section("new finding", p.fresh)
@@ -154,6 +154,7 @@ func (p *page) compose() {
 	if p.r.Base != nil && len(p.older) > 0 {
 		p.aside(display.Count(len(p.older), "older finding")+" ("+tally(p.older)+")", list(p.older, p.room.rest, p.faultRow))
 	}
+	p.linkedDocuments()
 	p.installed()
 	p.dismissals(false)
 	p.remarks()

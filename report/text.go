@@ -35,6 +35,7 @@ func (s *screen) line(pieces ...string) { _, _ = s.WriteString(strings.Join(piec
 func (s *screen) result(r *check.Result) {
 	fresh, older, reviewed := partition(r)
 	s.installed(r)
+	s.linkedDocuments(r)
 	if r.Base == nil {
 		s.findings(older)
 	} else {

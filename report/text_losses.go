@@ -73,7 +73,7 @@ func mostUrgent(r *check.Result) []fault {
 		rank := map[bool]int{true: 0, false: 1}
 		return rank[a] - rank[b]
 	}
-	all := faults(slices.DeleteFunc(counted(r), func(f finding.Finding) bool { return isInstalled(&f) }))
+	all := faults(slices.DeleteFunc(counted(r), func(f finding.Finding) bool { return isInstalled(&f) || isLinked(r, &f) }))
 	slices.SortStableFunc(all, func(a, b fault) int {
 		return cmp.Or(trueFirst(isNew(a.Finding), isNew(b.Finding)), cmp.Compare(b.Severity.Points(), a.Severity.Points()), trueFirst(atLaunch[a.File], atLaunch[b.File]))
 	})

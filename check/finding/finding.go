@@ -21,6 +21,8 @@ type Finding struct {
 	FailsGate bool `json:"fails_gate,omitempty"`
 	// Installed gives the evidence that the team installed the file rather than wrote it, for which the finding is low.
 	Installed string `json:"installed,omitempty"`
+	// LinkedFrom is the instruction file that links to the document, for which the finding is low.
+	LinkedFrom string `json:"linked_from,omitempty"`
 	// CountsAs is the fingerprint of another finding with the same cause. The two cost once.
 	CountsAs string `json:"counts_as,omitempty"`
 

@@ -71,6 +71,9 @@ func readInputs(runner *annotate.Runner) (*actionInputs, error) {
 	a := in.analysis
 	in.analysisAsked = in.analysisAsked || a.Model != "" || a.Budget > 0 || a.Timeout > 0 || a.CacheDir != "" || a.Gate != nil && *a.Gate
 	in.github.Instance = strings.Join([]string{filepath.Clean(in.check.Dir), in.check.Config, in.fromJSON}, "\x00")
+	if in.check.Policy != "" {
+		in.github.Instance += "\x00" + in.check.Policy
+	}
 	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 	slices.SortFunc(errs, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	return in, errors.Join(errs...)
@@ -87,6 +90,7 @@ func (in *actionInputs) readers() map[string]parsedFlag {
 	readers := map[string]parsedFlag{
 		"path":           path(func(p string) { in.check.Dir = p }),
 		"config":         path(func(p string) { in.check.Config = p }),
+		"policy":         path(func(p string) { in.check.Policy = p }),
 		"min-score":      parsed(func(n int) { in.check.MinScore = &n }, setting.Score),
 		"ratchet":        parsed(func(on bool) { in.check.Ratchet = &on }, setting.Bool),
 		"max-drop":       parsed(func(n int) { in.check.MaxDrop = &n }, setting.Count),

@@ -45,7 +45,7 @@ func (ws workspace) relative(name string) string {
 
 // vetInputs refuses paths through which the repository could make the action read or write something else.
 func (ws workspace) vetInputs(in *actionInputs) error {
-	errs := []error{ws.vetInside("path", in.check.Dir), ws.vetInside("config", in.check.Config)}
+	errs := []error{ws.vetInside("path", in.check.Dir), ws.vetInside("config", in.check.Config), ws.vetInside("policy", in.check.Policy)}
 	if err := ws.vetPath(in.analysis.CacheDir); err != nil {
 		errs = append(errs, fmt.Errorf("analysis-cache: %w", err))
 	}

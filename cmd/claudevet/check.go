@@ -14,12 +14,12 @@ import (
 func checkCommand() *cobra.Command {
 	var options check.Options
 	cmd := &cobra.Command{
-		Use:   "check [DIR]",
+		Use:   "check [DIR | FILE...]",
 		Short: "Check CLAUDE.md, skills, rules and memory against the repository",
 		Long: "Check CLAUDE.md, skills, rules and memory against the repository.\n\n" +
-			"DIR selects the instruction files that are reported. Exit status: 0 passed, 1 gate failed, 2 could not run.",
+			"DIR or the files select what is reported. Exit status: 0 passed, 1 gate failed, 2 could not run.",
 		Example: "  claudevet\n  claudevet --base origin/main\n  claudevet --min-score 80 --format sarif --output claudevet.sarif",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    cobra.ArbitraryArgs,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&options.Base, "base", "", "compare with the merge base of `REV` and the head")
@@ -32,17 +32,19 @@ func checkCommand() *cobra.Command {
 	analysis, output := addAnalysisFlags(cmd), addOutputFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		options.Dir = dirArgument(args)
 		if flags.Changed("ratchet") {
 			options.Ratchet = ratchet
 		}
 		if options.Analysis, err = analysis.options(cmd, output.showsSavedReviews()); err != nil {
 			return err
 		}
-		if _, err := os.Stat(options.Dir); err != nil && cmd == cmd.Root() {
-			if near := cmd.SuggestionsFor(options.Dir); len(near) > 0 {
-				return fmt.Errorf("%q is neither a folder nor a command; did you mean %q?", options.Dir, near[0])
+		if _, err := os.Stat(dirArgument(args)); err != nil && len(args) > 0 && cmd == cmd.Root() {
+			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+				return fmt.Errorf("%q is neither a folder nor a command; did you mean %q?", args[0], near[0])
 			}
+		}
+		if err := selectPaths(&options, args); err != nil {
+			return err
 		}
 		result, err := check.Run(cmd.Context(), options)
 		if err != nil {

@@ -17,6 +17,8 @@ func addCompletions(cmd *cobra.Command) {
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
 		if strings.HasSuffix(cmd.Use, " [DIR]") {
 			cmd.ValidArgsFunction = completeDirArgument
+		} else if strings.HasSuffix(cmd.Use, " FILE...]") {
+			cmd.ValidArgsFunction = completePaths
 		}
 	}
 	for _, flags := range []*pflag.FlagSet{cmd.Flags(), cmd.PersistentFlags()} {
@@ -36,7 +38,7 @@ func flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 		return cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
 	}
 	switch flag.Name {
-	case "config":
+	case "config", "policy":
 		return cobra.FixedCompletions([]string{"yml", "yaml"}, cobra.ShellCompDirectiveFilterFileExt)
 	case "runtime":
 		return words("claude", "codex")
@@ -60,9 +62,16 @@ func flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 	return cobra.NoFileCompletions
 }
 
-func completeDirArgument(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	// Shells read the words beside a request for folders as where to look, and the root's words are its commands.
-	if len(args) > 0 || !cmd.HasParent() && !strings.ContainsAny(typed, `./\~`) {
+func completePaths(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	// The root's first word is most often a command.
+	if len(args) == 0 && !cmd.HasParent() && !strings.ContainsAny(typed, `./\~`) {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return nil, cobra.ShellCompDirectiveDefault
+}
+
+func completeDirArgument(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	return nil, cobra.ShellCompDirectiveFilterDirs

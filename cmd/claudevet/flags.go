@@ -11,6 +11,7 @@ import (
 func addScopeFlags(cmd *cobra.Command, options *check.Options) {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Config, "config", "", "read settings from `FILE` instead of .claudevet.yml")
+	flags.StringVar(&options.Policy, "policy", "", "hold the repository to an organisation's settings in `FILE`, which it cannot loosen")
 	flags.BoolVar(&options.User, "user", false, "add your config directory, parent folders and auto memory")
 	flags.StringVar(&options.MemoryDir, "memory-dir", "", "add the memory folder `DIR`")
 	flags.StringVar(&options.Runtime, "runtime", "claude", "whose memory to look for, by `NAME`: claude or codex")

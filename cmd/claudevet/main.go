@@ -44,7 +44,7 @@ func run() int {
 
 func rootCommand() *cobra.Command {
 	root := checkCommand()
-	root.Use, root.Version = "claudevet [DIR]", describeVersion()
+	root.Use, root.Version = "claudevet [DIR | FILE...]", describeVersion()
 	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
 	root.AddCommand(checkCommand(), explainCommand(), whyCommand(), initCommand(), hookCommand())
 	root.AddCommand(slices.Concat(contextCommands(), fixCommands(), memoryCommands(), trendCommands(), runsCommands(), actionCommands(), versionCommands())...)

@@ -25,6 +25,7 @@ var reportWriters = map[string]func(io.Writer, *check.Result) error{
 	"json":     report.JSON,
 	"sarif":    report.SARIF,
 	"markdown": func(w io.Writer, r *check.Result) error { return report.Markdown(w, r, report.MarkdownOptions{}) },
+	"gitlab":   report.GitLab,
 	"html":     report.HTML,
 	"prompt":   report.Prompt,
 }

@@ -27,14 +27,34 @@ type Config struct {
 	// Path names the file in messages, and is "" when there is none.
 	Path string
 	Policy
-	Ignore []Ignore
+	// Ignore holds the file's own dismissals, and Layered those of subfolders and of the organisation.
+	Ignore, Layered []Ignore
+	// Forbidden are the rules that only the organisation may dismiss.
+	Forbidden []string
+	// Includes are the globs under `include`, with their places.
+	Includes []Include
+	// Keys are the top-level keys that the file sets.
+	Keys []string
+}
+
+// Include is one item under `include`.
+type Include struct {
+	In    string
+	Line  int
+	Globs Globs
+}
+
+// Gates are the conditions for passing.
+type Gates struct {
+	MinScore, MaxDrop *int
+	FailOn            finding.Severity
+	Ratchet           *bool
 }
 
 // Policy is what a pull request cannot change for itself.
 type Policy struct {
-	MinScore, MaxDrop *int
-	FailOn            finding.Severity
-	Ratchet           bool
+	Gates
+	Folders []FolderGates
 	// Locked are the rules whose dismissals count only once they are merged.
 	Locked           []string
 	Include, Exclude Globs
@@ -46,23 +66,34 @@ type Policy struct {
 	Model        string
 	Budget       float64
 	Timeout      time.Duration
-	GateAnalysis bool
+	GateAnalysis *bool
+
+	// Sources names the file that each gate comes from, by its key. It is filled in once the layers are put together.
+	Sources map[string]string
+	// under holds the organisation's policies, and onlyLocked the files that are held to nothing but their locked rules.
+	under      []*Policy
+	onlyLocked Globs
 }
 
 // Override sets severities for some files.
 type Override struct {
 	Files Globs
 	Rules map[string]finding.Severity
+	// locked is that of a subfolder's configuration.
+	locked []string
 }
 
 // Ignore dismisses findings. An empty Ref or Quote stands for any.
 type Ignore struct {
-	Line   int
-	Rule   string
-	File   Globs
-	Ref    string
-	Quote  string
-	Reason string
+	// In is the file that holds the dismissal, and ByPolicy is set if that is the organisation's.
+	In       string
+	ByPolicy bool
+	Line     int
+	Rule     string
+	File     Globs
+	Ref      string
+	Quote    string
+	Reason   string
 }
 
 // Globs match repository paths. One that matches a folder covers what is in it.
@@ -75,8 +106,22 @@ func (g Globs) Match(p string) bool {
 	})
 }
 
-// Severity returns what the policy sets for a rule in a file, or "". The last override that applies wins.
+// Severity returns what the policy sets for a rule in a file, or "". It is never less than what the organisation sets.
 func (p *Policy) Severity(rule, file string) finding.Severity {
+	if !p.forbids(rule) && p.onlyLocked.Match(file) {
+		return Off
+	}
+	severity := p.ownSeverity(rule, file)
+	for _, org := range p.under {
+		if least := org.ownSeverity(rule, file); severity == "" || least.Points() > severity.Points() {
+			severity = least
+		}
+	}
+	return severity
+}
+
+// ownSeverity lets the last override that applies win.
+func (p *Policy) ownSeverity(rule, file string) finding.Severity {
 	for _, override := range slices.Backward(p.Overrides) {
 		if severity, set := override.Rules[rule]; set && override.Files.Match(file) {
 			return severity
@@ -88,7 +133,8 @@ func (p *Policy) Severity(rule, file string) finding.Severity {
 // Enables reports whether the policy gives a rule a severity anywhere.
 func (p *Policy) Enables(rule string) bool {
 	on := func(rules map[string]finding.Severity) bool { return rules[rule].Points() > 0 }
-	return on(p.Rules) || slices.ContainsFunc(p.Overrides, func(o Override) bool { return on(o.Rules) })
+	return on(p.Rules) || slices.ContainsFunc(p.Overrides, func(o Override) bool { return on(o.Rules) }) ||
+		slices.ContainsFunc(p.under, func(org *Policy) bool { return org.Enables(rule) })
 }
 
 // Equal reports whether two policies say the same.

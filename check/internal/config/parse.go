@@ -39,6 +39,7 @@ func Parse(name, dir string, raw []byte, ruleIDs []string) (*Config, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
+	p.pairs(document.Content[0], func(key, _ *yaml.Node) { c.Keys = append(c.Keys, key.Value) })
 	return c, nil
 }
 
@@ -86,16 +87,21 @@ func (p *parser) topKeys(c *Config) keys {
 		"min-score":     func(n *yaml.Node) { c.MinScore = new(scalar(p, n, setting.Score)) },
 		"max-drop":      func(n *yaml.Node) { c.MaxDrop = new(scalar(p, n, setting.Count)) },
 		"fail-on":       func(n *yaml.Node) { c.FailOn = scalar(p, n, finding.ParseSeverity) },
-		"ratchet":       func(n *yaml.Node) { c.Ratchet = scalar(p, n, setting.Bool) },
+		"ratchet":       func(n *yaml.Node) { c.Ratchet = new(scalar(p, n, setting.Bool)) },
 		"stale-days":    func(n *yaml.Node) { c.StaleDays = scalar(p, n, setting.Count) },
 		"token-budget":  func(n *yaml.Node) { c.TokenBudget = scalar(p, n, setting.Count) },
 		"model":         func(n *yaml.Node) { c.Model = p.text(n) },
 		"budget":        func(n *yaml.Node) { c.Budget = scalar(p, n, setting.USD) },
 		"timeout":       func(n *yaml.Node) { c.Timeout = scalar(p, n, setting.Duration) },
-		"gate-analysis": func(n *yaml.Node) { c.GateAnalysis = scalar(p, n, setting.Bool) },
-		"include":       func(n *yaml.Node) { c.Include = p.globs(n) },
+		"gate-analysis": func(n *yaml.Node) { c.GateAnalysis = new(scalar(p, n, setting.Bool)) },
 		"exclude":       func(n *yaml.Node) { c.Exclude = p.globs(n) },
 		"rules":         func(n *yaml.Node) { c.Rules = p.severities(n) },
+		"include": func(n *yaml.Node) {
+			for _, item := range p.list(n) {
+				globs := p.globs(item)
+				c.Include, c.Includes = append(c.Include, globs...), append(c.Includes, Include{p.name, item.Line, globs})
+			}
+		},
 		"locked": func(n *yaml.Node) {
 			for _, item := range p.list(n) {
 				c.Locked = append(c.Locked, p.rule(item))
@@ -127,7 +133,7 @@ func (p *parser) override(node *yaml.Node) Override {
 }
 
 func (p *parser) ignore(node *yaml.Node) Ignore {
-	i := Ignore{Line: node.Line}
+	i := Ignore{In: p.name, Line: node.Line}
 	p.mapping(node, keys{
 		"rule":   func(n *yaml.Node) { i.Rule = p.rule(n) },
 		"file":   func(n *yaml.Node) { i.File = p.globs(n) },

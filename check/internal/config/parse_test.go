@@ -45,7 +45,7 @@ func TestFormatOneAsPeopleSaveIt(t *testing.T) {
 		}
 		dismissed := &finding.Finding{Rule: "stale-path", File: "CLAUDE.md", Ref: "gen/api.ts"}
 		if *c.MinScore != 80 || *c.MaxDrop != 3 || c.FailOn != finding.High || c.StaleDays != 90 || c.TokenBudget != 9000 ||
-			c.Model != "opus" || c.Budget != 1.5 || c.Timeout != 5*time.Minute || !c.GateAnalysis ||
+			c.Model != "opus" || c.Budget != 1.5 || c.Timeout != 5*time.Minute || !*c.GateAnalysis ||
 			!c.Include.Match("vendor/ours/CLAUDE.md") || !c.Exclude.Match("examples/a/CLAUDE.md") || c.Exclude.Match("CLAUDE.md") ||
 			c.Severity("vague-rule", "a") != Off || c.Severity("stale-path", "a") != finding.High || c.Severity("stale-path", "legacy/a") != finding.Low ||
 			!c.Ignore[0].Covers(dismissed) || !strings.HasSuffix(c.Ignore[0].Reason, "crit par le build") {

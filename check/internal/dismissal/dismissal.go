@@ -23,8 +23,6 @@ const Directive = "claudevet-ignore"
 // Entry is an entry under `ignore`, or a comment in an instruction file.
 type Entry struct {
 	config.Ignore
-	// In is the file that holds the dismissal.
-	In string
 	// Personal is set on an entry of the user's own, which covers only files outside the repository.
 	Personal bool
 	// first and last are the lines that a comment covers; an entry has none.
@@ -45,11 +43,11 @@ type Set struct {
 // Read collects the entries of a configuration, those of the user, and the comments in the documents.
 func Read(c, personal *config.Config, docs []*load.Document, ruleIDs []string) *Set {
 	d := &Set{docs: docs, ruleIDs: ruleIDs}
-	for _, entry := range c.Ignore {
-		d.Entries = append(d.Entries, &Entry{Ignore: entry, In: c.Path})
+	for _, entry := range slices.Concat(c.Ignore, c.Layered) {
+		d.Entries = append(d.Entries, &Entry{Ignore: entry})
 	}
 	for _, entry := range personal.Ignore {
-		d.Entries = append(d.Entries, &Entry{Ignore: entry, In: personal.Path, Personal: true})
+		d.Entries = append(d.Entries, &Entry{Ignore: entry, Personal: true})
 	}
 	for _, doc := range docs {
 		if !strings.Contains(doc.Text.Source, Directive) {
@@ -63,6 +61,7 @@ func Read(c, personal *config.Config, docs []*load.Document, ruleIDs []string) *
 			}
 		}
 	}
+	d.refuse(c.Forbidden)
 	return d
 }
 
@@ -87,7 +86,7 @@ func (d *Set) readComment(doc *load.Document, block int, span markdown.Span) {
 			d.Invalid = append(d.Invalid, finding.Note{File: doc.Path, Line: line, Message: secret.Mask(message)})
 			continue
 		}
-		d.Entries = append(d.Entries, &Entry{Ignore: config.Ignore{Line: line, Rule: rule, Reason: reason}, In: doc.Path, first: first, last: last})
+		d.Entries = append(d.Entries, &Entry{Ignore: config.Ignore{In: doc.Path, Line: line, Rule: rule, Reason: reason}, first: first, last: last})
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 
 // Lock takes back what a change itself dismissed under the locked rules. It returns the dismissals that stand, the findings
 // that count until the merge, and a note for each. The base is nil where there is none.
-func (d *Set) Lock(locked []string, dismissed []finding.Dismissed, base *Set) (standing []finding.Dismissed, pending []finding.Finding, notes []finding.Note) {
+func (d *Set) Lock(locked func(rule, file string) bool, dismissed []finding.Dismissed, base *Set) (standing []finding.Dismissed, pending []finding.Finding, notes []finding.Note) {
 	standing = []finding.Dismissed{}
 	for _, one := range dismissed {
-		if base == nil || !slices.Contains(locked, one.Rule) || d.wasMerged(&one.Finding, base) {
+		if base == nil || !locked(one.Rule, one.File) || d.wasMerged(&one.Finding, base) {
 			standing = append(standing, one)
 			continue
 		}
@@ -52,5 +52,16 @@ func (d *Set) commentsOn(f *finding.Finding) bool {
 			}
 		}
 		return false
+	})
+}
+
+// refuse drops the repository's dismissals of the rules that an organisation forbids it to dismiss, and says so for each.
+func (d *Set) refuse(forbidden []string) {
+	d.Entries = slices.DeleteFunc(d.Entries, func(entry *Entry) bool {
+		refused := slices.Contains(forbidden, entry.Rule) && !entry.ByPolicy && !entry.Personal
+		if refused {
+			d.Invalid = append(d.Invalid, finding.Note{File: entry.In, Line: entry.Line, Message: "this dismisses nothing, since the policy locks `" + entry.Rule + "`"})
+		}
+		return refused
 	})
 }

@@ -160,15 +160,19 @@ func without(source string, whole stretch, removed []stretch) string {
 	var kept strings.Builder
 	for _, r := range removed {
 		kept.WriteString(source[whole.start:max(r.start, whole.start)])
-		whole.start = r.end
+		whole.start = min(r.end, whole.end)
 	}
 	kept.WriteString(source[whole.start:whole.end])
 	return kept.String()
 }
 
 // stripped is the text without frontmatter and block comments.
-func (c *Content) stripped() string {
-	return textfile.Valid(strings.TrimSpace(without(c.Text.Source, stretch{c.Front.End, len(c.Text.Source)}, c.comments)))
+func (c *Content) stripped() string { return c.SentBetween(c.Front.End, len(c.Text.Source)) }
+
+// SentBetween returns what Claude gets of the source between two offsets.
+func (c *Content) SentBetween(start, end int) string {
+	comments := slices.DeleteFunc(slices.Clone(c.comments), func(s stretch) bool { return s.end <= start || s.start >= end })
+	return textfile.Valid(strings.TrimSpace(without(c.Text.Source, stretch{start, end}, comments)))
 }
 
 // caveat says why the text is not as its author sees it, or not as Claude gets it. It is "" for most files.

@@ -45,8 +45,24 @@ type Ranking struct{ ranked []candidate }
 // Rank ranks the lines of a repository's own instructions. The documents are those after the change, sorted by path.
 func Rank(diff []tree.FileDiff, docs []*load.Document) Ranking {
 	docs = slices.DeleteFunc(slices.Clone(docs), func(doc *load.Document) bool { return doc.User || len(doc.Markdown.Blocks) == 0 })
+	isLinked := func(doc *load.Document) bool { return doc.Type == load.Linked }
+	ranked := rankAmong(diff, slices.DeleteFunc(slices.Clone(docs), isLinked))
+	if len(ranked) > 0 && ranked[0].score < standsOut {
+		ranked = nil
+	}
+	// Linked documents are long, so they would drown the instructions and share much by chance. They come last, on strong evidence only.
+	for _, c := range rankAmong(diff, slices.DeleteFunc(docs, func(doc *load.Document) bool { return !isLinked(doc) })) {
+		if c.score >= strongScore {
+			c.score = standsOut
+			ranked = append(ranked, c)
+		}
+	}
+	return Ranking{ranked}
+}
+
+func rankAmong(diff []tree.FileDiff, docs []*load.Document) []candidate {
 	if len(diff) == 0 || len(docs) == 0 {
-		return Ranking{}
+		return nil
 	}
 	x := indexDiff(diff, func(p string) bool { return load.Find(docs, p) != nil })
 	all, lines := x.candidates(docs)
@@ -59,7 +75,7 @@ func Rank(diff []tree.FileDiff, docs []*load.Document) Ranking {
 	shareWithinSections(all)
 	all = slices.DeleteFunc(all, func(c candidate) bool { return c.score < listedScore })
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	return Ranking{all}
+	return all
 }
 
 // Lines lists the best lines but those that are reported otherwise. It is empty when nothing stands out.
