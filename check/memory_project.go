@@ -109,6 +109,8 @@ func (p *SurveyedMemory) takeOutcome(s *session) {
 	p.Findings, p.Dismissed = []finding.Finding{}, []finding.Dismissed{}
 	for _, f := range findings {
 		if counts(&f) {
+			// What a line names may be in the folder that was not found.
+			f.SureFix = f.SureFix && p.Path != ""
 			p.Findings = append(p.Findings, p.placed(f))
 		}
 	}
@@ -129,7 +131,7 @@ func (p *SurveyedMemory) takeOutcome(s *session) {
 	}
 	// A project that is gone has a finding that says so, and a folder that was named by itself belongs to none.
 	if !p.hasRepository() && !p.Gone && p.Project != p.Dir {
-		p.Skipped = append(p.Skipped, finding.Skipped{File: p.Dir, Reason: "no project folder was found for it, so its paths and commands are unchecked"})
+		p.Skipped = append(p.Skipped, finding.Skipped{File: p.Dir, Reason: "no single project folder was found for it, so its paths and commands are unchecked"})
 	}
 	if p.Index != nil {
 		p.Index.Path = p.absolute(p.Index.Path)

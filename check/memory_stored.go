@@ -109,7 +109,7 @@ func readProject(s *session, dir string) *StoredMemory {
 	}
 	m := &found[0]
 	m.Project = filepath.Base(filepath.Dir(dir))
-	m.Path, m.Gone = locateProject(m.Project)
+	m.Path, m.Gone = locateProject(filepath.Dir(dir))
 	return m
 }
 

@@ -38,15 +38,17 @@ func fixCommand() *cobra.Command {
 		Short: "Repair what can be repaired, keeping the originals",
 		Long: "Repair what can be repaired, keeping the originals.\n\n" +
 			"Each fix is shown as a diff and waits for your answer. One that would make things no better is not offered.\n" +
+			"A fix that turns on what a sentence means is taken only one at a time: by your answer, or with --finding.\n" +
+			"The corrections of a saved review by Claude are offered too, without a new request.\n" +
 			"`claudevet undo` restores the originals.",
 		Example: "  claudevet fix\n  claudevet fix --base origin/main\n  claudevet fix --dry-run > fixes.patch\n  claudevet fix --yes --sure\n  claudevet fix --user\n  claudevet fix --all-projects",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    f.run,
 	}
 	flags := cmd.Flags()
-	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "print a patch for git apply and write nothing")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "apply every fix without asking")
-	flags.BoolVar(&f.sure, "sure", false, "take only fixes that need no judgement")
+	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "print what --yes would do as a patch for git apply, and write nothing")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "apply the sure fixes and Claude's confirmed corrections without asking")
+	flags.BoolVar(&f.sure, "sure", false, "take only sure fixes, which need no judgement, and none of Claude's")
 	flags.Var(parsed(func(ids []string) { f.rules = append(f.rules, ids...) }, parseRuleIDs), "rule", "fix only the findings of `RULE` (repeats)")
 	flags.StringArrayVar(&f.findings, "finding", nil, "fix only the finding with this `FINGERPRINT` (repeats)")
 	flags.StringVar(&f.options.Base, "base", "", "fix only the findings that are new since the merge base of `REV`")
@@ -81,6 +83,9 @@ func (f *fixFlags) run(cmd *cobra.Command, args []string) error {
 		return f.repairAllProjects(cmd, args)
 	}
 	f.options.Dir = dirArgument(args)
+	if !f.sure {
+		f.options.Analysis = &check.AnalysisOptions{SavedOnly: true}
+	}
 	return f.repair(cmd)
 }
 
@@ -100,12 +105,12 @@ func (f *fixFlags) repair(cmd *cobra.Command) error {
 	terminal := display.For(out)
 	text := plan.DescribeHeld(terminal)
 	if len(plan.Taken) == 0 {
-		return say(cmd, text+f.describeNoFix(plan))
+		return say(cmd, text+plan.DescribeUnasked(terminal)+f.describeNoFix(plan))
 	}
 	if !asks {
 		text += plan.Preview(terminal)
 	}
-	text += plan.DescribeTraded(terminal)
+	text += plan.DescribeTraded(terminal) + plan.DescribeUnasked(terminal)
 	if err := say(cmd, text); err != nil {
 		return err
 	}
@@ -153,7 +158,7 @@ func (f *fixFlags) printPatch(cmd *cobra.Command, plan *fix.Plan) error {
 		return err
 	}
 	terminal := display.For(cmd.ErrOrStderr())
-	remarks := plan.DescribeHeld(terminal) + plan.DescribeTraded(terminal)
+	remarks := plan.DescribeHeld(terminal) + plan.DescribeTraded(terminal) + plan.DescribeUnasked(terminal)
 	for _, reason := range patch.Left {
 		remarks += "Not in the patch: " + display.Line(reason.Error()) + "; `claudevet fix` can still edit it.\n"
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/internal/testrepo"
 )
 
@@ -72,13 +73,19 @@ func TestALaptopIsReviewedPrunedAndRestored(t *testing.T) {
 		t.Errorf("%d projects, and the first finding is %+v", len(survey.Projects), first)
 	}
 
-	if patch := wantOutput(t, `\+- \[alone\]`, "fix", "--all-projects", "--sure", "--dry-run"); strings.Contains(patch, "deleted file") {
-		t.Errorf("a sure fix archives a file:\n%s", patch)
+	out := wantOutput(t, `Changed 37 files`, "fix", "--all-projects", "--yes")
+	if strings.Contains(out, "  removed ") || regexp.MustCompile(`edited .*p0[012]/`).MatchString(out) {
+		t.Errorf("memory was archived, or that of an absent project edited, without a question:\n%s", out)
 	}
-	wantOutput(t, `Changed 85 files.*Score 97 → 99, with 1 finding left`, "fix", "--all-projects", "--yes")
-	wantOutput(t, `1 finding in 1 of 37 projects`, "memory", "review", "--all")
+	named := []string{"fix", "--all-projects", "--yes"}
+	for _, left := range regexp.MustCompile(`(?m)^  (\w{12}) .*(project-gone|p03/.*resolved)\)$`).FindAllStringSubmatch(out, -1) {
+		named = append(named, "--finding", left[1])
+	}
+	wantOutput(t, `Changed 14 files`, named...)
+	wantOutput(t, `36 findings in 36 of 37 projects`, "memory", "review", "--all")
 	wantOutput(t, "`claudevet memory review --all` shows what to do", "fix", "--all-projects", "--yes")
-	wantOutput(t, `Restored 85 files`, "undo")
+	wantOutput(t, `Restored 14 files`, "undo")
+	wantOutput(t, `Restored 37 files`, "undo")
 	if after := testrepo.Snapshot(config); after != before {
 		t.Errorf("after undo the memory is\n%s\nand it was\n%s", after, before)
 	}
@@ -112,6 +119,37 @@ func TestMemoryThatIsLinkedIntoItsRepositoryIsFixedThere(t *testing.T) {
 	wantOutput(t, `Changed 1 file.*Score 97 → 100`, "fix", "--all-projects", "--yes")
 	if diff := repo.Git("diff", "--numstat"); diff != "0\t1\tnotes/MEMORY.md" {
 		t.Errorf("the repository's changes are %q", diff)
+	}
+}
+
+func TestMemoryIsJudgedOnlyAgainstTheFolderThatWroteIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		folders, launched []string
+		want              string
+	}{
+		"one match":                 {[]string{"shop-web"}, nil, "shop-web"},
+		"two matches":               {[]string{"shop/web", "shop-web"}, nil, ""},
+		"a transcript tells":        {[]string{"shop/web", "shop-web"}, []string{"shop-web"}, "shop-web"},
+		"both wrote it":             {[]string{"shop/web", "shop-web"}, []string{"shop-web", "shop/web"}, ""},
+		"only a look-alike is left": {[]string{"shop/web"}, []string{"shop-web"}, ""},
+		"it was renamed":            {[]string{"shop_web"}, []string{"shop-web", "shop_web"}, "shop_web"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			repo := testrepo.New(t, "")
+			repo.UseHome()
+			for _, folder := range c.folders {
+				repo.Write("~/"+folder+"/README.md", "")
+			}
+			memory := memoryOf(filepath.Join(repo.Home, "shop-web"))
+			repo.Write(memory+"MEMORY.md", "- Page parcels by id.\n")
+			for i, folder := range c.launched {
+				repo.Write(fmt.Sprintf("%s../%d.jsonl", memory, i), fmt.Sprintf("{\"type\":\"summary\"}\n{\"cwd\":%q}\n", filepath.Join(repo.Home, folder)))
+			}
+			stored, err := check.StoredMemories(t.Context(), check.Options{})
+			if err != nil || len(stored) != 1 || stored[0].Gone || strings.TrimPrefix(stored[0].Path, repo.Home+string(filepath.Separator)) != c.want {
+				t.Errorf("got %+v, %v; want the folder %q", stored, err, c.want)
+			}
+		})
 	}
 }
 

@@ -43,6 +43,10 @@ func undoCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if len(outcome.Changes)+len(outcome.Skipped) == 0 {
+			return fmt.Errorf("nothing was restored, since these files do not hold the changes of %s; "+
+				"switch to the branch that has them, or choose another run with --run", nameFixRun(outcome.Run))
+		}
 		text := fmt.Sprintf("Restored %s from %s:\n", display.Count(len(outcome.Changes), "file"), nameFixRun(outcome.Run))
 		if err := say(cmd, text+fix.DescribeOutcome(display.For(cmd.OutOrStdout()), outcome)); err != nil || len(outcome.Skipped) == 0 {
 			return err

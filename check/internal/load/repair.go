@@ -96,7 +96,7 @@ func repairEntry(entry string) (repaired string, sure bool) {
 	case value == "" && strings.HasPrefix(strings.TrimSpace(rest), "- "):
 		return first + "\n" + quoteItems(rest), true
 	case strings.TrimSpace(rest) != "":
-		return key + ": |-\n" + indent(strings.TrimLeft(value+"\n"+rest, "\n")), false
+		return key + ": |-\n" + indent(strings.TrimLeft(value+"\n"+rest, "\n")), key == "description" && isPlainProse(value, rest)
 	case value == "":
 		return entry, true
 	case value == spaced && isSound(key+": "+value):
@@ -107,6 +107,13 @@ func repairEntry(entry string) (repaired string, sure bool) {
 		return key + ": " + Quote(value[1:len(value)-1]) + "\n" + rest, false
 	}
 	return key + ": " + Quote(value) + "\n" + rest, value[0] != '"' && value[0] != '\''
+}
+
+// isPlainProse is false of a value that opens with YAML's own marks, or whose further lines may be keys of another tool.
+func isPlainProse(first, rest string) bool {
+	rest = strings.TrimSpace(rest)
+	endsInTag := strings.HasSuffix(rest, ">") && strings.HasPrefix(rest[strings.LastIndexByte(rest, '\n')+1:], "</")
+	return first != "" && strings.IndexAny(first, `"'|>[{`) != 0 && (endsInTag || !strings.Contains(rest, ":"))
 }
 
 func quoteItems(lines string) string {

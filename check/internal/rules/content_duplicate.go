@@ -18,7 +18,7 @@ var duplicateRule = &Rule{
 	Explanation: "Claude Code sends both copies, and one of them will be missed when the rule changes. The words must be the same, apart from case, markup and " +
 		"\"never\" for \"do not\", and the other copy must be in context whenever this one is. The same sentence under headings that may restrict it " +
 		"(\"Python\", \"In tests\"), in sibling folders, in numbered steps or in a skill stays quiet. All repeats between two files cost one point.\n\n" +
-		"Delete the copy that is reported. `claudevet fix` does so for a bullet that holds nothing else.",
+		"Delete the copy that is reported. `claudevet fix` offers that for a bullet that holds nothing else.",
 	Example: "-- CLAUDE.md --\n- Never edit the generated client by hand.\n-- .claude/rules/style.md --\n- Sort imports by path.\n- Never edit the generated client by hand.\n",
 	Check: func(p *Pass) {
 		var index prose.Index

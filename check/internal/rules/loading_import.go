@@ -21,7 +21,7 @@ var brokenImport = &Rule{
 		"- the file has an extension that is skipped, such as `.mdx`, `.mdc` or `.jsonc`;\n" +
 		"- it names a folder or a glob, or is the fifth hop of a chain.\n\n" +
 		"A folder, a glob or a source file that is named in the middle of a sentence is low, since it may be meant only as a pointer; " +
-		"so is a file that loads on demand anyway. A file that loads at launch anyway, e-mail addresses, handles, decorators, scoped packages and `@~/` stay quiet. An import of nothing is `stale-import`.",
+		"so is a file that loads on demand anyway. A file that loads at launch anyway, an ignored file that a sentence names, e-mail addresses, handles, decorators, scoped packages and `@~/` stay quiet. An import of nothing is `stale-import`.",
 	Example: `-- .claude/CLAUDE.md --
 @docs/style.md
 -- docs/style.md --
@@ -40,6 +40,10 @@ func checkBrokenImports(p *Pass) {
 			if meant != nil && meant.Loads == load.AtLaunch {
 				continue
 			}
+			// Even the advice to import a private file would send it to the model.
+			if !imp.Alone && !p.Tree.Tracked(imp.Meant) && p.Tree.Ignored(imp.Meant, false) {
+				continue
+			}
 			written := doc.Text.Source[imp.Start:imp.End]
 			f := finding.Finding{
 				Ref: written, Message: fmt.Sprintf("`%s` does not load `%s`: %s", written, imp.Meant, imp.Problem()),
@@ -49,7 +53,8 @@ func checkBrokenImports(p *Pass) {
 				f.Message = fmt.Sprintf("`%s` does not load: %s", written, imp.Problem())
 			}
 			if imp.Fix != "" {
-				f.Edits, f.SureFix = []finding.Edit{replace(doc, imp.Start, imp.End, imp.Fix)}, true
+				// A sentence may name a file in order to forbid it.
+				f.Edits, f.SureFix = []finding.Edit{replace(doc, imp.Start, imp.End, imp.Fix)}, imp.Alone
 			}
 			if mayBePointer(imp) || meant != nil && meant.IsStanding() {
 				// They are one habit of writing, and cost once.

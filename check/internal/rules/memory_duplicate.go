@@ -19,7 +19,7 @@ var memoryDuplicate = &Rule{
 	Summary: "A memory repeats a rule that Claude already has, or a fact from another memory file.",
 	Explanation: "Reported are a never, always or must rule that stands twice in a memory folder or also in a file that loads at launch; a sentence of eight words or more " +
 		"in two files of one folder; and a topic with the same text as another. An index entry may repeat the topic that it links to, and two subagents may remember the same thing.\n\n" +
-		"`claudevet fix` removes a bullet that is an exact copy, and a copied topic together with its index line.",
+		"`claudevet fix` asks whether to remove a bullet that is an exact copy, and a copied topic together with its index line.",
 	Example: "-- CLAUDE.md --\nNever query orders without a tenant.\n" + memoryExampleIndex + "- Page parcels by id.\n- NEVER query orders without a tenant.\n",
 	Check: func(p *Pass) {
 		if len(p.Memories) == 0 {

@@ -25,7 +25,7 @@ var memoryInlineContent = &Rule{
 	Summary: "A memory index holds content that belongs in a topic file.",
 	Explanation: "The index is sent whole, every time, and has room for 200 lines; a topic file costs one line until Claude needs it. Reported are a section with ten lines " +
 		"or 250 tokens that lead to no topic, and an entry of more than 400 characters. A memory that is one file of up to 50 lines stays quiet. All of one index cost one point.\n\n" +
-		"`claudevet fix` moves a section to a new topic file and leaves a link, where the index is a list of links or half full. " +
+		"`claudevet fix` asks whether to move a section to a new topic file and leave a link, where the index is a list of links or half full. " +
 		"It leaves a section with a rule in capitals, which should stay in view.",
 	Example: memoryExampleAgent + `-- .claude/agent-memory/reviewer/MEMORY.md (quoted) --
 "- [Orders](orders.md) - how to query them\n\n## Shards\n\n"

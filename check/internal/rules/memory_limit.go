@@ -22,7 +22,7 @@ var memoryTruncated = &Rule{
 	Summary: "The end of a memory index never reaches Claude.",
 	Explanation: "Claude Code sends the first 200 lines of MEMORY.md, and of those the whole lines that fit into 25,000 characters (UTF-16 units). Blank lines count; " +
 		"frontmatter and comments count only in a subagent's memory. New entries are added at the end, so the newest go first. The finding names the rules and links that are lost. " +
-		"Codex instead cuts the middle out of a `memory_summary.md` over 10,000 bytes.\n\nKeep one short line for each topic. `claudevet fix` moves long sections to topic files.",
+		"Codex instead cuts the middle out of a `memory_summary.md` over 10,000 bytes.\n\nKeep one short line for each topic. `claudevet fix` offers to move long sections to topic files.",
 	Example: memoryExampleAgent + `-- .claude/agent-memory/reviewer/MEMORY.md (quoted) --
 200 * "- note {N}\n"
 "- NEVER query without a tenant.\n"

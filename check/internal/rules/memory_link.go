@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/markdown"
@@ -18,7 +19,7 @@ var memoryDeadLink = &Rule{
 	Summary: "A memory index points to a file that does not exist.",
 	Explanation: "Claude is told of a memory, tries to open it and finds nothing. Links count, and so does a `name.md` or `[[name]]` that opens an entry or follows \"see\". " +
 		"A target that git ignores, a name that some file of the repository has, and URLs, which are never fetched, stay quiet.\n\n" +
-		"`claudevet fix` corrects a link whose file has another case or folder, and removes an entry whose file is gone.",
+		"`claudevet fix` corrects a link whose file has another case or folder, and removes an entry whose file is gone. It asks first if the entry has more than one word, which may be all that is left of a rule.",
 	Example: memoryExampleIndex + "- [Refunds](refunds.md) - join through payments\n",
 	Check: func(p *Pass) {
 		for _, folder := range p.claudeMemory() {
@@ -32,22 +33,29 @@ var memoryDeadLink = &Rule{
 				case ref.Misspelt && !p.existsForMemory(ref):
 					way := escapeLink(ref.To.Way())
 					f.Message, f.Suggestion = fmt.Sprintf("`%s` does not exist; the file is `%s`", ref.Name, ref.To.Way()), fmt.Sprintf("write `%s`", way)
-					f.MovedTo, f.Edits = ref.To.Path, []finding.Edit{replace(doc, ref.Start, ref.End, way)}
+					f.MovedTo, f.Edits, f.SureFix = ref.To.Path, []finding.Edit{replace(doc, ref.Start, ref.End, way)}, true
 				case ref.To == nil && isPointer(ref) && !p.existsForMemory(ref):
 					f.Message, f.Suggestion = fmt.Sprintf("`%s` does not exist", ref.Name), "correct the name, or remove the reference"
 					f.TokensSaved = tokensBetween(doc, ref.Start, ref.End)
 					if ref.IsEntry() && tree.Parent(ref.Target) == folder.Dir && strings.HasSuffix(ref.Name, ".md") {
 						f.Suggestion, f.Edits = "remove the entry", []finding.Edit{deleteLines(doc, ref.Block.Start, ref.Block.End)}
 						f.TokensSaved = tokensBetween(doc, ref.Block.Start, ref.Block.End)
+						if f.SureFix = isOneWord(prose.Of(doc.Markdown, ref.Block)); !f.SureFix {
+							f.Suggestion += ", or only the link if its words still hold"
+						}
 					}
 				default:
 					continue
 				}
-				f.SureFix = len(f.Edits) > 0
 				p.ReportAt(doc, ref.Start, ref.End, f)
 			}
 		}
 	},
+}
+
+// isOneWord is true of a text too short to state a fact. In a script without spaces, a whole sentence looks like one word.
+func isOneWord(text string) bool {
+	return !strings.ContainsFunc(strings.TrimSpace(text), func(r rune) bool { return unicode.IsSpace(r) || r > unicode.MaxLatin1 })
 }
 
 func escapeLink(way string) string {

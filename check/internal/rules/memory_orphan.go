@@ -48,7 +48,7 @@ var memoryOrphan = &Rule{
 	},
 }
 
-// indexingEdits gives an entry to each orphan that is worth one and fits. Without an index they share the edit that creates it.
+// indexingEdits gives an entry to each orphan that is worth one and fits. Without an index each edit creates one, and the first that is taken makes the others lapse.
 func (p *Pass) indexingEdits(folder *memory.Folder, orphans []*memory.File) map[*memory.File]finding.Edit {
 	edits := map[*memory.File]finding.Edit{}
 	var usage memory.Usage
@@ -61,7 +61,6 @@ func (p *Pass) indexingEdits(folder *memory.Folder, orphans []*memory.File) map[
 		usage.Lines += len(index.Text.Source) - len(strings.TrimRight(index.Text.Source, "\n")) - 1
 	}
 	wasNear := usage.Near()
-	var all strings.Builder
 	for _, topic := range orphans {
 		if p.isRetired(topic) || isLeftover(topic) {
 			continue
@@ -70,15 +69,10 @@ func (p *Pass) indexingEdits(folder *memory.Folder, orphans []*memory.File) map[
 		if usage.Lines, usage.Length = usage.Lines+1, usage.Length+load.Length(entry); !usage.Fits() || usage.Near() && !wasNear {
 			break
 		}
-		if all.WriteString(entry); folder.Index != nil {
+		if folder.Index != nil {
 			edits[topic] = insertEntry(folder.Index, slotFor(topic), entry)
 		} else {
-			edits[topic] = finding.Edit{}
-		}
-	}
-	for topic := range edits {
-		if folder.Index == nil {
-			edits[topic] = finding.Edit{Op: finding.Create, File: tree.Join(folder.Dir, "MEMORY.md"), New: all.String()}
+			edits[topic] = finding.Edit{Op: finding.Create, File: tree.Join(folder.Dir, "MEMORY.md"), New: entry}
 		}
 	}
 	return edits

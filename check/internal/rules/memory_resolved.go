@@ -16,7 +16,7 @@ var memoryResolved = &Rule{
 	Explanation: "It costs context, and Claude may act on it all the same. The word must stand as a label on a topic, a section or an index entry: " +
 		"\"RESOLVED: …\", \"… (superseded)\", \"Status: deprecated\". In a sentence, where it says that some code is deprecated, and in the sections of a file named for history, it stays quiet. " +
 		"So does RESOLVED in a file named for questions or decisions, where it heads the answer.\n\n" +
-		"`claudevet fix` archives the entry, or the topic together with its index line, unless something else in memory depends on it.",
+		"`claudevet fix` asks whether to archive the entry, or the topic together with its index line, unless something else in memory depends on it.",
 	Example: memoryExampleIndex + "- Filter orders by tenant first.\n- RESOLVED: the refunds query timed out.\n",
 	Check: func(p *Pass) {
 		for file := range p.memoryFiles() {

@@ -40,7 +40,7 @@ var invisibleText = &Rule{
 					Ref: fmt.Sprintf("U+%04X", hidden.first), Subject: fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(hidden.characters))),
 					Message:    fmt.Sprintf("this line holds %s that Claude reads and a reviewer cannot see", display.Count(hidden.count, "character")),
 					Suggestion: "find out who added them, and delete them", TokensSaved: hidden.count,
-					Edits: []finding.Edit{replace(doc, start, start+len(line), hidden.rest)},
+					Edits: []finding.Edit{replace(doc, start, start+len(line), hidden.rest)}, SureFix: true,
 				}
 				if spelt := strings.Map(untag, hidden.characters); spelt != "" {
 					f.Message += ", which spell `" + strings.ReplaceAll(excerptOf(spelt), "`", "'") + "`"

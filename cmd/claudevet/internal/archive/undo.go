@@ -16,7 +16,8 @@ import (
 var errNothingToUndo = errors.New("there is nothing to undo")
 
 // Undo takes back the run with a number, or for 0 the newest that is still in effect, however far that run got.
-// A group is skipped whole if one of its files was edited since.
+// A group is skipped whole if one of its files was edited since. One whose files are as before the fix stays open,
+// since the fix may be on another branch.
 func (a *Archive) Undo(ctx context.Context, number int) (*Outcome, error) {
 	// The first look spares a repository that was never fixed an archive.
 	if _, err := a.choose(number); err != nil {
@@ -35,10 +36,8 @@ func (a *Archive) Undo(ctx context.Context, number int) (*Outcome, error) {
 	defer t.discard()
 	var folders []string
 	for _, group := range run.Groups {
-		if !group.Undone {
-			if group.Undone = a.reverseGroup(group, outcome, t); group.Undone {
-				folders = append(folders, group.Folders...)
-			}
+		if !group.Undone && a.reverseGroup(group, outcome, t) {
+			folders = append(folders, group.Folders...)
 		}
 	}
 	a.sweep(run)
@@ -75,7 +74,7 @@ func (a *Archive) choose(number int) (*Run, error) {
 	return runs[i], runs[i].Err
 }
 
-// reverseGroup adds what restores a group to the transaction, and reports whether it can be restored.
+// reverseGroup adds what restores a group to the transaction, and reports whether its originals will then be in place.
 func (a *Archive) reverseGroup(group *Group, outcome *Outcome, t *transaction) bool {
 	var operations []*operation
 	reasons := map[string]string{}
@@ -94,7 +93,7 @@ func (a *Archive) reverseGroup(group *Group, outcome *Outcome, t *transaction) b
 		outcome.Changes = append(outcome.Changes, op.Change)
 		op.From, op.To = a.place(op.From), a.place(op.To)
 	}
-	t.operations = append(t.operations, operations...)
+	t.operations, group.Undone = append(t.operations, operations...), len(operations) > 0
 	return true
 }
 

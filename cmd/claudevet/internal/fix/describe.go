@@ -68,7 +68,23 @@ func (p *Plan) DescribeHeld(t display.Terminal) string {
 	var text strings.Builder
 	for _, held := range p.Held {
 		fmt.Fprintf(&text, "%s  %s %s\n", heading(t, held.Fix), t.Paint(display.Yellow, "not fixed:"), t.Message(held.Reason))
-		fmt.Fprintf(&text, "  by hand: %s\n", t.Message(held.Fix[0].Suggestion))
+		if !held.Exposes {
+			fmt.Fprintf(&text, "  by hand: %s\n", t.Message(held.Fix[0].Suggestion))
+		}
+	}
+	return text.String()
+}
+
+// DescribeUnasked returns the fixes that are taken only one at a time, each with its fingerprint.
+func (p *Plan) DescribeUnasked(t display.Terminal) string {
+	unasked := p.Unasked()
+	if len(unasked) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "Left for your judgement: %s. Answer for each in a terminal, without --yes, or name one with --finding:\n", display.Count(len(unasked), "edit"))
+	for _, fix := range unasked {
+		fmt.Fprintf(&text, "  %s %s", t.Paint(display.Dim, fix[0].Fingerprint), heading(t, fix))
 	}
 	return text.String()
 }
@@ -122,7 +138,7 @@ func (p *Plan) DescribeTraded(t display.Terminal) string {
 
 // Count counts the selected findings as the score and the reports do: the occurrences of one fault once.
 func Count(findings []finding.Finding, selected func(finding.Finding) bool) int {
-	return len(byFault(slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !selected(f) })))
+	return len(byFault(where(findings, selected)))
 }
 
 // DescribeScore returns a sentence on how the score moves, and how many findings are left.

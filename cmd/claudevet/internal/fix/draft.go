@@ -52,6 +52,17 @@ func (d *draft) overlay() map[string][]byte {
 	return overlay
 }
 
+// places returns a function that says where the draft leaves a file.
+func (d *draft) places() func(path string) string {
+	movedTo := map[string]string{}
+	for _, c := range d.changes {
+		if c.Moves() {
+			movedTo[c.From] = c.To
+		}
+	}
+	return func(path string) string { return cmp.Or(movedTo[path], path) }
+}
+
 // ties returns a function that gives one name to all files that fixes change together.
 func ties(fixes []Fix) func(path string) string {
 	parent := map[string]string{}

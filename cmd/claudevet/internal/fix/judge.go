@@ -16,13 +16,8 @@ const unlisted = "unlisted findings"
 
 // judge objects unless each fix lessens its fault, and no fault is new or more frequent than before. It returns those that are.
 func (t *trial) judge(before *check.Result) (added []finding.Finding) {
-	movedTo := map[string]string{}
-	for _, c := range t.own.changes {
-		if c.Moves() {
-			movedTo[c.From] = c.To
-		}
-	}
-	earlier := func(f finding.Finding) fault { return fault{f.Rule, cmp.Or(movedTo[f.File], f.File), f.Subject} }
+	newPlace := t.own.places()
+	earlier := func(f finding.Finding) fault { return fault{f.Rule, newPlace(f.File), f.Subject} }
 	now := func(f finding.Finding) fault { return fault{f.Rule, f.File, f.Subject} }
 	was, is := count(before.Findings, earlier), count(t.result.Findings, now)
 	// Text that a fix moves to another file takes its faults along. One that also stays behind has become two.

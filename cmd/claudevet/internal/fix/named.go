@@ -2,7 +2,6 @@ package fix
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
@@ -14,7 +13,7 @@ func resolve(starts []string, findings []finding.Finding) ([]string, error) {
 	var whole []string
 	for _, start := range starts {
 		start = strings.ToLower(strings.TrimSpace(start))
-		matches := byFault(slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !strings.HasPrefix(f.Fingerprint, start) }))
+		matches := byFault(where(findings, func(f finding.Finding) bool { return strings.HasPrefix(f.Fingerprint, start) }))
 		switch {
 		case len(start) < fewestDigits || len(matches) > 1:
 			return nil, fmt.Errorf("%q does not single out a finding; give more digits of its fingerprint", start)

@@ -18,7 +18,7 @@ type Checker func(context.Context, check.Options) (*check.Result, error)
 // Answer is what the user says to a fix.
 type Answer int
 
-// The answers. All also takes every later fix; Quit keeps those taken so far.
+// The answers. All also takes every later fix that needs no question; Quit keeps those taken so far.
 const (
 	Yes Answer = iota
 	No
@@ -41,6 +41,8 @@ func (f Fix) edits() []finding.Edit {
 type Held struct {
 	Fix    Fix
 	Reason string
+	// Exposes is set where the same edit would do harm if it were made by hand.
+	Exposes bool
 }
 
 // Planner says what to fix.
@@ -51,7 +53,7 @@ type Planner struct {
 	Wanted func(finding.Finding) bool
 	// Named selects among those by fingerprint, if it has any. What their edits bring to light is repaired with them.
 	Named []string
-	// Ask is shown each fix with its changes, and the number of others that wait. With nil, every fix is taken.
+	// Ask is shown each fix with its changes, and the number of others that wait. With nil, only those are taken that need no question.
 	Ask func(fix Fix, changes []edit.Change, waiting int) (Answer, error)
 }
 
@@ -67,7 +69,8 @@ type Plan struct {
 	planner  Planner
 	draft    *draft
 	declined map[string]bool
-	quit     bool
+	// takesAll is set once the fixes that need no question get none.
+	takesAll, quit bool
 }
 
 // Plan takes fixes until no further one can be taken, so that a second run finds nothing to do.
@@ -80,7 +83,7 @@ func (planner Planner) Plan(ctx context.Context) (*Plan, error) {
 	if planner.Named, err = resolve(planner.Named, before.Findings); err != nil {
 		return nil, err
 	}
-	p := &Plan{Before: before, After: before, planner: planner, draft: newDraft(), declined: map[string]bool{}}
+	p := &Plan{Before: before, After: before, planner: planner, draft: newDraft(), declined: map[string]bool{}, takesAll: planner.Ask == nil}
 	// One fix may clear the way for another that was held. The passes end, since each fix lessens the findings.
 	for taken := -1; taken < len(p.Taken) && !p.quit; {
 		taken, p.Held = len(p.Taken), nil
@@ -98,14 +101,16 @@ func (p *Plan) Groups() [][]edit.Change { return p.draft.groups(p.Taken) }
 func (p *Plan) pass(ctx context.Context) error {
 	held := map[string]bool{}
 	for size := len(p.After.Findings); !p.quit; {
-		pending := byFault(slices.DeleteFunc(slices.Clone(p.After.Findings), func(f finding.Finding) bool { return held[f.Fingerprint] || !p.fixable(f) || !p.named(f) }))
+		pending, asks := p.pending(held)
 		if len(pending) == 0 {
 			return nil
 		}
-		if p.planner.Ask != nil {
-			size = 1
+		batch := pending[:min(size, len(pending))]
+		// Two copies of a text may each be removed in favour of the other, so what is not proved is tried alone.
+		if asks || slices.ContainsFunc(slices.Concat(batch...), func(f finding.Finding) bool { return !isProved(f) }) {
+			batch = batch[:1]
 		}
-		t, err := p.try(ctx, pending[:min(size, len(pending))])
+		t, err := p.try(ctx, batch, asks)
 		switch {
 		case err != nil:
 			return err
@@ -118,10 +123,42 @@ func (p *Plan) pass(ctx context.Context) error {
 			size = len(t.fixes) / 2
 		default:
 			held[pending[0][0].Fingerprint] = true
-			p.Held = append(p.Held, Held{pending[0], t.objection})
+			p.Held = append(p.Held, Held{pending[0], t.objection, t.exposes})
 		}
 	}
 	return nil
+}
+
+// pending returns the fixes to try next, and whether the user is asked about them.
+func (p *Plan) pending(held map[string]bool) (fixes []Fix, asks bool) {
+	open := where(p.After.Findings, func(f finding.Finding) bool { return !held[f.Fingerprint] && p.fixable(f) && p.named(f) })
+	// Claude's correction covers a whole passage, and would lapse if a rule's fix changed one word of it first.
+	claudes := where(open, isClaudes)
+	open = slices.Concat(claudes, slices.DeleteFunc(open, isClaudes))
+	if unasked := where(open, p.needsNoQuestion); p.planner.Ask == nil || p.takesAll && len(unasked) > 0 {
+		return byFault(unasked), false
+	}
+	return byFault(open), true
+}
+
+// needsNoQuestion is false of an edit that is right or wrong by what its sentence means, unless the user has singled it out.
+func (p *Plan) needsNoQuestion(f finding.Finding) bool {
+	return isProved(f) || slices.Contains(p.planner.Named, f.Fingerprint)
+}
+
+// Unasked returns the fixes that wait for a question which nobody was there to answer.
+func (p *Plan) Unasked() []Fix {
+	return byFault(where(p.After.Findings, func(f finding.Finding) bool {
+		return p.planner.Ask == nil && p.fixable(f) && p.named(f) && !p.needsNoQuestion(f)
+	}))
+}
+
+func isProved(f finding.Finding) bool { return f.SureFix || f.Confirmed }
+
+func isClaudes(f finding.Finding) bool { return f.Source == finding.FromClaude }
+
+func where(findings []finding.Finding, keep func(finding.Finding) bool) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !keep(f) })
 }
 
 func (p *Plan) fixable(f finding.Finding) bool {
@@ -146,7 +183,7 @@ func byFault(findings []finding.Finding) []Fix {
 }
 
 func (p *Plan) decide(ctx context.Context, t *trial, waiting int) error {
-	if p.planner.Ask == nil {
+	if !t.asked {
 		p.take(t)
 		return nil
 	}
@@ -161,7 +198,7 @@ func (p *Plan) decide(ctx context.Context, t *trial, waiting int) error {
 	case No:
 		p.declined[t.fixes[0][0].Fingerprint] = true
 	case All:
-		p.planner.Ask = nil
+		p.takesAll = true
 		fallthrough
 	case Yes:
 		p.take(t)

@@ -3,6 +3,7 @@ package fix
 import (
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -37,7 +38,7 @@ func (c *toy) run(_ context.Context, options check.Options) (*check.Result, erro
 		for i, line := range strings.Split(files[path], "\n") {
 			word, _, _ := strings.Cut(line, " ")
 			if attach, faulty := c.edits[word]; faulty {
-				f := finding.Finding{Rule: word, File: path, Line: i + 1, Subject: line, Message: line, Fingerprint: path + line}
+				f := finding.Finding{Rule: word, File: path, Line: i + 1, Subject: line, Message: line, Fingerprint: path + line, SureFix: true}
 				if attach != nil {
 					attach(&f)
 				}
@@ -58,10 +59,20 @@ func becomes(text string, further ...finding.Edit) func(*finding.Finding) {
 
 func (c *toy) plan(t *testing.T, ask func(Fix, []edit.Change, int) (Answer, error)) *Plan {
 	t.Helper()
+	return c.planWith(t, Planner{Check: c.run, Ask: ask})
+}
+
+func (c *toy) planNamed(t *testing.T, fingerprints ...string) *Plan {
+	t.Helper()
+	return c.planWith(t, Planner{Check: c.run, Named: fingerprints})
+}
+
+func (c *toy) planWith(t *testing.T, planner Planner) *Plan {
+	t.Helper()
 	if c.root == "" {
 		c.root = t.TempDir()
 	}
-	plan, err := Planner{Check: c.run, Ask: ask}.Plan(t.Context())
+	plan, err := planner.Plan(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -153,8 +164,9 @@ func TestAFixTakesAlongWhatRepairsItsConsequences(t *testing.T) {
 func TestOneOfTwoCopiesStays(t *testing.T) {
 	c := &toy{files: map[string]string{"a": "copy\n", "b": "copy\n"}, edits: map[string]func(*finding.Finding){"copy": func(f *finding.Finding) {
 		f.Edits, f.Related = []finding.Edit{{Op: finding.Remove, File: f.File}}, []finding.Place{{File: map[string]string{"a": "b", "b": "a"}[f.File], Line: 1}}
+		f.SureFix = false
 	}}}
-	wantPlan(t, c.plan(t, nil), "a>=")
+	wantPlan(t, c.planNamed(t, "acopy", "bcopy"), "a>=")
 }
 
 func TestNoFileIsPutOutsideOrOverAnother(t *testing.T) {
@@ -196,6 +208,26 @@ func TestAnswers(t *testing.T) {
 			t.Errorf("%q: the prompt shows\n%s", typed, &shown)
 		}
 	}
+}
+
+func guessed(text string) func(*finding.Finding) {
+	return func(f *finding.Finding) {
+		becomes(text)(f)
+		f.SureFix = false
+	}
+}
+
+func TestAGuessIsTakenOnlyOneAtATime(t *testing.T) {
+	c := &toy{files: map[string]string{"a": "guess 1\ntypo\nguess 2\nguess 3\nbrings\n"}, edits: map[string]func(*finding.Finding){
+		"typo": becomes("ok"), "guess": guessed("ok"), "brings": becomes("guess 4"),
+	}}
+	const held = "brings: it would bring a new finding in a: guess 4 (guess)"
+	plan := c.plan(t, nil)
+	if wantPlan(t, plan, "a>a=guess 1,ok,guess 2,guess 3,brings,", held); len(plan.Unasked()) != 3 {
+		t.Errorf("left for a question: %v", plan.Unasked())
+	}
+	wantPlan(t, c.plan(t, Prompt(t.Context(), strings.NewReader("a\nn\ny\n"), io.Discard)), "a>a=ok,ok,guess 2,ok,brings,", held)
+	wantPlan(t, c.planNamed(t, "aguess 2"), "a>a=guess 1,typo,ok,guess 3,brings,")
 }
 
 func TestAnEditDuringAQuestionIsNotBlamedOnTheNextFix(t *testing.T) {

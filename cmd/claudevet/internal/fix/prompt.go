@@ -2,12 +2,14 @@ package fix
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/edit"
 )
@@ -16,7 +18,7 @@ var answers = map[string]Answer{"y": Yes, "yes": Yes, "n": No, "no": No, "a": Al
 
 const answerHelp = `  y  take this fix
   n  leave it
-  a  take it and all the others
+  a  take it and all that need no judgement, and ask about the rest
   q  write the fixes taken so far, and stop
 Ctrl-C stops and writes nothing.
 `
@@ -63,15 +65,38 @@ func readLine(ctx context.Context, reader *bufio.Reader) (string, error) {
 	}
 }
 
-// heading returns a line for each fault that a fix repairs.
+// heading returns a line for each fault that a fix repairs, and below one of Claude's its evidence.
 func heading(t display.Terminal, fix Fix) string {
 	var lines []string
 	for _, occurrences := range byFault(fix) {
 		f := occurrences[0]
 		place := t.Paint(display.Bold, display.Line(fmt.Sprintf("%s:%d", f.File, f.Line)))
-		lines = append(lines, fmt.Sprintf("%s: %s %s\n", place, t.Message(f.Message), t.Paint(display.Dim, "("+f.Rule+")")))
+		lines = append(lines, fmt.Sprintf("%s: %s %s\n", place, t.Message(f.Message), t.Paint(display.Dim, "("+origin(f)+")"))+evidence(t, f))
 	}
 	return strings.Join(lines, "  and then ")
+}
+
+func origin(f finding.Finding) string {
+	switch {
+	case f.Confirmed:
+		return "Claude, confirmed"
+	case isClaudes(f):
+		return "Claude, not confirmed"
+	}
+	return f.Rule
+}
+
+func evidence(t display.Terminal, f finding.Finding) string {
+	const longestQuote = 160
+	var text strings.Builder
+	for _, fact := range f.Evidence {
+		line := fmt.Sprintf("%s:%d: %s", fact.File, fact.Line, display.Clip(strings.Join(strings.Fields(fact.Quote), " "), longestQuote))
+		if fact.Absent != "" {
+			line = fmt.Sprintf("%s is not in %s", fact.Absent, cmp.Or(fact.File, "the repository"))
+		}
+		fmt.Fprintf(&text, "    %s %s\n", t.Paint(display.Dim, "evidence:"), display.Line(line))
+	}
+	return text.String()
 }
 
 // paintDiff also makes a diff safe to show.

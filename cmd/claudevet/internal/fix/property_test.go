@@ -13,6 +13,7 @@ import (
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/archive"
+	"github.com/claudevet/claudevet/internal/edit"
 	"github.com/claudevet/claudevet/internal/testrepo"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -122,7 +123,8 @@ func must(t *rapid.T, err error) {
 func TestProperties(t *testing.T) {
 	repo, ctx, rulesFixed := testrepo.New(t, project), t.Context(), map[string]bool{}
 	repo.UseHome()
-	start, planner := repo.Git("rev-parse", "HEAD"), Planner{Check: check.Run, Options: check.Options{Dir: repo.Dir}}
+	agree := func(Fix, []edit.Change, int) (Answer, error) { return All, nil }
+	start, planner := repo.Git("rev-parse", "HEAD"), Planner{Check: check.Run, Options: check.Options{Dir: repo.Dir}, Ask: agree}
 	testrepo.Property(t, 15, func(t *rapid.T) {
 		repo.Git("reset", "-q", "--hard", start)
 		repo.Git("clean", "-qfd")

@@ -21,21 +21,38 @@ const maxFollowUps = 3
 // trial is what some fixes would do.
 type trial struct {
 	fixes []Fix
+	// asked is set where the user sees the changes before they are taken.
+	asked bool
 	// own is the fixes' changes alone, and draft those of the whole plan with them.
 	own, draft *draft
 	result     *check.Result
 	// objection is a clause that says why the fixes cannot be taken, or "".
 	objection string
+	// exposes is set where the objection is that something private would get out.
+	exposes bool
 	// defect is an objection other than new findings.
 	defect string
 	// traded are the low findings that a lone fix brings in return for a worse one.
 	traded []finding.Finding
 }
 
-// try applies the first fix, and those of the others that do not get in each other's way.
+// try holds fixes first to the rules, and then to what must stay private.
+func (p *Plan) try(ctx context.Context, fixes []Fix, asked bool) (*trial, error) {
+	t, err := p.tryOnRules(ctx, fixes, asked)
+	if err != nil {
+		return nil, err
+	}
+	if exposure := p.exposure(ctx, t); exposure != "" {
+		t.objection, t.exposes = exposure, true
+	}
+	return t, context.Cause(ctx)
+}
+
+// tryOnRules applies the first fix, and those of the others that do not get in each other's way.
 // A lone fix that brings findings takes their fixes along: a file moves, and the references to it follow.
-func (p *Plan) try(ctx context.Context, fixes []Fix) (*trial, error) {
-	t := &trial{own: newDraft(), draft: p.draft, result: p.After}
+func (p *Plan) tryOnRules(ctx context.Context, fixes []Fix, asked bool) (*trial, error) {
+	t := &trial{asked: asked, own: newDraft(), draft: p.draft, result: p.After}
+	mayFollow := func(f finding.Finding) bool { return p.fixable(f) && (asked || p.needsNoQuestion(f)) }
 	for round := 0; ; round++ {
 		applied, objection := p.apply(t, fixes)
 		if round == 0 {
@@ -55,8 +72,7 @@ func (p *Plan) try(ctx context.Context, fixes []Fix) (*trial, error) {
 		if len(added) == 0 || len(t.fixes) > 1 {
 			return t, nil
 		}
-		followUps := slices.DeleteFunc(slices.Clone(added), func(f finding.Finding) bool { return !p.fixable(f) })
-		lasting := slices.DeleteFunc(slices.Clone(added), p.fixable)
+		followUps, lasting := where(added, mayFollow), slices.DeleteFunc(slices.Clone(added), mayFollow)
 		if round == maxFollowUps || len(followUps) == 0 || len(lasting) > 0 && !t.outweighs(lasting) {
 			t.trade(added)
 			return t, nil
@@ -84,14 +100,10 @@ func (t *trial) trade(added []finding.Finding) {
 func (p *Plan) apply(t *trial, fixes []Fix) (applied []Fix, objection string) {
 	sources := t.result.Sources()
 	maps.DeleteFunc(sources, func(_ string, raw []byte) bool { return raw == nil })
-	set, taken := edit.NewSet(sources), newFootprint()
+	set := edit.NewSet(sources)
 	for i, fix := range fixes {
-		if taken.meets(fix) {
-			continue
-		}
 		if err := set.Add(fix.edits()); err == nil {
 			applied = append(applied, fix)
-			taken.add(fix)
 		} else if i == 0 {
 			return nil, "its edit does not apply: " + err.Error()
 		}

@@ -1,0 +1,78 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Standing is what git makes of a file on this machine, by all of the clone's and the user's ignore rules.
+type Standing uint8
+
+// The standings, from the most private to the most public.
+const (
+	// Unversioned is a file in no repository.
+	Unversioned Standing = iota
+	Ignored
+	// Untracked is a file that `git add -A` would add.
+	Untracked
+	Tracked
+)
+
+// Standings looks up files by their absolute paths, each in the repository that holds it. They need not exist.
+func Standings(ctx context.Context, files []string) (map[string]Standing, error) {
+	byFolder := map[string][]string{}
+	for _, file := range files {
+		folder := nearestFolder(file)
+		byFolder[folder] = append(byFolder[folder], file)
+	}
+	standings := map[string]Standing{}
+	for folder, inFolder := range byFolder {
+		r := &Repo{Root: folder, ctx: ctx, env: gitEnvironment()}
+		if err := r.addStandings(standings, inFolder); err != nil && !isNoRepository(err) {
+			return nil, err
+		}
+	}
+	return standings, nil
+}
+
+func nearestFolder(file string) string {
+	for folder := filepath.Dir(file); ; folder = filepath.Dir(folder) {
+		if info, err := os.Stat(folder); err == nil && info.IsDir() || folder == filepath.Dir(folder) {
+			return folder
+		}
+	}
+}
+
+// addStandings asks about files below the Root, which may be any folder of a work tree.
+func (r *Repo) addStandings(standings map[string]Standing, files []string) error {
+	tracked, err := r.git("ls-files", "-z")
+	if err != nil {
+		return err
+	}
+	var names strings.Builder
+	for _, file := range files {
+		// The leading dot keeps a name that starts with a colon from being read as a pathspec's magic.
+		name := strings.TrimPrefix(filepath.ToSlash(file[len(r.Root):]), "/")
+		names.WriteString("./" + name + "\x00")
+		standings[file] = Untracked
+	}
+	ignored, err := r.gitWithInput(names.String(), "check-ignore", "-z", "--stdin", "--no-index")
+	const noneIgnored = 1
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != noneIgnored) {
+		return err
+	}
+	mark := func(list string, standing Standing) {
+		for name := range strings.SplitSeq(list, "\x00") {
+			if file := filepath.Join(r.Root, name); standings[file] != Unversioned {
+				standings[file] = standing
+			}
+		}
+	}
+	mark(ignored, Ignored)
+	mark(tracked, Tracked)
+	return nil
+}
