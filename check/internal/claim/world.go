@@ -71,7 +71,8 @@ func newWorld(project *load.Project, common *shared) *World {
 func (w *World) readHistory() *tree.History {
 	var paths []string
 	for _, doc := range w.Project.Documents {
-		if doc.ImportedBy == nil {
+		// A linked README is as old as the repository, and its low findings are not worth reading all history.
+		if doc.ImportedBy == nil && doc.Type != load.Linked {
 			paths = append(paths, doc.Path)
 		}
 	}
