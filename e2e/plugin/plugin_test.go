@@ -40,8 +40,8 @@ func newUser(t *testing.T, replies ...claudemock.Reply) *user {
 	if err != nil {
 		t.Fatal(err)
 	}
-	u.claude("plugin", "validate", marketplace)
-	u.claude("plugin", "validate", filepath.Join(marketplace, "plugin"))
+	u.claude("plugin", "validate", "--strict", marketplace)
+	u.claude("plugin", "validate", "--strict", filepath.Join(marketplace, "plugin"))
 	u.claude("plugin", "marketplace", "add", marketplace)
 	u.claude("plugin", "install", "claudevet@claudevet")
 	return u
