@@ -1,7 +1,9 @@
 package load
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/load/setup"
@@ -13,6 +15,8 @@ import (
 type pluginFolder struct {
 	root, path string
 	typ        Type
+	// isStray is set on a folder inside .claude-plugin that no manifest lists.
+	isStray bool
 }
 
 func isManifest(file string) bool {
@@ -27,13 +31,22 @@ func manifestRole(file string) setup.Kind {
 	return setup.Marketplace
 }
 
-// configuresPlugin classifies a manifest, or the hooks or servers of a plugin. It returns nil for any other file.
+// hookPlaces says, for the folders in which people put a hooks.json, where those hooks belong.
+var hookPlaces = map[string]string{".claude": ".claude/settings.json", ".claude-plugin": "hooks/hooks.json"}
+
+// configuresPlugin classifies a manifest, the hooks or servers of a plugin, or a stray hooks.json. It returns nil for any other file.
 func (s *scanner) configuresPlugin(found string) *entry {
 	if isManifest(found) {
 		return &entry{typ: Settings, role: manifestRole(found), home: tree.Parent(tree.Parent(found)), plugin: true}
 	}
 	if e, ok := s.pluginFiles[found]; ok {
 		return &e
+	}
+	for _, stray := range []string{"/hooks.json", "/hooks/hooks.json"} {
+		holder, ok := strings.CutSuffix(found, stray)
+		if belongs := hookPlaces[path.Base(holder)]; ok && belongs != "" {
+			return &entry{typ: Settings, role: setup.StrayHooks, home: tree.Parent(holder), flaw: WrongPlace, belongs: tree.Join(tree.Parent(holder), belongs)}
+		}
 	}
 	return nil
 }
@@ -64,18 +77,25 @@ func (s *scanner) addPlugin(root string, parts []setup.Part) {
 	}
 	for _, usual := range usualParts {
 		s.addPart(root, usual[0], usual[1])
+		if stray := tree.Join(root, ".claude-plugin", usual[1]); claudeFolders[usual[0]] != "" && !listsBelow(root, parts, stray) {
+			s.plugins[stray] = cmp.Or(s.plugins[stray], &pluginFolder{root: root, path: stray, typ: claudeFolders[usual[0]], isStray: true})
+		}
 	}
+}
+
+func listsBelow(root string, parts []setup.Part, folder string) bool {
+	return slices.ContainsFunc(parts, func(part setup.Part) bool { return tree.Within(tree.Join(root, part.Value), folder) })
 }
 
 func (s *scanner) addPart(root, key, written string) {
 	// A plugin may offer the repository's own .claude, which is classified as that.
-	if strings.Contains("/"+written, "/.claude/") {
+	if strings.Contains("/"+written, "/.claude/") && path.Base(written) != "hooks.json" {
 		return
 	}
 	place := tree.Join(root, written)
 	if role, isJSON := partRoles[key]; isJSON && path.Ext(place) == ".json" {
 		s.pluginFiles[place] = entry{typ: Settings, role: role, home: root, plugin: true}
-	} else if typ := claudeFolders[key]; typ != "" && s.plugins[place] == nil {
+	} else if typ := claudeFolders[key]; typ != "" && (s.plugins[place] == nil || s.plugins[place].isStray) {
 		s.plugins[place] = &pluginFolder{root: root, path: place, typ: typ}
 	}
 }
@@ -101,6 +121,9 @@ func (s *scanner) inPluginFolder(folder *pluginFolder, found string) *entry {
 		e.name = strings.TrimSuffix(name, ".md")
 	default:
 		return nil
+	}
+	if folder.isStray {
+		e.flaw, e.belongs = WrongPlace, tree.Join(folder.root, tree.Relative(tree.Parent(folder.path), found))
 	}
 	return e
 }

@@ -53,6 +53,7 @@ func merged(earlier, later setup.Options) setup.Options {
 		DisabledServers:     append(earlier.DisabledServers, later.DisabledServers...),
 		SkillOverrides:      earlier.SkillOverrides,
 		BothFiles:           earlier.BothFiles || later.BothFiles,
+		StaysInProject:      earlier.StaysInProject || later.StaysInProject,
 		AutoMemoryEnabled:   cmp.Or(later.AutoMemoryEnabled, earlier.AutoMemoryEnabled),
 		AutoMemoryDirectory: cmp.Or(later.AutoMemoryDirectory, earlier.AutoMemoryDirectory),
 		DisableAllHooks:     cmp.Or(later.DisableAllHooks, earlier.DisableAllHooks),
@@ -60,6 +61,11 @@ func merged(earlier, later setup.Options) setup.Options {
 		ListingFraction:     cmp.Or(later.ListingFraction, earlier.ListingFraction),
 		MaxDescription:      cmp.Or(later.MaxDescription, earlier.MaxDescription),
 	}
+}
+
+// HooksStayIn reports whether the settings keep a file's hooks in the project's folder, wherever Claude goes.
+func (p *Project) HooksStayIn(doc *Document) bool {
+	return p.settings.StaysInProject || doc.Setup().StaysInProject
 }
 
 func (p *Project) excludes(file string) bool {

@@ -7,6 +7,6 @@ var loadingRules = []*Rule{
 	brokenFrontmatter, misspeltKey, missingDescription, longDescription, vagueDescription, listingBudget, longSkill, nameClash,
 	droppedSubagent, subagentAllTools,
 	conflictMarkers, unclosedFence, divergedCopy,
-	invalidSettings, ignoredSetting, deadExclude, deadHook, staleHook, scriptNotExecutable, deadPermission,
-	deadServer, staleServer, staleTool, invalidPlugin, stalePluginPath, failingSkillCommand,
+	invalidSettings, ignoredSetting, deadExclude, deadHook, staleHook, scriptNotExecutable, unreachableScript, deadPermission,
+	deadServer, staleServer, staleTool, invalidPlugin, stalePluginPath, pluginReference, failingSkillCommand,
 }

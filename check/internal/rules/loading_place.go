@@ -16,7 +16,7 @@ var misplacedFile = &Rule{
 	Summary: "An instruction file has a name or a place in which Claude Code does not look.",
 	Explanation: "Names are matched exactly, so `claude.md` and `skill.md` work on macOS and vanish on Linux. " +
 		"A skill registers only as `.claude/skills/NAME/SKILL.md`: not as `skills/NAME.md`, and not a folder deeper. " +
-		"A rule must end in `.md`, and `CLAUDE.local.md` does not load from inside `.claude`.\n\n" +
+		"A rule must end in `.md`, and `CLAUDE.local.md` does not load from inside `.claude`. A plugin's commands, skills and subagents do not load from inside `.claude-plugin`.\n\n" +
 		"A file that something imports stays quiet, and so do another tool's folder such as `.agents/skills` and a skill in a folder such as `archive` or `_disabled`. " +
 		"A loose file in `.claude/skills` that has no frontmatter is low, since it may be notes that skills share, and quiet if its name is in capitals.",
 	Example: `-- .claude/skills/release-notes.md --
@@ -37,6 +37,8 @@ func checkMisplacedFiles(p *Pass) {
 		}
 		f := finding.Finding{Subject: "place", Message: "this file never loads: " + doc.Why}
 		switch {
+		case doc.InPlugin:
+			f.Message = "this file never loads: a plugin's parts lie beside `.claude-plugin`, not in it"
 		case doc.Type == load.Skill && doc.Flaw == load.WrongPlace:
 			f.Message = "this skill never registers: Claude Code looks only for `.claude/skills/NAME/SKILL.md`"
 		case doc.Flaw == load.WrongName && strings.EqualFold(path.Base(doc.FoundAt()), path.Base(doc.Belongs)) && doc.Type != load.Rule:

@@ -13,7 +13,8 @@ import (
 var invalidPlugin = &Rule{
 	ID: "invalid-plugin", Kind: finding.Loading, Severity: finding.High,
 	Summary: "A fault in `plugin.json` or `marketplace.json` keeps a plugin from loading.",
-	Explanation: "A plugin is lost whole if its manifest is not strict JSON, lacks a `name`, has a path without `./`, or names a folder under `agents`. " +
+	Explanation: "A plugin is lost whole if its manifest is not strict JSON, lacks a `name` or has `@`, `:` or a slash in it, has a path without `./`, names a folder under `agents`, " +
+		"or has a malformed option, command, language server, monitor, channel or dependency. " +
 		"A marketplace cannot be added without a `name` and an `owner`. One of its plugins cannot be installed if its `source` lacks `./` " +
 		"(a bare name needs `metadata.pluginRoot`), and does not load if an entry with `\"strict\": false` lists parts beside a `plugin.json`.\n\n" +
 		"Unknown keys and plugins below a folder such as `archive` or `backups` stay quiet, and so does what `claude plugin validate` rejects but a session loads, such as `author` as a string in `plugin.json`.",

@@ -14,7 +14,7 @@ var deadServer = &Rule{
 	ID: "dead-mcp-server", Kind: finding.Loading, Severity: finding.High,
 	Summary: "An MCP server never starts, because of how or where it is declared.",
 	Explanation: "Every server in `.mcp.json` is lost if the file is not strict JSON, or has `servers` or nothing in the place of `mcpServers`. " +
-		"One server is lost if it has a `url` without a `type`, arguments inside `command`, or a value of the wrong type, such as a number under `env`.\n\n" +
+		"One server is lost if it has a `url` without a `type`, arguments inside `command`, a reserved name such as `workspace`, or a value of the wrong type, such as a number under `env`.\n\n" +
 		"Claude Code reads no servers from a settings file or from inside `.claude`. A file there is med, since `--mcp-config` can name it. " +
 		"Unset variables, a plugin's file without `mcpServers`, and another tool's file in a folder that Claude Code is not set up for stay quiet.",
 	Example: `-- .mcp.json --

@@ -4,6 +4,8 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/claudecli"
 )
 
 var invalidSettings = &Rule{
@@ -11,10 +13,10 @@ var invalidSettings = &Rule{
 	Summary: "One fault in `.claude/settings.json` makes Claude Code ignore all of it.",
 	Explanation: "Every hook, permission rule and exclusion in the file is lost, and the session starts anyway. It happens when\n\n" +
 		"- the file is not strict JSON: one comment or trailing comma is enough;\n" +
-		"- a known key has the wrong type, such as `\"cleanupPeriodDays\": \"30\"`, or `defaultMode` has an unknown value;\n" +
+		"- a known key has the wrong type, an unknown word or a number out of range, such as `\"cleanupPeriodDays\": \"30\"`;\n" +
 		"- `hooks` is a list;\n" +
 		"- a `PreToolUse` or `PermissionRequest` hook is malformed, or stands outside `hooks`.\n\n" +
-		"Unknown keys, a byte-order mark and CRLF stay quiet.",
+		"Which values do this is measured, key by key, on Claude Code " + claudecli.Version + ". Unknown keys, a byte-order mark and CRLF stay quiet.",
 	Example: `-- .claude/settings.json --
 {"cleanupPeriodDays": "30", "permissions": {"deny": ["Read(.env)"]}}
 `,
@@ -23,9 +25,9 @@ var invalidSettings = &Rule{
 
 var ignoredSetting = &Rule{
 	ID: "ignored-setting", Kind: finding.Loading, Severity: finding.High,
-	Summary: "A key in `.claude/settings.json` is misspelt or written twice, so it has no effect.",
-	Explanation: "Claude Code ignores keys that it does not know, and of two keys with one name it keeps the last. " +
-		"The finding is high where hooks, `deny` or `ask` rules or the sandbox are lost, and low otherwise.\n\n" +
+	Summary: "A key in `.claude/settings.json` is misspelt, written twice or has a value that Claude Code passes over.",
+	Explanation: "Claude Code ignores keys that it does not know, and of two keys with one name it keeps the last. At some keys, such as `effortLevel`, it drops a wrong value and keeps the file. " +
+		"The finding is high where a wrong key loses hooks, `deny` or `ask` rules or the sandbox, and low otherwise.\n\n" +
 		"An unknown key stays quiet unless it is a near miss of a known one.",
 	Example: `-- .claude/settings.json --
 {"permission": {"deny": ["Read(.env)"]}}
@@ -41,13 +43,31 @@ var deadHook = &Rule{
 		"- a group without its `hooks` list, or whose matcher is not a string;\n" +
 		"- a group whose matcher can never fire: `bash` for `Bash`, a permission rule such as `Bash(git *)`, a file pattern, or `mcp__github` without `__.*`;\n" +
 		"- a hook without a `type`, or with a value of the wrong type such as `\"timeout\": \"30\"`;\n" +
+		"- a hook with `if` on an event that has no tool, such as `Stop`;\n" +
+		"- a `hooks.json` inside `.claude` or `.claude-plugin`, which is med, or low beside hooks that do run;\n" +
 		"- every hook of a plugin whose `hooks.json` is not JSON or lacks the `hooks` around its events.\n\n" +
 		"A malformed `PreToolUse` or `PermissionRequest` hook takes the whole plugin or subagent with it, and in settings it is `invalid-settings`. " +
-		"Unknown keys, events and tools stay quiet unless they are a near miss of a known one.",
+		"An unknown event that is no near miss is low, since a newer release may have it. Unknown keys and tools stay quiet.",
 	Example: `-- .claude/settings.json --
 {"hooks": {"PreToolUse": [{"matcher": "bash", "hooks": [{"type": "command", "command": "make guard"}]}]}}
 `,
-	Check: setupFaults(setup.OfHook),
+	Check: func(p *Pass) {
+		for _, doc := range p.Documents {
+			reportSetupFaults(p, doc, setup.OfHook)
+			if doc.Settings != nil && doc.Flaw == load.WrongPlace && len(doc.Settings.Hooks) > 0 {
+				reportStrayHooks(p, doc)
+			}
+		}
+	},
+}
+
+func reportStrayHooks(p *Pass, doc *load.Document) {
+	f := finding.Finding{Subject: "place", Severity: finding.Med, Message: "these hooks never run: Claude Code does not look for this file", Suggestion: "move them to `" + doc.Belongs + "`"}
+	// Beside hooks that do run, it may be their source or another tool's copy.
+	if right := p.At(doc.Belongs); right != nil && right.Settings != nil && len(right.Settings.Hooks) > 0 || doc.Shipped {
+		f.Severity = finding.Low
+	}
+	p.Report(doc, f)
 }
 
 var deadPermission = &Rule{
@@ -56,6 +76,8 @@ var deadPermission = &Rule{
 	Explanation: "Claude Code skips a rule with a tool in lower case, empty or unclosed brackets, text after the bracket, or a URL in `WebFetch`. " +
 		"`Write(PATH)` and `Glob(PATH)` match nothing, since paths are held against `Edit` and `Read` rules alone. " +
 		"Neither does `Bash(curl:* | sh)`, where `:*` is not at the end. A list outside `permissions` is not read.\n\n" +
+		"In a path, braces, variables, quotes, backslashes and commas are plain characters, and `/etc` lies in the project: write `//etc`. " +
+		"In `Bash`, so are a leading `^` and a star before a closing `:*`. Another agent's tool, such as `Shell`, is low.\n\n" +
 		"The finding is low in `allow`, where the cost is a question, and rules with the same fault cost once. " +
 		"Unknown tools stay quiet, and so does a rule that another in its list makes up for.",
 	Example: `-- .claude/settings.json --
@@ -79,7 +101,7 @@ func reportSetupFaults(p *Pass, doc *load.Document, topic setup.Topic) {
 		return
 	}
 	for _, fault := range doc.Setup().Faults {
-		if fault.Topic != topic {
+		if fault.Topic != topic || fault.Unless != "" && p.Tree.Stat(tree.Join(doc.Home, fault.Unless)) != tree.Missing {
 			continue
 		}
 		f := finding.Finding{Subject: fault.Subject, Message: fault.Loss + ": " + fault.Cause, Suggestion: fault.Advice, SureFix: fault.Sure && fault.Fix != nil}

@@ -49,7 +49,8 @@ func checkToolsKey(p *Pass, doc *load.Document, field load.Field) {
 	if slices.ContainsFunc(tools, func(tool string) bool { return !unicode.IsUpper(rune(tool[0])) && !strings.HasPrefix(tool, "mcp__") }) {
 		f.Suggestion += ", and give each tool its full name, such as `Read` or `mcp__SERVER__TOOL`"
 	} else {
-		f.Edits, f.SureFix = renameKey(doc, field, key), true
+		// In a skill `allowed-tools` only spares a question, so no limit may have been meant.
+		f.Edits, f.SureFix = renameKey(doc, field, key), setup.Bare(field.Key) != "allowedtools"
 	}
 	reportKey(p, doc, field, f)
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -44,7 +45,8 @@ func checkUnmatchableGlobs(p *Pass) {
 				f.Severity, f.Message = finding.High, "this file never loads, since "+f.Message
 			}
 			if better != "" {
-				f.Suggestion, f.SureFix = "write `"+better+"`", true
+				// A space may part two patterns or belong to a name.
+				f.Suggestion, f.SureFix = "write `"+better+"`", !strings.Contains(glob.Text, " ")
 			}
 			reportGlob(p, doc, glob, better, f)
 		}

@@ -25,7 +25,7 @@ var staleServer = &Rule{
 	ID: "stale-mcp-server", Kind: finding.Stale, Severity: finding.High,
 	Summary: "An MCP server runs a script that does not exist.",
 	Explanation: "The server fails to start, and Claude goes on without its tools. Scripts are found as for `stale-hook`, in `command` and `args`.\n\n" +
-		"Packages, ignored and built files, absolute paths and a server with a `cwd` stay quiet.",
+		"Claude Code ignores `cwd`. Packages, ignored and built files and absolute paths stay quiet.",
 	Example: `-- .mcp.json --
 {"mcpServers": {"tickets": {"command": "node", "args": ["tools/tickets.js"]}}}
 `,

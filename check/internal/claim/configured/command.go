@@ -70,6 +70,9 @@ func (a *argument) weigh(command setup.Command) bool {
 		a.advice = "correct the path, or remove `statusLine`"
 	case setup.ServerCommand:
 		a.lead, a.advice = strings.Replace(a.lead, "command", "server", 1), "correct the path, or remove the server"
+		if command.HasCwd {
+			a.advice = "Claude Code ignores `cwd`, so write the path from the project's folder"
+		}
 	case setup.SkillCommand:
 		if a.need == possible && readers.Has(a.call.Args[0].Text) {
 			a.lead, a.need, a.Tentative = "this command reads", likely, false
@@ -114,18 +117,25 @@ func holderOf(command setup.Command, word shell.Word) setup.Literal {
 	return command.Literal
 }
 
-// argumentsOf returns the paths of a command that lead into the repository.
-func argumentsOf(doc *load.Document, command setup.Command) (found []*argument) {
+// namedFiles returns every word of a command that may be a file.
+func namedFiles(command setup.Command) (found []*argument) {
 	for _, call := range callsOf(command) {
 		var uses toolchain.Uses
 		uses.Read(call, false)
 		for _, file := range uses.Files {
-			a := &argument{call: call, file: file}
-			base, p, fromProject := a.start(doc, command)
-			if file.Role != toolchain.Written && isPlainPath(p) && a.looksLikePath(command, p) {
-				a.reference = newReference(doc.Text.Source, holderOf(command, file.Word), base, path.Clean(p))
-				a.fromProject, found = fromProject, append(found, a)
-			}
+			found = append(found, &argument{call: call, file: file})
+		}
+	}
+	return found
+}
+
+// argumentsOf returns the paths of a command that lead into the repository.
+func argumentsOf(doc *load.Document, command setup.Command) (found []*argument) {
+	for _, a := range namedFiles(command) {
+		base, p, fromProject := a.start(doc, command)
+		if a.file.Role != toolchain.Written && isPlainPath(p) && a.looksLikePath(command, p) {
+			a.reference = newReference(doc.Text.Source, holderOf(command, a.file.Word), base, path.Clean(p))
+			a.fromProject, found = fromProject, append(found, a)
 		}
 	}
 	return found
@@ -136,7 +146,7 @@ func (a *argument) start(doc *load.Document, command setup.Command) (base, p str
 	if tree.IsAbs(doc.Path) || doc.User {
 		return "", "", false
 	}
-	if below, ok := a.file.Below("CLAUDE_PLUGIN_ROOT"); ok && doc.InPlugin {
+	if below, ok := a.file.Below(PluginRoot); ok && doc.InPlugin {
 		return tree.Join(doc.Home, command.Plugin), below, false
 	}
 	if below, ok := a.file.Below("CLAUDE_SKILL_DIR"); ok && doc.Bundle != "" && command.Role == setup.SkillCommand {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/claudevet/claudevet/internal/claudecli"
 )
 
 // Hook is a hook that Claude Code registers and that can fire.
@@ -31,6 +33,9 @@ const (
 type Command struct {
 	Literal
 	Role Role
+	// Event is that of a hook, and HasCwd is set on a server with a `cwd`, which Claude Code ignores.
+	Event  string
+	HasCwd bool
 	// Direct is set where no shell reads the command: it is one program, spaces included, and Args are its arguments.
 	Direct bool
 	Args   []Literal
@@ -38,29 +43,8 @@ type Command struct {
 	Plugin string
 }
 
-var events = strings.Fields(`PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit UserPromptExpansion
-	SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact PostCompact PreModelSwitch PostModelSwitch
-	PermissionRequest PermissionDenied Setup TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult ConfigChange
-	WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand`)
-
-// isGuard reports whether an event's hooks can refuse a call. Rather than lose one of those, Claude Code rejects all around it.
-func isGuard(event string) bool { return event == "PreToolUse" || event == "PermissionRequest" }
-
-func hookOf(own fields, required ...string) shape {
-	own["timeout"], own["statusMessage"], own["if"], own["once"] = aPositive, aString, aString, aBoolean
-	return objectOf(own, required...)
-}
-
-var (
-	hookTypes  = objectOf(fields{"type": oneOf("command", "prompt", "agent", "http", "mcp_tool")}, "type")
-	hookShapes = map[string]shape{
-		"command":  hookOf(fields{"command": aString, "args": aStrings, "async": aBoolean, "shell": oneOf("bash", "powershell")}, "command"),
-		"prompt":   hookOf(fields{"prompt": aString}, "prompt"),
-		"agent":    hookOf(fields{"prompt": aString}, "prompt"),
-		"http":     hookOf(fields{"url": aString}, "url"),
-		"mcp_tool": hookOf(fields{"server": aString, "tool": aString}, "server", "tool"),
-	}
-)
+// IsGuard reports whether an event's hooks can refuse a call. Rather than lose one of those, Claude Code rejects all around it.
+func IsGuard(event string) bool { return event == "PreToolUse" || event == "PermissionRequest" }
 
 const (
 	lossOfPluginHooks = "every hook in this file is lost"
@@ -73,7 +57,7 @@ func (r *reader) hookFile(root *value) {
 		r.hooks(hooks)
 		return
 	}
-	if !slices.ContainsFunc(root.items, func(member *value) bool { return slices.Contains(events, member.key.Value) }) {
+	if !slices.ContainsFunc(root.items, func(member *value) bool { return slices.Contains(events(), member.key.Value) }) {
 		return
 	}
 	f := at(root, Fault{Subject: "wrapper", Cause: "its events stand outside `hooks`", Advice: "put them inside `{\"hooks\": …}`"})
@@ -96,8 +80,8 @@ func (r *reader) hooks(v *value) {
 	r.repeatedKeys(v)
 	for name, member := range v.members() {
 		f := at(member.key, Fault{Subject: name})
-		switch event := meant(name, events); {
-		case slices.Contains(events, name):
+		switch event := meant(name, events()); {
+		case slices.Contains(events(), name):
 			r.event(name, member)
 		case holdsGuards(member):
 			f.Cause, f.Advice = fmt.Sprintf("`%s` is no event, and holds hooks that guard tools", name), "put the events directly under `hooks`"
@@ -112,6 +96,10 @@ func (r *reader) hooks(v *value) {
 			if v.get(event) == nil {
 				f.Fix = member.key.becomes(event)
 			}
+			r.lose(OfHook, "the hooks of this event never run", f)
+		// A newer release may have this event.
+		case event == "" && holdsHooks(member) && !isSwitchedOff(name):
+			f.Cause, f.Advice, f.Minor = fmt.Sprintf("Claude Code %s has no event `%s`", claudecli.Version, name), "use an event such as `PreToolUse`, `PostToolUse` or `Stop`", true
 			r.lose(OfHook, "the hooks of this event never run", f)
 		}
 	}
@@ -128,21 +116,18 @@ func (r *reader) hooksWithoutEvents(v *value) {
 	}
 }
 
-// strayHooks reports hooks below a key at the top of a settings file, and returns whether there are any.
-func (r *reader) strayHooks(key string, member *value) bool {
+// strayHooks reports hooks below a key at the top of a settings file.
+func (r *reader) strayHooks(key string, member *value) {
 	f := at(member.key, Fault{Subject: key, Cause: fmt.Sprintf("`%s` stands outside `hooks`", key), Advice: "move it into `hooks`"})
 	switch {
-	case isGuard(key) && holdsHooks(member):
+	case IsGuard(key) && holdsHooks(member):
 		r.void(f)
 	case holdsGuards(member):
 		f.Cause, f.Advice = fmt.Sprintf("`%s` holds hooks that guard tools, outside `hooks`", key), "move them into `hooks`, or out of the file"
 		r.void(f)
-	case slices.Contains(events, key) && holdsHooks(member):
+	case slices.Contains(events(), key) && holdsHooks(member):
 		r.lose(OfHook, "the hooks of this event never run", f)
-	default:
-		return false
 	}
-	return true
 }
 
 func holdsHooks(event *value) bool {
@@ -152,7 +137,7 @@ func holdsHooks(event *value) bool {
 // holdsGuards reports whether an event that guards tools lies anywhere below an object.
 func holdsGuards(v *value) bool {
 	for key, member := range v.members() {
-		if isGuard(key) && holdsHooks(member) || holdsGuards(member) {
+		if IsGuard(key) && holdsHooks(member) || holdsGuards(member) {
 			return true
 		}
 	}
@@ -161,7 +146,7 @@ func holdsGuards(v *value) bool {
 
 // reject records a malformed part of an event.
 func (r *reader) reject(event, loss string, f Fault) {
-	if f.Subject = event + " " + f.Subject; isGuard(event) {
+	if f.Subject = event + " " + f.Subject; IsGuard(event) {
 		f.Cause = fmt.Sprintf("in a `%s` hook, %s", event, f.Cause)
 		r.void(f)
 	} else {
@@ -175,7 +160,7 @@ func (r *reader) event(event string, groups *value) {
 		for _, group := range groups.items {
 			r.group(event, group)
 		}
-	case groups.is(alias | null), groups.isEmpty() && !isGuard(event):
+	case groups.is(alias | null), groups.isEmpty() && !IsGuard(event):
 	default:
 		r.reject(event, "the hooks of this event never run", at(groups.key, Fault{Cause: "the event holds " + groups.kind.String() + ", not a list", Advice: adviceOnGroups}))
 	}
@@ -191,7 +176,7 @@ func (r *reader) group(event string, group *value) {
 		r.reject(event, loss, r.flatEntry(group))
 		return
 	}
-	faults := r.misfits(group, objectOf(fields{"matcher": aString, "hooks": aList}), "")
+	faults := r.misfits(group, shapes()["group"], "")
 	for _, f := range faults {
 		if names := matcher.texts(); f.Subject == "matcher" && len(names) > 0 && len(names) == len(matcher.items) {
 			joined := r.joined(names, "|")
@@ -227,10 +212,11 @@ func (r *reader) hook(event string, hook *value) bool {
 	var faults []Fault
 	if !hook.is(object) {
 		faults = []Fault{at(hook, Fault{Cause: "a hook must be an object, not " + hook.kind.String(), Advice: "write `{\"type\": \"command\", \"command\": …}`"})}
-	} else if faults = r.misfits(hook, hookTypes, ""); len(faults) == 0 {
-		faults = r.misfits(hook, hookShapes[hook.get("type").scalar()], "")
+	} else if faults = r.misfits(hook, shapes()["hook"], ""); len(faults) == 0 {
+		faults = r.misfits(hook, shapes()["hook.="+hook.get("type").scalar()], "")
 	}
 	command := hook.get("command")
+	faults = slices.DeleteFunc(faults, func(f Fault) bool { return f.Minor })
 	for _, f := range faults {
 		if f.Subject == "type" && hook.get("type") == nil && command != nil {
 			f.Advice, f.Fix, f.Sure = "add `\"type\": \"command\"`", r.insertedBefore(command, `"type": "command"`), true
@@ -244,8 +230,14 @@ func (r *reader) hook(event string, hook *value) bool {
 		r.lose(OfHook, "this hook always fails", f)
 		return false
 	}
+	if condition := hook.get("if"); len(faults) == 0 && condition.scalar() != "" && !slices.Contains(toolEvents, event) && event != "PreSkillShellCommand" {
+		r.lose(OfHook, "this hook never runs", at(condition.key, Fault{
+			Subject: event + " if " + action(hook), Cause: fmt.Sprintf("`if` tests a call of a tool, and `%s` has none", event), Advice: "remove `if`, and test in the command",
+		}))
+		return false
+	}
 	if command.is(text) && hook.get("shell").scalar() != "powershell" {
-		r.addCommand(Command{Literal: command.Literal, Role: HookCommand, Direct: hook.get("args").is(list), Args: hook.get("args").texts()})
+		r.addCommand(Command{Literal: command.Literal, Role: HookCommand, Event: event, Direct: hook.get("args").is(list), Args: hook.get("args").texts()})
 	}
 	return len(faults) == 0
 }

@@ -17,14 +17,8 @@ var permissionLists = []string{"allow", "deny", "ask"}
 
 const mcpPrefix = "mcp__"
 
-// pathTools maps the tools whose own rules take no path to the one whose rules cover them.
-var pathTools = map[string]string{"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
-
 func (r *reader) permissions(v *value) {
 	for key, rules := range v.members() {
-		if right := meant(key, permissionLists); right != "" && v.get(right) == nil && rules.is(list) && !rules.isEmpty() {
-			r.misspeltKey(rules, right)
-		}
 		if !slices.Contains(permissionLists, key) || !rules.is(list) {
 			continue
 		}
@@ -43,6 +37,9 @@ type deadRule struct {
 	cause, advice, right string
 	// skipped is unset for a rule that is read and matches nothing.
 	skipped bool
+	// minor is set where a newer release may give the rule a meaning. unless is as in Fault.
+	minor  bool
+	unless string
 }
 
 func (r *reader) permission(listName string, rule *value, written map[string]bool) {
@@ -54,7 +51,7 @@ func (r *reader) permission(listName string, rule *value, written map[string]boo
 		return
 	}
 	// One habit of writing tends to fill a list, and costs once. A lost `allow` only brings a question.
-	f := at(rule, Fault{Subject: listName + " " + dead.cause, Cause: dead.cause, Advice: dead.advice, Minor: listName == "allow"})
+	f := at(rule, Fault{Subject: listName + " " + dead.cause, Cause: dead.cause, Advice: dead.advice, Minor: listName == "allow" || dead.minor, Unless: dead.unless})
 	if dead.right != "" {
 		if f.Advice = "write `" + dead.right + "`"; r.source[rule.Start:rule.End] == rule.Value {
 			f.Fix = rule.becomes(dead.right)
@@ -99,7 +96,10 @@ func judgeRule(listName, rule string) *deadRule {
 	if dead := judgeTool(tool, rule); dead != nil || !hasPattern {
 		return dead
 	}
-	return judgePattern(listName, tool, pattern)
+	if tool == "WebFetch" && pattern != "*" && (!strings.HasPrefix(pattern, "domain:") || strings.Contains(pattern, "://")) {
+		return webFetchRule(pattern)
+	}
+	return judgeForm(listName, rule)
 }
 
 func unclosedRule(tool, rest string) *deadRule {
@@ -128,24 +128,6 @@ func judgeTool(tool, rule string) *deadRule {
 	}
 	if isLower {
 		return &deadRule{cause: "a rule starts with the name of a tool", advice: "write `Bash(COMMAND)` for a command, and `Read(PATH)` or `Edit(PATH)` for a file", skipped: true}
-	}
-	return nil
-}
-
-func judgePattern(listName, tool, pattern string) *deadRule {
-	program, _, goesOn := strings.Cut(pattern, ":* ")
-	switch {
-	case tool == "WebFetch" && pattern != "*" && (!strings.HasPrefix(pattern, "domain:") || strings.Contains(pattern, "://")):
-		return webFetchRule(pattern)
-	case tool == "Bash" && pattern == ":*":
-		return &deadRule{cause: "`:*` needs a command before it", right: tool, skipped: true}
-	// After more words the colon may be part of a script's name, as in `npm run test:* --watch`.
-	case tool == "Bash" && goesOn && !strings.Contains(strings.TrimPrefix(program, "git "), " "):
-		return &deadRule{cause: "`:*` is a wildcard only at the end, and elsewhere needs a colon in the command", right: tool + "(" + strings.Replace(pattern, ":* ", " * ", 1) + ")"}
-	case (tool == "Read" || tool == "Edit") && strings.HasSuffix(pattern, ":*"):
-		return &deadRule{cause: "`:*` is only for Bash", advice: "write a glob such as `" + tool + "(src/**)`", skipped: true}
-	case pathTools[tool] != "" && pattern != "*" && listName != "allow":
-		return &deadRule{cause: fmt.Sprintf("only `%s` rules are held against these paths", pathTools[tool]), right: pathTools[tool] + "(" + pattern + ")"}
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package setup
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -28,40 +27,16 @@ type Part struct {
 
 // partEndings holds the keys that take paths, each with the ending that it demands.
 var partEndings = map[string]string{
-	"skills": "", "commands": "", "outputStyles": "", "agents": ".md", "hooks": ".json", "mcpServers": "", "lspServers": ".json",
+	"skills": "", "commands": "", "outputStyles": "", "themes": "", "workflows": "", "agents": ".md", "hooks": ".json", "mcpServers": "", "lspServers": ".json",
 }
 
-var (
-	pluginShape = objectOf(fields{"name": aString, "version": aString, "dependencies": aList}, "name")
-	// An entry of a marketplace is held to more than a plugin.json is.
-	entryShape = func() shape {
-		f := fields{
-			"source": {kinds: text | object}, "strict": aBoolean, "description": aString, "repository": aString,
-			"author": anObject, "keywords": aStrings,
-		}
-		maps.Copy(f, pluginShape.fields)
-		return objectOf(f, "name", "source")
-	}()
-	marketplaceShape = objectOf(fields{"name": aString, "owner": objectOf(fields{"name": aString}, "name"), "plugins": aList}, "name", "owner", "plugins")
-)
-
 func (r *reader) plugin(root *value) {
-	r.named(root, pluginShape)
+	r.holdTo(root, "plugin")
 	r.Plugins = []Manifest{{Name: root.get("name").scalar(), Folder: ".", Parts: r.parts(root)}}
 }
 
-// named holds a plugin or a marketplace to its shape.
-func (r *reader) named(v *value, s shape) {
-	for _, f := range r.misfits(v, s, "") {
-		r.void(f)
-	}
-	if name := v.get("name"); name.is(text) && (name.Value == "" || strings.Contains(name.Value, " ")) {
-		r.void(at(name, Fault{Subject: "name", Cause: "`name` must be one word", Advice: "join its words with hyphens"}))
-	}
-}
-
 func (r *reader) marketplace(root *value) {
-	r.named(root, marketplaceShape)
+	r.holdTo(root, "marketplace")
 	if !root.get("plugins").is(list) {
 		return
 	}
@@ -71,7 +46,7 @@ func (r *reader) marketplace(root *value) {
 			continue
 		}
 		r.listed = &Manifest{Name: cmp.Or(entry.get("name").scalar(), "?")}
-		r.named(entry, entryShape)
+		r.holdTo(entry, "entry")
 		r.pluginSource(entry.get("source"), pluginRoot)
 		if strict := entry.get("strict"); strict.scalar() == "false" {
 			r.listed.Sole = &strict.key.Literal
@@ -84,9 +59,6 @@ func (r *reader) marketplace(root *value) {
 }
 
 func (r *reader) pluginSource(source *value, pluginRoot string) {
-	if source.is(object) && source.get("source") == nil {
-		r.void(at(source.key, Fault{Subject: "source", Cause: "`source.source` is missing", Advice: "write a path that starts with `./`, or add a kind such as `\"source\": \"github\"`"}))
-	}
 	if !source.is(text) {
 		return
 	}

@@ -18,16 +18,13 @@ type Server struct {
 	Lost bool
 }
 
-var (
-	serverTypes  = objectOf(fields{"type": oneOf("stdio", "http", "streamable-http", "sse", "ws", "sdk")})
-	localServer  = objectOf(fields{"command": aString, "args": aStrings, "env": mapOf(aString), "timeout": aNumber}, "command")
-	remoteServer = objectOf(fields{"url": aString, "headers": mapOf(aString)}, "url")
-)
+// reservedServers are the names that Claude Code keeps for itself. A plugin's servers get a prefix.
+var reservedServers = []string{"claude-in-chrome", "computer-use", "workspace"}
 
 // serverFile reads a .mcp.json.
 func (r *reader) serverFile(root *value) {
 	if servers := root.get("mcpServers"); servers != nil {
-		for _, f := range r.misfits(servers, anObject, "mcpServers") {
+		for _, f := range r.misfits(servers, &shape{kinds: object}, "mcpServers") {
 			if !servers.isEmpty() {
 				r.void(f)
 			}
@@ -73,13 +70,16 @@ func (r *reader) servers(v *value) {
 				r.lose(OfServer, fmt.Sprintf("the server `%s` never starts", name), f)
 			}
 		}
-		typ := strings.TrimPrefix(cmp.Or(server.get("type").scalar(), "stdio"), "streamable-")
+		typ := transport(server)
 		r.Servers = append(r.Servers, Server{Name: server.key.Literal, Type: typ, Target: action(server) + server.get("url").scalar(), Lost: len(faults) > 0})
-		// A `cwd` shows that the author expects paths to start somewhere else.
-		if command := server.get("command"); command.is(text) && typ == "stdio" && len(faults) == 0 && server.get("cwd") == nil {
-			r.addCommand(Command{Literal: command.Literal, Role: ServerCommand, Direct: true, Args: server.get("args").texts()})
+		if command := server.get("command"); command.is(text) && typ == "stdio" && len(faults) == 0 {
+			r.addCommand(Command{Literal: command.Literal, Role: ServerCommand, Direct: true, Args: server.get("args").texts(), HasCwd: server.get("cwd") != nil})
 		}
 	}
+}
+
+func transport(server *value) string {
+	return strings.TrimPrefix(cmp.Or(server.get("type").scalar(), "stdio"), "streamable-")
 }
 
 const causeOfGluedArguments = "`command` is one program, and no shell splits off its arguments"
@@ -88,27 +88,22 @@ func (r *reader) serverFaults(server *value) []Fault {
 	if !server.is(object) {
 		return []Fault{at(server.key, Fault{Cause: "it must be an object, not " + server.kind.String(), Advice: "give it a `command`, or a `type` and a `url`"})}
 	}
-	if faults := r.misfits(server, serverTypes, ""); len(faults) > 0 {
+	if faults := r.misfits(server, shapes()["server"], ""); len(faults) > 0 {
 		return faults
 	}
-	typ, url, command := server.get("type").scalar(), server.get("url"), server.get("command")
-	switch {
-	case typ == "sdk":
-		return nil
-	case typ != "" && typ != "stdio":
-		return r.misfits(server, remoteServer, "")
-	case typ == "" && command == nil && url != nil:
+	switch url, command := server.get("url"), server.get("command"); {
+	case r.Kind == Servers && slices.Contains(reservedServers, server.key.Value):
+		return []Fault{at(server.key, Fault{Subject: "name", Cause: "Claude Code keeps this name for itself", Advice: "rename the server"})}
+	case server.get("type") == nil && command == nil && url != nil:
 		added := `"type": "http"`
 		if strings.HasSuffix(strings.TrimSuffix(url.scalar(), "/"), "/sse") {
 			added = `"type": "sse"`
 		}
 		return []Fault{at(server.key, Fault{Subject: "type", Cause: "it has a `url` but no `type`", Advice: "add `" + added + "`", Fix: r.insertedBefore(url, added)})}
-	case command.is(text) && (command.Value == "" || strings.TrimSpace(command.Value) != command.Value):
-		return []Fault{at(command, Fault{Subject: "command", Cause: "`command` is empty, or has a space at one end", Advice: "give the program's name alone"})}
-	case hasGluedArguments(command.scalar()):
+	case transport(server) == "stdio" && hasGluedArguments(command.scalar()):
 		return []Fault{r.gluedArguments(server)}
 	}
-	return r.misfits(server, localServer, "")
+	return r.misfits(server, shapes()["server.="+transport(server)], "")
 }
 
 // hasGluedArguments tells `npx -y tides` from a program in a folder such as `C:\Program Files`.

@@ -2,10 +2,11 @@ package setup
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/claudevet/claudevet/internal/display"
 )
 
 // Options are the settings that bear on what loads. A zero value means that the file does not say.
@@ -17,6 +18,8 @@ type Options struct {
 	BothFiles       bool
 	DisableAllHooks string
 	DisabledServers []Literal
+	// StaysInProject is set where Claude goes back to the project's folder after each command.
+	StaysInProject bool
 	// ListingCharacters, from the environment, wins over ListingFraction.
 	ListingCharacters, MaxDescription int
 	ListingFraction                   float64
@@ -24,94 +27,76 @@ type Options struct {
 	SkillOverrides map[string]string
 }
 
-var aCommandSetting = objectOf(fields{"type": oneOf("command"), "command": aString, "padding": aNumber}, "type", "command")
-
-// settingsShape holds the keys for which another value voids the file. Those that are only skipped are left out.
-var settingsShape = func() shape {
-	f := fields{
-		"permissions": objectOf(fields{
-			"allow": aList, "deny": aList, "ask": aList, "additionalDirectories": aStrings,
-			"defaultMode":                  oneOf("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"),
-			"disableBypassPermissionsMode": {kinds: text | null},
-		}),
-		"statusLine": aCommandSetting, "fileSuggestion": aCommandSetting,
-		"cleanupPeriodDays": aCount, "skillListingMaxDescChars": aCount, "feedbackSurveyRate": aNumber,
-		"skillListingBudgetFraction": {kinds: number, accepts: func(n float64) bool { return n > 0 && n <= 1 }, wanted: "above 0 and at most 1"},
-		"skillOverrides":             mapOf(oneOf("on", "name-only", "user-invocable-only", "off")),
-		"enabledPlugins":             mapOf(shape{kinds: boolean | list}),
-		"attribution":                {kinds: boolean | object, fields: fields{"commit": aString, "pr": aString}},
-		"sandbox":                    objectOf(fields{"enabled": aBoolean}),
-		"defaultShell":               oneOf("bash", "powershell"),
-	}
-	add := func(s shape, keys string) {
-		for key := range strings.FieldsSeq(keys) {
-			f[key] = s
-		}
-	}
-	add(aString, `$schema agent apiKeyHelper autoMemoryDirectory autoUpdatesChannel awsAuthRefresh awsCredentialExport gcpAuthRefresh language
-		minimumVersion model otelHeadersHelper outputStyle plansDirectory tui`)
-	add(aBoolean, `alwaysThinkingEnabled autoCompactEnabled autoMemoryEnabled disableAllHooks fastMode includeCoAuthoredBy includeGitInstructions
-		prefersReducedMotion promptSuggestionEnabled respectGitignore respondToBashCommands showThinkingSummaries showTurnDuration
-		spinnerTipsEnabled syntaxHighlightingDisabled verbose voiceEnabled`)
-	add(shape{kinds: boolean | null}, "allowManagedHooksOnly disableSkillShellExecution enableAllProjectMcpServers skipDangerousModePermissionPrompt skipWebFetchPreflight")
-	add(aStrings, "allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements httpHookAllowedEnvVars")
-	add(shape{kinds: list | text, each: &aString}, "disabledMcpjsonServers enabledMcpjsonServers")
-	add(anObject, "autoMode env modelOverrides pluginConfigs spinnerVerbs worktree")
-	return objectOf(f)
-}()
-
-var settingsKeys = append(slices.Sorted(maps.Keys(settingsShape.fields)), "hooks")
-
 func (r *reader) settings(root *value) {
-	for _, f := range r.misfits(root, settingsShape, "") {
-		r.void(f)
-	}
+	r.holdTo(root, "settings")
 	r.hooks(root.get("hooks"))
 	r.permissions(root.get("permissions"))
 	if command := root.get("statusLine").get("command"); command.is(text) {
 		r.Commands = append(r.Commands, Command{Literal: command.Literal, Role: StatusLine})
 	}
 	for key, member := range root.members() {
-		if key != "hooks" && !r.strayHooks(key, member) {
-			r.strayKey(root, key, member)
+		if key != "hooks" && !member.isEmpty() {
+			r.strayHooks(key, member)
+			r.strayKey(key, member)
 		}
 	}
+	r.misspeltKeys(root, shapes()["settings"])
 	r.repeatedKeys(root)
 	r.repeatedKeys(root.get("permissions"))
 	r.options(root)
+	r.countLosses()
 }
 
-// strayKey reports a key at the top that is misspelt or belongs elsewhere.
-func (r *reader) strayKey(root *value, key string, member *value) {
+// countLosses adds, to each fault that voids a settings file, the guards that go with it.
+func (r *reader) countLosses() {
+	counts := map[string]int{"hook": len(r.Hooks)}
+	for _, rule := range r.Permissions {
+		counts["`"+rule.List+"` rule"]++
+	}
+	var lost []string
+	for _, noun := range []string{"`deny` rule", "`ask` rule", "hook"} {
+		if counts[noun] > 0 {
+			lost = append(lost, display.Count(counts[noun], noun))
+		}
+	}
+	for i, f := range r.Faults {
+		if f.Topic == OfSettings && lost != nil {
+			r.Faults[i].Loss += ", and with it " + strings.Join(lost, " and ")
+		}
+	}
+}
+
+// strayKey reports a key at the top that belongs elsewhere.
+func (r *reader) strayKey(key string, member *value) {
 	f := at(member.key, Fault{Subject: key})
-	switch right := meant(key, settingsKeys); {
-	case member.isEmpty():
-	case key == "mcpServers":
+	if key == "mcpServers" {
 		f.Cause, f.Advice = "Claude Code does not read `mcpServers` in a settings file", "move them to `.mcp.json`"
 		r.lose(OfServer, "these servers never start", f)
-	case slices.Contains(permissionLists, key) && member.is(list):
+	} else if slices.Contains(permissionLists, key) && member.is(list) {
 		f.Cause, f.Advice, f.Minor = fmt.Sprintf("`%s` stands outside `permissions`", key), "move it into `permissions`", key == "allow"
 		r.lose(OfPermission, "these rules have no effect", f)
-	case right != "" && root.get(right) == nil && len(r.misfits(member, shapeOfKey(right), right)) == 0:
-		r.misspeltKey(member, right)
 	}
-}
-
-func shapeOfKey(key string) shape {
-	if key == "hooks" {
-		return anObject
-	}
-	return settingsShape.fields[key]
 }
 
 // guardKeys are the keys whose loss lets through what was meant to be stopped.
 var guardKeys = []string{"hooks", "permissions", "deny", "ask", "sandbox"}
 
-func (r *reader) misspeltKey(member *value, right string) {
-	r.lose(OfKey, "this setting has no effect", at(member.key, Fault{
-		Subject: member.key.Value, Cause: fmt.Sprintf("Claude Code knows no key `%s`", member.key.Value), Advice: "write `" + right + "`",
-		Fix: member.key.becomes(right), Minor: !slices.Contains(guardKeys, right),
-	}))
+// misspeltKeys reports, at any depth, the near misses of a key that is absent and that their value would fit.
+func (r *reader) misspeltKeys(v *value, s *shape) {
+	for key, member := range v.members() {
+		if known := s.member(key); known != nil {
+			r.misspeltKeys(member, known)
+			continue
+		}
+		right := meant(key, s.keys())
+		fits := right != "" && len(r.misfits(member, s.below[right], right)) == 0 && (right != "hooks" || member.is(object) && !holdsGuards(member))
+		if fits && v.get(right) == nil && !member.isEmpty() {
+			r.lose(OfKey, "this setting has no effect", at(member.key, Fault{
+				Subject: key, Cause: fmt.Sprintf("Claude Code knows no key `%s`", key), Advice: "write `" + right + "`",
+				Fix: member.key.becomes(right), Minor: !slices.Contains(guardKeys, right),
+			}))
+		}
+	}
 }
 
 // repeatedKeys reports the lists and objects that a later key of the same name replaces, as after a careless merge.
@@ -127,7 +112,7 @@ func (r *reader) repeatedKeys(v *value) {
 		if r.source[member.Start:member.End] != r.source[winner.Start:winner.End] {
 			r.lose(OfKey, fmt.Sprintf("this `%s` has no effect", key), at(member.key, Fault{
 				Subject: "repeated " + key, Cause: "the key comes again below, and the last one wins", Advice: "merge the two",
-				Minor: !slices.Contains(guardKeys, key) && !slices.Contains(events, key),
+				Minor: !slices.Contains(guardKeys, key) && !slices.Contains(events(), key),
 			}))
 		}
 	}
@@ -138,7 +123,7 @@ func (r *reader) options(root *value) {
 		Excludes:          root.get("claudeMdExcludes").texts(),
 		AutoMemoryEnabled: root.get("autoMemoryEnabled").scalar(), AutoMemoryDirectory: root.get("autoMemoryDirectory").scalar(),
 		DisableAllHooks: root.get("disableAllHooks").scalar(), DisabledServers: root.get("disabledMcpjsonServers").texts(),
-		SkillOverrides: map[string]string{},
+		SkillOverrides: map[string]string{}, StaysInProject: root.get("env").get("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR") != nil,
 	}
 	// What is no number leaves 0, which stands for the default.
 	r.ListingCharacters, _ = strconv.Atoi(root.get("env").get("SLASH_COMMAND_TOOL_CHAR_BUDGET").scalar())

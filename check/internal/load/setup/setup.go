@@ -22,6 +22,8 @@ const (
 	PluginHooks
 	Plugin
 	Marketplace
+	// StrayHooks is a hooks.json where Claude Code looks for none. Only its hooks are of interest.
+	StrayHooks
 	// SkillHooks and SubagentHooks are the `hooks` of frontmatter.
 	SkillHooks
 	SubagentHooks
@@ -78,6 +80,8 @@ type Fault struct {
 	Loss, Cause, Advice string
 	// Minor is set where no guard and no guidance is lost.
 	Minor bool
+	// Unless is a path in the project that, if it exists, shows that there is no fault.
+	Unless string
 	// Fix holds the text to put in the place of each stretch. Sure says that it can mean nothing else.
 	Fix  []Literal
 	Sure bool
@@ -106,6 +110,7 @@ var wholeLoss = [...]struct {
 	Servers:       {OfServer, "every server in this file is lost"},
 	PluginServers: {OfServer, "every server in this file is lost"},
 	PluginHooks:   {OfHook, LossOfPlugin},
+	StrayHooks:    {OfHook, lossOfPluginHooks},
 	Plugin:        {OfPlugin, LossOfPlugin},
 	Marketplace:   {OfPlugin, "this marketplace cannot be added"},
 	SkillHooks:    {OfHook, "every hook of this file is lost"},
@@ -138,6 +143,9 @@ func Parse(kind Kind, source string) *File {
 		r.serverFile(root)
 	case kind == PluginHooks:
 		r.hookFile(root)
+	case kind == StrayHooks:
+		r.hooks(cmp.Or(root.get("hooks"), root))
+		return &File{Kind: kind, Hooks: r.Hooks}
 	case kind == Plugin:
 		r.plugin(root)
 	case kind == Marketplace:
@@ -170,6 +178,17 @@ func (r *reader) void(f Fault) {
 func (r *reader) lose(topic Topic, loss string, f Fault) {
 	f.Topic, f.Loss = topic, loss
 	r.Faults = append(r.Faults, f)
+}
+
+// holdTo records where a whole file, or a marketplace's entry, departs from its table.
+func (r *reader) holdTo(v *value, table string) {
+	for _, f := range r.misfits(v, shapes()[table], "") {
+		if f.Minor {
+			r.lose(OfKey, "Claude Code passes over this value", f)
+		} else {
+			r.void(f)
+		}
+	}
 }
 
 // at places a fault on a value.

@@ -3,88 +3,99 @@ package setup
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// shape is what Claude Code accepts in one place. Keys that it does not list are free.
-type shape struct {
-	kinds kind
-	oneOf []string
-	// accepts narrows a number, and wanted says how.
-	accepts func(float64) bool
-	wanted  string
-	// each holds for the items of a list and the members of an object.
-	each     *shape
-	fields   fields
-	required []string
-}
-
-type fields map[string]shape
-
-var (
-	aString   = shape{kinds: text}
-	aNumber   = shape{kinds: number}
-	aBoolean  = shape{kinds: boolean}
-	aList     = shape{kinds: list}
-	anObject  = shape{kinds: object}
-	aPositive = shape{kinds: number, accepts: func(n float64) bool { return n > 0 }, wanted: "a number above 0"}
-	aCount    = shape{kinds: number, accepts: func(n float64) bool { return n >= 1 && n == float64(int64(n)) }, wanted: "a whole number above 0"}
-	aStrings  = shape{kinds: list, each: &aString}
-)
-
-func oneOf(words ...string) shape { return shape{kinds: text, oneOf: words} }
-
-func mapOf(each shape) shape { return shape{kinds: object, each: &each} }
-
-func objectOf(f fields, required ...string) shape {
-	return shape{kinds: object, fields: f, required: required}
-}
-
-// misfits returns the ways in which a value departs from a shape. name is the value's key, with those above it.
-func (r *reader) misfits(v *value, s shape, name string) (faults []Fault) {
-	switch {
-	case v == nil || v.kind == alias:
+// misfits returns the ways in which a value departs from a shape. Those that Claude Code tolerates are Minor.
+// name is the value's key, with those above it.
+func (r *reader) misfits(v *value, s *shape, name string) (faults []Fault) {
+	if v == nil || s == nil || v.kind == alias {
 		return nil
-	case !v.is(s.kinds):
-		return []Fault{r.wrongKind(v, s, name)}
-	case s.oneOf != nil && !slices.Contains(s.oneOf, v.Value):
-		return []Fault{wrongWord(v, s.oneOf, name)}
-	case s.accepts != nil:
-		if n, err := strconv.ParseFloat(v.Value, 64); err == nil && !s.accepts(n) {
-			return []Fault{at(v, Fault{Subject: name, Cause: fmt.Sprintf("`%s` must be %s", name, s.wanted), Advice: "change it, or remove the key"})}
+	}
+	if !v.is(s.kinds) {
+		f := r.wrongKind(v, s, name)
+		f.Minor = s.tolerates(kindNames[v.kind])
+		return []Fault{f}
+	}
+	for _, fact := range slices.Sorted(maps.Keys(s.facts)) {
+		if f := s.breach(v, fact, name); f != nil {
+			f.Minor = s.tolerates(fact)
+			return []Fault{*f}
 		}
 	}
 	below := func(key string) string { return strings.TrimPrefix(name+"."+key, ".") }
-	for _, key := range s.required {
-		if v.get(key) == nil {
-			faults = append(faults, at(v.label(), Fault{Subject: below(key), Cause: fmt.Sprintf("`%s` is missing", below(key)), Advice: "add it"}))
+	for _, key := range s.keys() {
+		if _, isRequired := s.below[key].facts["required"]; isRequired && v.is(object) && v.get(key) == nil {
+			faults = append(faults, at(v.label(), Fault{Subject: below(key), Cause: fmt.Sprintf("`%s` is missing", below(key)), Advice: "add it", Minor: s.below[key].tolerates("required")}))
 		}
 	}
 	for key, member := range v.members() {
-		if field, known := s.fields[key]; known {
-			faults = append(faults, r.misfits(member, field, below(key))...)
-		} else if s.each != nil {
-			faults = append(faults, r.misfits(member, *s.each, below(key))...)
-		}
+		faults = append(faults, r.misfits(member, s.member(key), below(key))...)
 	}
-	if v.kind == list && s.each != nil {
+	if v.is(list) {
 		for _, item := range v.items {
-			faults = append(faults, r.misfits(item, *s.each, name+"[]")...)
+			faults = append(faults, r.misfits(item, s.below["[]"], name+"[]")...)
 		}
 	}
 	return faults
 }
 
-func (r *reader) wrongKind(v *value, s shape, name string) Fault {
+// absoluteURL is the start of what JavaScript takes for a URL.
+const absoluteURL = `^\s*[A-Za-z][A-Za-z0-9+.-]*:`
+
+// breach returns how a value goes against one fact, or nil. It quotes only a wrong word, since any other value may be a secret.
+func (s *shape) breach(v *value, fact, name string) *Fault {
+	detail := s.facts[fact]
+	n, errNumber := strconv.ParseFloat(v.Value, 64)
+	bound, _ := strconv.ParseFloat(detail, 64) // 0 for a fact that is no bound
+	isNumber := v.is(number) && errNumber == nil
+	fails := func(pattern string, v *value) bool {
+		return v.is(text) && !regexp.MustCompile(pattern).MatchString(v.Value)
+	}
+	must := func(where *value, wanted string) *Fault {
+		return new(at(where, Fault{Subject: name, Cause: fmt.Sprintf("`%s` must %s", name, wanted), Advice: "change it, or remove the key"}))
+	}
+	switch {
+	case fact == "words" && v.is(text) && !slices.Contains(s.list(fact), v.Value):
+		return new(wrongWord(v, s.list(fact), name))
+	case fact == "pattern" && fails(detail, v):
+		return must(v, "be "+cmp.Or(s.wanted, "a match for `"+detail+"`"))
+	case fact == "url" && fails(absoluteURL, v):
+		return must(v, "be a URL that starts with its scheme, such as `https://`")
+	case fact == "filled" && v.is(text|list|object) && v.isEmpty():
+		return must(v, "not be empty")
+	case fact == "whole" && isNumber && n != math.Trunc(n):
+		return must(v, "be a whole number")
+	case fact == "min" && isNumber && n < bound:
+		return must(v, "be at least "+detail)
+	case fact == "above" && isNumber && n <= bound:
+		return must(v, "be above "+detail)
+	case fact == "max" && isNumber && n > bound:
+		return must(v, "be at most "+detail)
+	case fact == "either" && (v.get(s.list(fact)[0]) == nil) == (v.get(s.list(fact)[1]) == nil):
+		return must(v.label(), "have exactly one of "+quoted(s.list(fact)))
+	case fact == "keys":
+		if i := slices.IndexFunc(v.items, func(member *value) bool { return fails(detail, member.key) }); i >= 0 {
+			return must(v.items[i].key, "have keys that are "+s.wanted)
+		}
+	}
+	return nil
+}
+
+func (r *reader) wrongKind(v *value, s *shape, name string) Fault {
 	wanted := s.kinds &^ null
 	f := at(v, Fault{Subject: name, Cause: fmt.Sprintf("`%s` must be %s, not %s", name, wanted, v.kind), Advice: "write " + wanted.String()})
-	if s.oneOf != nil {
-		f.Advice = "write one of " + quoted(s.oneOf)
+	takesWords := s.facts["words"] != ""
+	if takesWords {
+		f.Advice = "write one of " + quoted(s.list("words"))
 	}
 	// An edit would carry the value into reports.
-	if strings.HasPrefix(name, "env") || strings.HasPrefix(name, "headers") {
+	if slices.ContainsFunc(strings.Split(name, "."), func(key string) bool { return key == "env" || key == "headers" }) {
 		return f
 	}
 	switch {
@@ -92,7 +103,7 @@ func (r *reader) wrongKind(v *value, s shape, name string) Fault {
 		f.Advice = "remove the key"
 	case v.kind == text && s.kinds&unquotedKind(v.Value) != 0:
 		f.Advice, f.Fix, f.Sure = "remove the quotes", []Literal{{v.Value, v.Start - 1, v.End + 1}}, true
-	case v.kind == number && s.kinds == text && s.oneOf == nil:
+	case v.kind == number && wanted == text && !takesWords:
 		f.Advice, f.Fix = "put it in quotes", v.becomes(`"`+v.Value+`"`)
 	case v.kind == text && wanted == list && !strings.ContainsAny(v.Value, ", "):
 		f.Fix = []Literal{{`["` + r.source[v.Start:v.End] + `"]`, v.Start - 1, v.End + 1}}
