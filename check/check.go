@@ -32,7 +32,7 @@ func run(ctx context.Context, s *session, asked *AnalysisOptions) (*Result, erro
 	r := &Result{
 		Version: reportVersion, Dir: s.Repo.Prefix, Head: s.Head.Tree.Commit(), Root: s.Repo.Root,
 		Base: describeBase(s), History: historyOf(s.Repo), LaunchTokens: s.Head.Project.LaunchTokens,
-		Files: describeFiles(s), Claims: countClaims(s), Fixed: s.Fixed, Rerun: rerunOf(s),
+		Files: describeFiles(s), Loaded: s.Head.Project.Loaded(), Claims: countClaims(s), Fixed: s.Fixed, Rerun: rerunOf(s),
 	}
 	analysis, reviewed, err := s.review(ctx, asked)
 	if err != nil {

@@ -47,6 +47,8 @@ type Result struct {
 	// Trend holds the scores of past commits, oldest first, when asked for.
 	Trend []TrendPoint `json:"trend,omitempty"`
 
+	// Loaded are the paths of all files whose text Claude Code sends, also of those that are not checked or reported.
+	Loaded []string `json:"-"`
 	// Root is the repository's place on disk.
 	Root string `json:"-"`
 	// Origin, once set from the function of that name, keeps the health view's dismissals from another repository at that place.

@@ -94,23 +94,10 @@ func (f flow) objection(from, to check.Standing) string {
 // arrivals returns the files that load only with a trial's fixes.
 func (p *Plan) arrivals(t *trial) []string {
 	loaded, newPlace := map[string]bool{}, t.own.places()
-	for _, file := range loadedIn(p.After) {
+	for _, file := range p.After.Loaded {
 		loaded[newPlace(file)] = true
 	}
-	return slices.DeleteFunc(loadedIn(t.result), func(file string) bool { return loaded[file] })
-}
-
-func loadedIn(result *check.Result) []string {
-	var loaded []string
-	for _, file := range result.Files {
-		if file.Loads != "never" && file.Type != "settings" && file.Type != "linked" {
-			loaded = append(loaded, file.Path)
-		}
-	}
-	for _, skipped := range result.Skipped {
-		loaded = append(loaded, skipped.File)
-	}
-	return loaded
+	return slices.DeleteFunc(slices.Clone(t.result.Loaded), func(file string) bool { return loaded[file] })
 }
 
 // objectionToLoading lets an ignored file load only where the user singled out a fix that writes it, as for a private skill.
