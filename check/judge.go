@@ -91,7 +91,7 @@ func (s *session) applyRules(to *side, world *claim.World) error {
 		found, to.Unchecked = append(found, outputs[i].Findings...), append(to.Unchecked, outputs[i].Unchecked...)
 		to.claimsByRule[rule.ID] = outcomes[i]
 	}
-	to.Findings, to.Claims = s.Finish(to, rules.WithoutRepeats(found)), slices.Concat(outcomes...)
+	to.Findings, to.Claims = s.Finish(to, found), slices.Concat(outcomes...)
 	to.Dismissals = dismissal.Read(to.Config, s.Personal, s.Selected(to), ruleIDs())
 	return nil
 }

@@ -83,10 +83,6 @@ var (
 	// EveryCues and ArticleCues make a kind of file of the name that follows.
 	EveryCues   = newCues("each", "each|every|any|per|own")
 	ArticleCues = newCues("a", "a|an")
-	// ComparingCues speak of a version other than the one in use.
-	ComparingCues = newCues("We migrated from",
-		"since|before|after|until|from|in|on|older|newer|migrat*|upgrad*|downgrad*|support*|compat*|drop*|introduc*|added|deprecat*|legacy|vs|versus|unlike|"+
-			"up to|breaking|feature*|syntax|style|when|tested|ci|matrix|peer|升级|迁移|兼容")
 	// PackagingCues say that a tool is used as the package manager.
 	PackagingCues = newCues("for all dependencies", "package manager|package management|dependencies|installs")
 	// NoTestsCues and NoLinterCues deny something of a whole project, and StateCues make a statement of the denial.

@@ -4,8 +4,6 @@ package prose
 var (
 	// PackageCues make a package of an ordinary word beside them.
 	PackageCues = newCues("the library", "library|libraries|lib|package|packages|crate|crates|gem|gems|dependency|framework|plugin|formatter|linter|库|ライブラリ|라이브러리")
-	// UsingCues come directly before the name of a tool.
-	UsingCues = newCues("Formatted with", "with|via|using|use|uses|by|through|使用")
 	// StackCues head a list of what a project is built on.
 	StackCues = newCues("Tech stack",
 		"stack|dependencies|dependency|deps|libraries|library|technolog*|tooling|toolchain|frameworks|built with|crates|gems|技术栈|依赖|技術スタック|依存|기술 스택|의존성|tecnolog*")
@@ -15,8 +13,6 @@ var (
 	LeavingCues = newCues("We moved off",
 		"migrat*|moved off|moved away|move away|switched from|switch from|switching from|successor|replac*|over|unlike|than|vs|versus|similar to|inspired by|"+
 			"alternative*|compatible with|equivalent*|legacy|deprecated|迁移|移行|替代")
-	// LeftCues follow it.
-	LeftCues = newCues("is deprecated", "deprecated|legacy|migration|replacement|compatible|compatibility|style|not used|isn't used|is not|unused|dropped")
 	// OtherVersionCues come before a version that is not said to be the one in use.
 	OtherVersionCues = newCues("It was added in",
 		"since|before|after|until|from|in|as of|older|newer|prior|migrat*|upgrad*|downgrad*|bump*|drop*|introduc*|added|fixed|deprecat*|legacy|vs|versus|unlike|"+

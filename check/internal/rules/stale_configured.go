@@ -4,7 +4,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/configured"
-	"github.com/claudevet/claudevet/check/internal/claim/mcptools"
+	"github.com/claudevet/claudevet/check/internal/claim/names"
 )
 
 var staleHook = &Rule{
@@ -45,7 +45,7 @@ Look a ticket up with mcp__tickets__search.
 -- .mcp.json --
 {"mcpServers": {"tracker": {"command": "tickets-server"}}}
 `,
-	Claims: []claim.Judge{mcptools.Kind},
+	Claims: []claim.Judge{names.Tool},
 }
 
 var stalePluginPath = &Rule{

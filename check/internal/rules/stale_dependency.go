@@ -3,7 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/dependencies"
+	"github.com/claudevet/claudevet/check/internal/claim/names"
 )
 
 var staleDependency = &Rule{
@@ -26,5 +26,5 @@ var staleDependency = &Rule{
 		"{\"dependencies\": {\"zod\": \"^4.0.0\"}}\n" +
 		"-- package.json --\n" +
 		"{\"dependencies\": {\"valibot\": \"^1.0.0\"}}\n",
-	Claims: []claim.Judge{dependencies.Kind},
+	Claims: []claim.Judge{names.Dependency},
 }

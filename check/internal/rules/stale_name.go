@@ -18,5 +18,5 @@ var staleName = &Rule{
 		"-- base/.claude/commands/ship-it.md --\n" +
 		"Open a pull request for the current branch.\n" +
 		"-- .claude/commands/ship-it.md (deleted) --\n",
-	Claims: []claim.Judge{names.Kind},
+	Claims: []claim.Judge{names.Skill},
 }

@@ -1,91 +1,66 @@
-// Package code finds names in source and configuration files of any language, and tells what each line does with them.
-// It goes by how lines look, since a parser for each language would cost more than it adds.
+// Package code finds names in source and configuration files. It knows no language, and goes by how a line looks.
 package code
 
 import (
 	"bytes"
 	"encoding/binary"
-	"iter"
 	"slices"
-	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// Finder looks for many names in one pass. A name starts with a letter, digit or underscore.
-type Finder struct {
-	// A text is probed at every few bytes. Any long name that is there covers one probe with a gram of its own, which grams leads back from.
+// Finder looks for the spellings of many things in one pass over each file.
+//
+// A text is probed at every few bytes. Any long spelling that is there covers one probe with four bytes of its own.
+type Finder[T comparable] struct {
 	seen  [1 << hashBits]bool
-	grams map[uint16][]gram // by hash
-	// short are the names that might slip between two probes.
-	short []string
+	grams map[uint16][]gram[T] // by hash
+	// short are the spellings that might slip between two probes.
+	short []gram[T]
+	open  map[T]bool
 }
 
-// gram is four bytes of a name, at an offset in it.
-type gram struct {
-	name   string
-	offset int
+// gram is four bytes at an offset in one spelling of a thing.
+type gram[T comparable] struct {
+	thing    T
+	spelling string
+	offset   int
 }
 
 const (
 	gramSize, stride = 4, 3
-	// covered is the length from which a name covers a probe.
+	// covered is the length from which a spelling covers a probe.
 	covered  = gramSize + stride - 1
 	hashBits = 16
 )
 
-var isWordByte = func() (table [256]bool) {
-	for b := range table {
-		table[b] = vocab.IsWordByte(byte(b))
-	}
-	return table
-}()
-
-func hash(four uint32) uint16 { return uint16(four * 2654435761 >> (32 - hashBits)) }
-
-// NewFinder prepares to find names.
-func NewFinder(names iter.Seq[string]) *Finder {
-	f := &Finder{grams: map[uint16][]gram{}}
-	for name := range names {
-		if len(name) < covered {
-			f.short = append(f.short, name)
-		}
-		for at, g := range gramsOf(name) {
-			f.seen[at], f.grams[at] = true, append(f.grams[at], g)
-		}
-	}
-	return f
+func hash(text []byte) uint16 {
+	return uint16(binary.LittleEndian.Uint32(text) * 2654435761 >> (32 - hashBits))
 }
 
-// Forget stops looking for a name. Common words are found early and slow the search most. It must not be called during In.
-func (f *Finder) Forget(name string) {
-	if i := slices.Index(f.short, name); i >= 0 {
-		f.short = slices.Delete(f.short, i, i+1)
-	}
-	for at, g := range gramsOf(name) {
-		f.grams[at] = slices.DeleteFunc(f.grams[at], func(other gram) bool { return other == g })
-		f.seen[at] = len(f.grams[at]) > 0
-	}
+// NewFinder returns a finder that looks for nothing yet.
+func NewFinder[T comparable]() *Finder[T] {
+	return &Finder[T]{grams: map[uint16][]gram[T]{}, open: map[T]bool{}}
 }
 
-// gramsOf yields the grams by which a long name is found, with their hashes.
-func gramsOf(name string) iter.Seq2[uint16, gram] {
-	return func(yield func(uint16, gram) bool) {
-		if len(name) < covered {
-			return
+// Add looks for a thing under some spellings, none of them empty.
+func (f *Finder[T]) Add(thing T, spellings ...string) {
+	f.open[thing] = true
+	for _, spelling := range spellings {
+		if len(spelling) < covered {
+			f.short = append(f.short, gram[T]{thing, spelling, 0})
+			continue
 		}
 		// Where two words meet is the rarest part of a name; "create" and "Service" are everywhere.
-		first := min(max(0, joint(name)-covered/2), len(name)-covered)
+		first := min(max(0, lastJoint(spelling)-covered/2), len(spelling)-covered)
 		for offset := first; offset < first+stride; offset++ {
-			if !yield(hash(binary.LittleEndian.Uint32([]byte(name[offset:offset+gramSize]))), gram{name, offset}) {
-				return
-			}
+			at := hash([]byte(spelling[offset : offset+gramSize]))
+			f.seen[at], f.grams[at] = true, append(f.grams[at], gram[T]{thing, spelling, offset})
 		}
 	}
 }
 
-// joint returns the offset at which a name's last word starts.
-func joint(name string) int {
+func lastJoint(name string) int {
 	for i := len(name) - 1; i > 0; i-- {
 		if vocab.IsLower(name[i-1]) != vocab.IsLower(name[i]) && !vocab.IsUpper(name[i-1]) || !vocab.IsLetter(name[i]) {
 			return i
@@ -94,113 +69,75 @@ func joint(name string) int {
 	return 0
 }
 
-// In yields each whole occurrence of a name, with its offset. Those of one name come in order.
-func (f *Finder) In(content []byte) iter.Seq2[string, int] {
-	return func(yield func(string, int) bool) {
-		for at := f.nextProbe(content, 0); at >= 0; at = f.nextProbe(content, at+stride) {
-			for _, g := range f.grams[hash(binary.LittleEndian.Uint32(content[at:]))] {
-				if start := at - g.offset; start >= 0 && isWholeAt(content, start, g.name) && !yield(g.name, start) {
-					return
-				}
+// IsDone reports whether nothing is left to look for.
+func (f *Finder[T]) IsDone() bool { return len(f.open) == 0 }
+
+// Search visits each occurrence, as a part of a longer word too. A thing is forgotten once its visitor is done with it.
+func (f *Finder[T]) Search(file string, content []byte, visit func(T, Occurrence) (done bool)) {
+	if f.IsDone() || !isWorthSearching(file, content) {
+		return
+	}
+	// found reports whether the thing is forgotten.
+	found := func(g gram[T], start int) bool {
+		if f.open[g.thing] && visit(g.thing, Occurrence{file, g.spelling, content, start}) {
+			delete(f.open, g.thing)
+		}
+		return !f.open[g.thing]
+	}
+	isForgotten := func(g gram[T]) bool { return !f.open[g.thing] }
+	for at := f.nextProbe(content, 0); at >= 0; at = f.nextProbe(content, at+stride) {
+		probe, hasForgotten := hash(content[at:]), false
+		for _, g := range f.grams[probe] {
+			start, end := at-g.offset, at-g.offset+len(g.spelling)
+			if start >= 0 && end <= len(content) && string(content[start:end]) == g.spelling && found(g, start) {
+				hasForgotten = true
 			}
 		}
-		for _, name := range f.short {
-			for from := 0; name != ""; from++ {
-				i := bytes.Index(content[from:], []byte(name))
-				if i < 0 {
-					break
-				}
-				if from += i; isWholeAt(content, from, name) && !yield(name, from) {
-					return
-				}
+		// Common words are found early, and would slow the rest of the search most.
+		if hasForgotten {
+			f.grams[probe] = slices.DeleteFunc(f.grams[probe], isForgotten)
+			f.seen[probe] = len(f.grams[probe]) > 0
+		}
+	}
+	for _, g := range f.short {
+		for from := 0; ; from++ {
+			i := bytes.Index(content[from:], []byte(g.spelling))
+			if from += i; i < 0 || found(g, from) {
+				break
 			}
 		}
 	}
+	f.short = slices.DeleteFunc(f.short, isForgotten)
 }
 
-func (f *Finder) nextProbe(content []byte, at int) int {
+func (f *Finder[T]) nextProbe(content []byte, at int) int {
 	// Most of a search is spent here, and four probes to a turn halve it.
 	for ; at+4*stride < len(content); at += 4 * stride {
 		b := (*[4*stride + 1]byte)(content[at:])
-		if f.sees(b[0:]) || f.sees(b[stride:]) || f.sees(b[2*stride:]) || f.sees(b[3*stride:]) {
+		if f.seen[hash(b[0:])] || f.seen[hash(b[stride:])] || f.seen[hash(b[2*stride:])] || f.seen[hash(b[3*stride:])] {
 			break
 		}
 	}
 	for ; at+gramSize <= len(content); at += stride {
-		if f.sees(content[at:]) {
+		if f.seen[hash(content[at:])] {
 			return at
 		}
 	}
 	return -1
 }
 
-func (f *Finder) sees(text []byte) bool { return f.seen[hash(binary.LittleEndian.Uint32(text))] }
+// reportMarks stand in every report of ours that repeats a name: as a finding, or in the text of an instruction file.
+var reportMarks = [][]byte{[]byte("stale-symbol"), []byte(`"launch_tokens"`), []byte(`"launchTokens"`)}
 
-func isWholeAt(content []byte, start int, name string) bool {
-	end := start + len(name)
-	if end > len(content) || string(content[start:end]) != name {
+// isWorthSearching is false for a binary file, a dump of data, and a report of ours, which repeats names without keeping them.
+func isWorthSearching(file string, content []byte) bool {
+	// Configuration that people write is far smaller than this.
+	const probe, largestConfiguration = 1024, 256 << 10
+	switch {
+	case bytes.IndexByte(content[:min(len(content), probe)], 0) >= 0:
 		return false
-	}
-	return (start == 0 || !isWordByte[content[start-1]]) && (end == len(content) || !isWordByte[content[end]])
-}
-
-// Offsets yields where one name stands in a text as a whole word.
-func Offsets(text, name string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for from := 0; name != ""; {
-			i := strings.Index(text[from:], name)
-			if i < 0 {
-				return
-			}
-			start, end := from+i, from+i+len(name)
-			isWhole := (start == 0 || !isWordByte[text[start-1]]) && (end == len(text) || !isWordByte[text[end]])
-			if from = end; isWhole && !yield(start) {
-				return
-			}
-		}
-	}
-}
-
-// Holds reports whether a text has a name as a whole word.
-func Holds(text, name string) bool {
-	for range Offsets(text, name) {
+	case vocab.IsSource(file):
 		return true
 	}
-	return false
-}
-
-// Identifiers yields the offset and text of each run of letters, digits and underscores.
-func Identifiers(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for end := 0; end < len(text); end++ {
-			start := end
-			for end < len(text) && isWordByte[text[end]] {
-				end++
-			}
-			if end > start && !yield(start, text[start:end]) {
-				return
-			}
-		}
-	}
-}
-
-// IsCompound reports whether a name has several words, as "loadUser", "HTTPClient" and "MAX_SIZE" do, and so is no ordinary word.
-func IsCompound(name string) bool {
-	const shortest = 6
-	if len(name) < shortest || vocab.IsDigit(name[0]) {
-		return false
-	}
-	for i := 1; i < len(name)-1; i++ {
-		afterAcronym := i > 1 && vocab.IsUpper(name[i-1]) && vocab.IsLower(name[i+1]) && i+2 < len(name)
-		startsWord := vocab.IsUpper(name[i]) && (vocab.IsLower(name[i-1]) || vocab.IsDigit(name[i-1]) || afterAcronym)
-		if startsWord || name[i] == '_' && name[i-1] != '_' && name[i+1] != '_' {
-			return true
-		}
-	}
-	return false
-}
-
-// IsShouted reports whether a name is in capitals, as constants and environment variables are.
-func IsShouted(name string) bool {
-	return !strings.ContainsFunc(name, func(r rune) bool { return 'a' <= r && r <= 'z' })
+	return len(content) <= largestConfiguration && !slices.ContainsFunc(reportMarks, func(mark []byte) bool { return bytes.Contains(content, mark) })
 }

@@ -12,145 +12,141 @@ import (
 // reach bounds what is read of a line on each side of a name, since minified code is one line.
 const reach = 200
 
-// Occurrence is a name on a line of a file.
+// Occurrence is a text at an offset of a file. It is valid as long as the file's content is.
 type Occurrence struct {
-	File, Name string
-	// Before and After are the rest of the line.
-	Before, After string
+	File, Text string
 
-	// above is the file up to the line.
-	above []byte
+	content []byte
+	start   int
 }
 
-// At describes the name at an offset. The result is valid as long as the content is.
-func At(file string, content []byte, offset int, name string) Occurrence {
-	from, end := max(0, offset-reach), offset+len(name)
-	from += bytes.LastIndexByte(content[from:offset], '\n') + 1
-	after, _, _ := bytes.Cut(content[end:min(len(content), end+reach)], []byte("\n"))
-	return Occurrence{File: file, Name: name, Before: string(content[from:offset]), After: strings.TrimRight(string(after), "\r "), above: content[:from]}
-}
-
-// Occurrences yields each whole occurrence of one name in a file's text.
-func Occurrences(file, text, name string) iter.Seq[*Occurrence] {
-	return func(yield func(*Occurrence) bool) {
+// Occurrences yields each whole occurrence of one name in a file's text, outside comments.
+func Occurrences(file, text, name string) iter.Seq[Occurrence] {
+	return func(yield func(Occurrence) bool) {
 		var content []byte
 		for offset := range Offsets(text, name) {
 			if content == nil {
 				content = []byte(text)
 			}
-			if o := At(file, content, offset, name); !yield(&o) {
+			if o := (Occurrence{file, name, content, offset}); !o.InComment() && !yield(o) {
 				return
 			}
 		}
 	}
 }
 
-// DeclaredAt returns the first line of a file's text that declares a name, or 0.
-func DeclaredAt(file, text, name string) int {
-	for o := range Occurrences(file, text, name) {
-		if o.Role() == Declaration {
-			return o.Line()
-		}
-	}
-	return 0
+// Start is the offset in the file.
+func (o Occurrence) Start() int { return o.start }
+
+// Lead is the text shortly before, from earlier lines too.
+func (o Occurrence) Lead() string { return string(o.content[max(0, o.start-reach):o.start]) }
+
+// Before is the start of the line.
+func (o Occurrence) Before() string {
+	lead := o.content[max(0, o.start-reach):o.start]
+	return string(lead[bytes.LastIndexByte(lead, '\n')+1:])
 }
 
-// Line is the 1-based number of the line.
-func (o *Occurrence) Line() int { return bytes.Count(o.above, []byte("\n")) + 1 }
+// After is the rest of the line.
+func (o Occurrence) After() string {
+	rest := o.content[o.start+len(o.Text):]
+	rest, _, _ = bytes.Cut(rest[:min(len(rest), reach)], []byte("\n"))
+	return string(bytes.TrimRight(rest, "\r "))
+}
 
-// Text is the line, as far as it was read.
-func (o *Occurrence) Text() string { return o.Before + o.Name + o.After }
+// Neighbours returns the bytes on each side, with a line break for the ends of the file.
+func (o Occurrence) Neighbours() (before, after byte) {
+	before, after = '\n', '\n'
+	if o.start > 0 {
+		before = o.content[o.start-1]
+	}
+	if end := o.start + len(o.Text); end < len(o.content) {
+		after = o.content[end]
+	}
+	return before, after
+}
 
-func (o *Occurrence) isIndented() bool { return o.Before != "" && o.Before[0] <= ' ' }
+// IsWhole reports whether the text is no part of a longer word.
+func (o Occurrence) IsWhole() bool {
+	before, after := o.Neighbours()
+	runsIn := vocab.IsWordByte(before) && vocab.IsWordByte(o.Text[0])
+	runsOn := vocab.IsWordByte(after) && vocab.IsWordByte(o.Text[len(o.Text)-1])
+	return !runsIn && !runsOn
+}
 
+// OpensString reports whether a quotation mark stands right before the text.
+func (o Occurrence) OpensString() bool {
+	before, _ := o.Neighbours()
+	return before == '"' || before == '\'' || before == '`'
+}
+
+// IsQuoted reports whether the text is the whole of a string.
+func (o Occurrence) IsQuoted() bool {
+	before, after := o.Neighbours()
+	return o.OpensString() && before == after
+}
+
+// Role is what a line does with a name. The later roles show more surely that the name is the project's own.
+type Role uint8
+
+// The roles.
 const (
-	// In these a "#" starts a directive, a private field or a selector.
-	hashIsCode     vocab.Words = " c h cc cpp hpp cxx cs mm rs swift css scss less js jsx ts tsx mjs cjs vue svelte html go java kt dart "
-	dashComments   vocab.Words = " sql lua hs elm "
-	semicolonNotes vocab.Words = " el clj cljs cljc lisp scm ini asm "
-	percentNotes   vocab.Words = " m erl hrl tex "
-	docstringFiles vocab.Words = " py pyi ex exs jl "
+	// Absent stands for no occurrence.
+	Absent Role = iota
+	// Used may be of a library's name.
+	Used
+	// Set is a whole string, or a key, field or variable that starts its line.
+	Set
+	// Declared is a function, type or constant, or a variable that is read from the environment.
+	Declared
 )
 
-// IsCommentLine reports whether a line starts as a comment does in most languages.
-func IsCommentLine(line string) bool {
-	line = strings.TrimSpace(line)
-	isAttribute := strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "#define")
-	return !isAttribute && slices.ContainsFunc([]string{"#", "*", "//", "/*", "<!--"}, func(mark string) bool { return strings.HasPrefix(line, mark) })
-}
+const (
+	declaringWords vocab.Words = " func function function* def fn fun class struct enum interface trait type module object record protocol typealias" +
+		" defp defmodule defmacro defn defun classdef macro_rules! #define message model sub "
+	// bindingWords declare a name that is of use elsewhere only on a line that is not indented.
+	bindingWords vocab.Words = " const let var val static "
+	modifiers    vocab.Words = " export pub pub(crate) public private protected internal static "
+)
 
-// InComment reports whether the name stands in a comment or a docstring.
-func (o *Occurrence) InComment() bool {
-	extension, start := vocab.Extension(o.File), strings.TrimLeft(o.Before, " \t")
-	opensWith := func(mark string) bool {
-		return strings.HasPrefix(start, mark) || strings.Contains(start, mark) && o.trails(" "+mark+" ")
-	}
+// Role classifies a whole occurrence.
+func (o Occurrence) Role() Role {
+	before, after := o.Before(), o.After()
+	words := strings.Fields(strings.TrimLeft(before, "("))
+	isAssigned := strings.HasPrefix(strings.TrimLeft(after, " ?"), "=") || strings.HasPrefix(after, ":") && !strings.HasPrefix(after, "::")
 	switch {
-	case opensWith("//"), opensWith("<!--"), strings.HasPrefix(start, "* "), opensWith("/*") && !strings.Contains(start, "*/"), strings.HasPrefix(start, "{/*"):
-		return true
-	case opensWith("#"):
-		return !hashIsCode.Has(extension) && !strings.HasPrefix(start, "#[") && !strings.HasPrefix(start, "#define") && !o.isSwitchedOffSetting()
-	case opensWith("--"):
-		return dashComments.Has(extension)
-	case strings.HasPrefix(start, ";"):
-		return semicolonNotes.Has(extension)
-	case opensWith("%"):
-		return percentNotes.Has(extension)
+	case vocab.IsSource(o.File) && o.isDeclared(before, after, words):
+		return Declared
+	case o.IsQuoted(), isAssigned && strings.Trim(before, " \t-#") == "":
+		return Set
+	case isAssigned && len(words) > 0 && modifiers.Has(words[0]) && !strings.ContainsAny(before, "=({"):
+		return Set
 	}
-	return docstringFiles.Has(extension) && o.inDocstring(start)
+	return Used
 }
 
-// trails reports whether a mark stands before the name, outside quotes.
-func (o *Occurrence) trails(mark string) bool {
-	lead, _, found := strings.Cut(o.Before, mark)
-	return found && strings.Count(lead, `"`)%2 == 0 && strings.Count(lead, `'`)%2 == 0
-}
-
-// isSwitchedOffSetting is true for "# NAME=value", which is how a sample file offers a setting.
-func (o *Occurrence) isSwitchedOffSetting() bool {
-	return !vocab.IsSource(o.File) && strings.Trim(o.Before, "# \t") == "" && strings.HasPrefix(strings.TrimLeft(o.After, " "), "=")
-}
-
-func (o *Occurrence) inDocstring(lineStart string) bool {
-	quotes := []byte(`"""`)
-	if strings.HasPrefix(lineStart, `"""`) || strings.HasPrefix(lineStart, "@doc ") {
-		return true
+func (o Occurrence) isDeclared(before, after string, words []string) bool {
+	if len(words) == 0 {
+		// An indented name may be a local one, or a framework's.
+		return strings.HasPrefix(after, " = ") && (before == "" || IsShouted(o.Text)) || before == "" && strings.HasPrefix(after, "() {")
 	}
-	if bytes.Count(o.above, quotes)%2 == 0 {
+	first, last := words[0], words[len(words)-1]
+	isCall := strings.HasPrefix(after, "(")
+	switch {
+	case IsShouted(o.Text) && strings.Contains(strings.ToLower(last), "env"):
+		return true
+	case strings.ContainsAny(before, "\"'`={"), first == "import", slices.Contains(words, "override"):
 		return false
+	case isCall && declaringWords.Has(first):
+		// The name may follow its receiver.
+		return !strings.Contains(before, ":")
+	case strings.ContainsAny(strings.TrimPrefix(strings.Join(words, " "), "pub(crate)"), "(,"):
+		return false
+	case declaringWords.Has(last):
+		// An import may list `type Name,` on a line of its own.
+		return !strings.HasPrefix(after, ",") && strings.HasSuffix(before, " ")
+	case bindingWords.Has(last):
+		return before[0] > ' ' || modifiers.Has(first)
 	}
-	// Other long strings, such as SQL and prompts, follow an assignment or a call.
-	opening := o.above[:bytes.LastIndex(o.above, quotes)]
-	lead := string(bytes.TrimSpace(opening[bytes.LastIndexByte(opening, '\n')+1:]))
-	return lead == "" || lead == "r" || strings.HasSuffix(lead, "doc")
-}
-
-// IsQuoted reports whether the name is the whole of a string.
-func (o *Occurrence) IsQuoted() bool {
-	return o.Before != "" && o.After != "" && strings.ContainsAny(o.After[:1], "\"'") && o.Before[len(o.Before)-1] == o.After[0]
-}
-
-// Opener returns the nearest line above that is indented less, which opens the block that the name is in.
-func (o *Occurrence) Opener() string {
-	const mostLines = 300
-	indent := len(o.Before) - len(strings.TrimLeft(o.Before, " \t"))
-	rest := o.above
-	for range mostLines {
-		if rest = bytes.TrimRight(rest, "\r\n"); len(rest) == 0 {
-			break
-		}
-		line := rest[bytes.LastIndexByte(rest, '\n')+1:]
-		rest = rest[:len(rest)-len(line)]
-		// A brace on a line of its own belongs to the line above.
-		if text := bytes.TrimSpace(line); len(text) > 1 && len(line)-len(bytes.TrimLeft(line, " \t")) < indent {
-			return string(text[:min(len(text), reach)])
-		}
-	}
-	return ""
-}
-
-// LineAbove returns the previous line.
-func (o *Occurrence) LineAbove() string {
-	rest := bytes.TrimRight(o.above[max(0, len(o.above)-reach):], "\r\n")
-	return string(rest[bytes.LastIndexByte(rest, '\n')+1:])
+	return isCall && modifiers.Has(first)
 }

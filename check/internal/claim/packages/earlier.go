@@ -1,0 +1,121 @@
+package packages
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
+	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/lazy"
+)
+
+// Update bots give a manifest thousands of versions, so history is sampled. These limits keep it to about 150 files, or 50 ms.
+const (
+	mostManifests = 48
+	// mostSamples is for the manifest nearest to the top. The n-th gets an n-th of it, and at least fewestSamples.
+	mostSamples   = 24
+	fewestSamples = 2
+)
+
+// Earlier returns the names that manifests declared before the base, or without one before now. It is empty in a clone without old files.
+func Earlier(w *claim.World) *Inventory { return earlierThan(w.Oldest()) }
+
+var earlierThan = claim.Once(func(w *claim.World) *Inventory {
+	inv := newInventory()
+	if len(manifestsOf(w)) == 0 || !w.History().HasOldFiles() {
+		return inv
+	}
+	var versions []tree.Version
+	for rank, file := range editedManifests(w.History()) {
+		versions = append(versions, sample(w.History().Versions(file), max(mostSamples/(rank+1), fewestSamples))...)
+	}
+	seen := map[Item]bool{}
+	for i, text := range w.TextsOf(versions) {
+		entries, _ := parse(w, versions[i].Path, text) // a damaged version shows nothing
+		for _, entry := range entries {
+			entry.Version = ""
+			if item := (Item{Entry: entry, File: versions[i].Path}); !seen[item] {
+				seen[item] = true
+				item.Until = versions[i].Until
+				inv.add(w, item)
+			}
+		}
+	}
+	return inv
+})
+
+// editedManifests returns those that have earlier versions, the nearest to the top first.
+func editedManifests(history *tree.History) (files []string) {
+	for file, versions := range history.ChangedPaths() {
+		if isProjectManifest(file) && !tree.IsSample(file) && !strings.HasSuffix(file, ".lock") && slices.ContainsFunc(versions, tree.Version.Exists) {
+			files = append(files, file)
+		}
+	}
+	slices.SortFunc(files, topFirst)
+	return files[:min(len(files), mostManifests)]
+}
+
+// sample returns at most n of the versions that exist, evenly spread and with the oldest among them.
+func sample(versions []tree.Version, n int) []tree.Version {
+	versions = slices.DeleteFunc(slices.Clone(versions), func(v tree.Version) bool { return !v.Exists() })
+	if len(versions) <= n {
+		return versions
+	}
+	picked := make([]tree.Version, n)
+	for i := range picked {
+		picked[i] = versions[(i+1)*len(versions)/n-1]
+	}
+	return picked
+}
+
+// itemsIn returns the items of a key that some text of a manifest holds.
+func itemsIn(w *claim.World, file, text, key string) (items []Item) {
+	entries, _ := parse(w, file, text) // a damaged version shows nothing
+	for _, entry := range entries {
+		if slices.Contains(keysIn(w, entry), key) {
+			items = append(items, Item{Entry: entry, File: file})
+		}
+	}
+	return items
+}
+
+// Removal returns the step that took an item of Earlier out of its manifest, or nil.
+func Removal(w *claim.World, item Item) *tree.Step {
+	return w.StepThatEnded(&tree.Step{Age: item.Until.Age + 1}, item.File, func(text string) bool {
+		entries, _ := parse(w, item.File, text) // a damaged version shows nothing
+		return slices.ContainsFunc(entries, func(e toolchain.Entry) bool { return e.Name == item.Name && e.Role == item.Role })
+	})
+}
+
+type manifestEdit struct {
+	file string
+	step *tree.Step
+	role toolchain.Role
+}
+
+// knownArrivals spares a manifest that loses many packages a pass for each.
+var knownArrivals = claim.Once(func(*claim.World) *lazy.Map[manifestEdit, []string] { return &lazy.Map[manifestEdit, []string]{} })
+
+// Arrivals returns the names, in the role of a lost item, that its manifest gained as it lost that, and that are still declared.
+func Arrivals(w *claim.World, lost Item, loss *claim.Loss) []string {
+	return knownArrivals(w).Get(manifestEdit{lost.File, loss.Step, lost.Role}, func() (names []string) {
+		file := cmp.Or(loss.MovedTo(), lost.File)
+		before, after := BeforeChange(w).byFile[lost.File], Now(w).byFile[file]
+		if loss.Step != nil {
+			before, _ = parse(w, lost.File, w.TextBefore(loss.Step, lost.File)) // a damaged version shows nothing
+			after, _ = parse(w, file, w.TextAfter(loss.Step, file))
+		}
+		had := map[string]bool{}
+		for _, entry := range before {
+			had[entry.Name] = true
+		}
+		for _, entry := range after {
+			if entry.Role == lost.Role && !had[entry.Name] && len(Now(w).Named(Key(entry.Name))) > 0 {
+				names = append(names, entry.Name)
+			}
+		}
+		return slices.Compact(names)
+	})
+}
