@@ -2,9 +2,13 @@
 # Installs the programs that the end-to-end tests need and the machine lacks.
 set -eu
 
-# Debian 12 lacks these build tools. Without micromamba, e2e/tools skips those that are not on PATH.
+# Debian 12 lacks these build tools, so they come from conda-forge.
 conda=${XDG_CACHE_HOME:-$HOME/.cache}/claudevet-ci/build-tools-1
-if [ ! -x "$conda/bin/just" ] && command -v micromamba >/dev/null; then
+if [ ! -x "$conda/bin/just" ]; then
+	if ! command -v micromamba >/dev/null; then
+		echo "the end-to-end tests need micromamba, to install just, Task, uv, mise, Deno and Compose" >&2
+		exit 1
+	fi
 	micromamba create -y -q -p "$conda" -c conda-forge just=1.48.1 go-task=3.51.1 uv=0.12.21 mise=2026.4.3 deno=2.8.0 docker-compose=5.5.1
 fi
 

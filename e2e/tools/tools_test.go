@@ -40,7 +40,7 @@ func TestCommands(t *testing.T) {
 		tool := strings.TrimSuffix(filepath.Base(name), ".txtar")
 		t.Run(tool, func(t *testing.T) {
 			if _, err := exec.LookPath(tool); err != nil {
-				t.Skipf("%s is not installed; see e2e/install-tools.sh", tool)
+				t.Fatalf("%s is not installed; run `make e2e`", tool)
 			}
 			p := openProject(t, name)
 			p.expectFindings(slices.Concat(p.lines["works"], p.withEveryFlag()), p.lines["fails"])
@@ -50,6 +50,24 @@ func TestCommands(t *testing.T) {
 						t.Errorf("it is not true that `%s` %s: %v\n%s", command, verdict, err, output)
 					}
 				}
+			}
+		})
+	}
+}
+
+// TestValidCommands shows that the lines which claudevet must not block do work.
+func TestValidCommands(t *testing.T) {
+	t.Setenv("PATH", toolPath(t))
+	cases, err := os.ReadFile("../../testdata/valid-commands.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, section := range strings.Split(string(cases), "\n== ")[1:] {
+		command, archive, _ := strings.Cut(section, "\n")
+		t.Run(command, func(t *testing.T) {
+			p := &project{Repo: testrepo.New(t, archive), t: t}
+			if output, err := p.run(command); err != nil {
+				t.Errorf("%v\n%s", err, output)
 			}
 		})
 	}

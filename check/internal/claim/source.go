@@ -131,7 +131,7 @@ func (s *scanner) inline() {
 
 func (s *scanner) codeSpan(start, end int) {
 	if first, _, spaced := strings.Cut(s.source[start:end], " "); spaced && startsCommand(first) {
-		s.shell.Dir = ""
+		s.shell.Reset()
 		s.command(start, end)
 	} else {
 		s.add(Span, start, end)

@@ -41,7 +41,7 @@ func startsCommand(first string) bool {
 func (s *scanner) commands(isShell bool) {
 	lines, onlyPaths := s.block.Spans, s.isListOfPaths()
 	var heredocEnd, fallbackEnd string
-	s.shell.Dir = ""
+	s.shell.Reset()
 	for i := 0; i < len(lines); i++ {
 		start := lines[i].Start
 		for i+1 < len(lines) && continues(s.source[lines[i].Start:lines[i].End]) {
@@ -133,7 +133,7 @@ func mayUseSomething(text string) bool {
 		return true
 	}
 	for field := range strings.FieldsSeq(text) {
-		if field = strings.TrimPrefix(field, "("); toolchain.Named(field) != nil || field == "cd" || field == "-m" {
+		if field = strings.TrimPrefix(field, "("); toolchain.Named(field) != nil || field == "cd" || field == "export" || field == "-m" {
 			return true
 		}
 	}

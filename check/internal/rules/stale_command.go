@@ -16,17 +16,19 @@ var staleCommand = &Rule{
 		"| Tool | Names | Reported when |\n" +
 		"|---|---|---|\n" +
 		"| npm, pnpm, Yarn, Bun | scripts | missing |\n" +
-		"| make, just, Task | targets, recipes, tasks | missing (low in a module or include) |\n" +
+		"| make, just, Task | targets, recipes, tasks | missing |\n" +
 		"| Cargo, `python -m` | packages, modules | missing |\n" +
 		"| Cargo | binaries, examples, tests, features | missing (low) |\n" +
 		"| pnpm `--filter` and the like | packages | missing (low) |\n" +
 		"| Turborepo, Deno, mise, Composer, Compose | tasks, scripts, services | missing (low) |\n" +
 		"| pip, uv, Poetry | extras, groups | missing (low) |\n" +
 		"| A Python, shell or Node script of yours | long flags | the script rejects them (low) |\n" +
-		"| Gradle, Maven, Rake, Mix, Nx, `uv run`, `poetry run` | tasks, projects, profiles, scripts | removed |\n" +
+		"| `uv run`, `poetry run` | scripts | removed |\n" +
+		"| Gradle, Maven, Rake, Mix, Nx | tasks, projects, profiles | removed (low) |\n" +
 		"\n" +
-		"A name that the pull request itself removed is high, unless the manifest or script can be read only in part. A script that is\n" +
-		"run by its path, and a Go package, are a `stale-path`.\n" +
+		"A name that was removed after the line was written is high, except in the last row. Any finding is low unless claudevet understood\n" +
+		"the whole command line and build file: a variable, a generated rule or the name's presence elsewhere in the tool's files lowers it, and\n" +
+		"the message says why. A script that is run by its path, and a Go package, are a `stale-path`.\n" +
 		"\n" +
 		"These stay quiet: a tool's own commands, programs that come with a dependency, either side of `||`, and a command with a flag that\n" +
 		"claudevet does not know, such as `make -f other.mk`.\n" +

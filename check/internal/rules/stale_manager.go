@@ -3,7 +3,7 @@ package rules
 import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/managers"
+	"github.com/claudevet/claudevet/check/internal/claim/commands"
 )
 
 var stalePackageManager = &Rule{
@@ -17,5 +17,5 @@ var stalePackageManager = &Rule{
 		"Run `npm install` after pulling.\n" +
 		"-- pnpm-lock.yaml --\n" +
 		"lockfileVersion: '9.0'\n",
-	Claims: []claim.Judge{managers.Kind},
+	Claims: []claim.Judge{commands.Manager},
 }

@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -18,6 +19,8 @@ type Call struct {
 	When When
 	// AfterTest is set once the line has tested for something, which may be this very program.
 	AfterTest bool
+	// Altered is set where the call, or the script before it, sets a variable or gives a flag to a wrapper.
+	Altered bool
 }
 
 // When says how surely a call is made and must succeed.
@@ -41,7 +44,12 @@ type Reader struct {
 	offset int
 	tested bool
 	calls  []Call
+	// exported outlasts its line, as Dir does.
+	exported bool
 }
+
+// Reset starts another script.
+func (r *Reader) Reset() { r.Dir, r.exported = "", false }
 
 // Read returns the calls of one line that stands at an offset, and whether it is valid shell.
 func (r *Reader) Read(line string, offset int) ([]Call, bool) {
@@ -79,6 +87,8 @@ func (r *Reader) walk(top syntax.Node, when When) {
 			}
 		case *syntax.TestClause:
 			r.tested = true
+		case *syntax.DeclClause:
+			r.exported = true
 		case *syntax.CallExpr:
 			r.add(n, when)
 		}
@@ -106,7 +116,7 @@ func (r *Reader) add(parsed *syntax.CallExpr, when When) {
 		args[i] = newWord(arg, r.line, r.offset)
 	}
 	r.tested = r.tested || len(args) > 0 && testPrograms.Has(args[0].Text)
-	call := Call{Args: Unwrap(args), Dir: r.Dir, When: when, AfterTest: r.tested}
+	call := Call{Args: Unwrap(args), Dir: r.Dir, When: when, AfterTest: r.tested, Altered: Alters(args) || r.exported || len(parsed.Assigns) > 0}
 	if len(call.Args) == 0 {
 		return
 	}
@@ -126,11 +136,18 @@ const Wrappers vocab.Words = " sudo time env exec command nohup npx bunx pnpx uv
 
 // Unwrap drops the wrappers, their flags and the variables that stand before a program.
 func Unwrap(args []Word) []Word {
-	for len(args) > 0 && (Wrappers.Has(args[0].Text) || strings.Contains(args[0].Text, "=") || args[0].IsFlag()) {
+	for len(args) > 0 && (Wrappers.Has(args[0].Text) || isSetting(args[0])) {
 		args = args[1:]
 	}
 	return args
 }
+
+// Alters reports whether Unwrap drops a flag or a variable.
+func Alters(args []Word) bool {
+	return slices.ContainsFunc(args[:len(args)-len(Unwrap(args))], isSetting)
+}
+
+func isSetting(arg Word) bool { return arg.IsFlag() || strings.Contains(arg.Text, "=") }
 
 // withoutPlaceholders overwrites each "<name>", which a shell takes for redirections, with a word of the same length.
 func withoutPlaceholders(text string) string {

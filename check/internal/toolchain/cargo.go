@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,8 +12,12 @@ import (
 var _ = register(&Tool{
 	Name: "cargo",
 	Tasks: &List{
-		Family: "cargo", Noun: "package", OfProjects: true, Proven: true, Shared: true, Implies: isCargoDependency,
-		Format: cargoFormat(func(p *Parser, file *cargoFile) { p.add(file.Package.Name) }),
+		Family: "cargo", Noun: "package", OfProjects: true, Kin: cargoLock, Lockfile: "Cargo.lock", Proven: true, Shared: true,
+		Format: cargoFormat(func(p *Parser, _ node) { p.add(p.Name) }),
+		// `-p` also takes any dependency.
+		Implies: func(m *Manifests, _, name string) bool {
+			return m.Lists(cargoDependents, name) || m.Lists(cargoLock, name)
+		},
 	},
 	Flags: Flags{
 		Plain: " -q --quiet -v --verbose --locked --offline --frozen -r --release --lib --bins --examples --tests --benches --all-targets --doc --no-run" +
@@ -59,48 +62,19 @@ func readCargo(l *Line) {
 	l.names(cargoFeatures, slices.DeleteFunc(l.itemsOf(" -F --features "), func(w shell.Word) bool { return strings.Contains(w.Text, "/") })...)
 }
 
-type cargoDependencies struct {
-	Dependencies map[string]any
-	Dev          map[string]any `toml:"dev-dependencies"`
-	Build        map[string]any `toml:"build-dependencies"`
-}
-
-type cargoTarget struct{ Name string }
-
-type cargoFile struct {
-	Package struct{ Name string }
-	cargoDependencies
-	Target                    map[string]cargoDependencies
-	Features                  map[string]any
-	Bin, Example, Test, Bench []cargoTarget
-}
-
-func (f *cargoFile) dependencies() map[string]any {
-	all := map[string]any{}
-	for _, group := range append(slices.Collect(maps.Values(f.Target)), f.cargoDependencies) {
-		maps.Copy(all, group.Dev)
-		maps.Copy(all, group.Build)
-		maps.Copy(all, group.Dependencies)
-	}
-	return all
-}
-
-func cargoFormat(list func(*Parser, *cargoFile)) *Format {
-	return &Format{Names: []string{"Cargo.toml"}, ListsDependencies: true, Parse: func(p *Parser) {
-		var file cargoFile
-		p.decodeTOML(&file)
-		p.Name = file.Package.Name
-		list(p, &file)
+func cargoFormat(list func(*Parser, node)) *Format {
+	return &Format{Names: []string{"Cargo.toml"}, ListsDependencies: true, Inactive: "#", Parse: func(p *Parser) {
+		root := p.decode(p.Path)
+		p.Name = root.get("package", "name").text()
+		list(p, root)
 	}}
 }
 
-// An optional dependency is a feature too.
-var cargoFeatures = &List{Family: "cargo feature", Noun: "feature", Shared: true, Format: cargoFormat(func(p *Parser, file *cargoFile) {
-	p.add(append(slices.Collect(maps.Keys(file.Features)), "default")...)
-	for name, options := range file.dependencies() {
-		if options, _ := options.(map[string]any); options["optional"] == true {
-			p.add(name)
-		}
+// A dependency may be optional, which makes it a feature too.
+var cargoFeatures = &List{Family: "cargo feature", Noun: "feature", Shared: true, Format: cargoFormat(func(p *Parser, root node) {
+	p.add(append(p.dependencies(), "default")...)
+	for name := range root.get("features").members() {
+		p.add(name)
 	}
 })}
 
@@ -108,17 +82,17 @@ var cargoTargets = []struct {
 	flag vocab.Words
 	list *List
 }{
-	{" --bin ", cargoTargetList("binary", "src/bin", func(f *cargoFile) []cargoTarget { return f.Bin })},
-	{" --example ", cargoTargetList("example", "examples", func(f *cargoFile) []cargoTarget { return f.Example })},
-	{" --test ", cargoTargetList("test", "tests", func(f *cargoFile) []cargoTarget { return f.Test })},
-	{" --bench ", cargoTargetList("benchmark", "benches", func(f *cargoFile) []cargoTarget { return f.Bench })},
+	{" --bin ", cargoTargetList("binary", "bin", "src/bin")},
+	{" --example ", cargoTargetList("example", "example", "examples")},
+	{" --test ", cargoTargetList("test", "test", "tests")},
+	{" --bench ", cargoTargetList("benchmark", "bench", "benches")},
 }
 
-// cargoTargetList lists the targets that a manifest declares, and those that Cargo finds in a folder.
-func cargoTargetList(noun, folder string, declared func(*cargoFile) []cargoTarget) *List {
-	return &List{Family: "cargo " + noun, Noun: noun, Shared: true, Format: cargoFormat(func(p *Parser, file *cargoFile) {
-		for _, target := range declared(file) {
-			p.add(target.Name)
+// cargoTargetList lists the targets that a manifest declares in a table, and those that Cargo finds in a folder.
+func cargoTargetList(noun, table, folder string) *List {
+	return &List{Family: "cargo " + noun, Noun: noun, Shared: true, Format: cargoFormat(func(p *Parser, root node) {
+		for _, target := range root.get(table).items() {
+			p.add(target.get("name").text())
 		}
 		dir := tree.Join(tree.Parent(p.Path), folder)
 		for _, name := range p.Tree.List(dir) {
@@ -126,28 +100,55 @@ func cargoTargetList(noun, folder string, declared func(*cargoFile) []cargoTarge
 				p.add(stem)
 			}
 		}
-		if folder == "src/bin" && p.firstFile(tree.Parent(p.Path), "src/main.rs") != "" {
-			p.add(file.Package.Name)
+		if table == "bin" && p.firstFile(tree.Parent(p.Path), "src/main.rs") != "" {
+			p.add(p.Name)
 		}
 	})}
 }
 
-var cargoDependents = cargoFormat(func(p *Parser, file *cargoFile) { p.add(slices.Collect(maps.Keys(file.dependencies()))...) })
+var cargoDependents = dependenciesIn("Cargo.toml")
 
 // cargoLock lists the packages that come from outside the workspace, however indirectly.
 var cargoLock = &Format{Names: []string{"Cargo.lock"}, Parse: func(p *Parser) {
-	var lock struct {
-		Package []struct{ Name, Source string }
-	}
-	p.decodeTOML(&lock)
-	for _, locked := range lock.Package {
-		if locked.Source != "" {
-			p.add(locked.Name)
+	for _, locked := range p.decode(p.Path).get("package").items() {
+		if locked.get("source").text() != "" {
+			p.add(locked.get("name").text())
 		}
 	}
 }}
 
-// isCargoDependency knows that `-p` also takes any dependency.
-func isCargoDependency(m *Manifests, _, name string) bool {
-	return m.findAnywhere(cargoDependents, name).Reach == Here || m.findAnywhere(cargoLock, name).Reach == Here
+// RustEdition is the name of the toolchain entry that holds a crate's edition.
+const RustEdition = "edition"
+
+func declareCargo(l *list, root node) {
+	for _, own := range []node{root.get("package"), root.get("workspace", "package")} {
+		l.add(Own, own.get("name").text(), own.get("version").text())
+		if least := own.get("rust-version").text(); least != "" {
+			l.add(Toolchain, "rust", ">="+least)
+		}
+		if edition := own.get("edition").text(); edition != "" {
+			l.add(Toolchain, RustEdition, edition)
+		}
+	}
+	holders := []node{root, root.get("workspace")}
+	for _, target := range root.get("target").members() {
+		holders = append(holders, target)
+	}
+	for _, holder := range holders {
+		for _, table := range []node{holder.get("dependencies"), holder.get("dev-dependencies"), holder.get("build-dependencies")} {
+			for name, wanted := range table.members() {
+				l.add(Dependency, name, wanted.version())
+				l.add(Dependency, wanted.get("package").text(), wanted.version())
+			}
+		}
+	}
+}
+
+func readRustToolchain(l *list, text string) error {
+	if !strings.Contains(text, "[") {
+		return pinReader("rust")(l, text)
+	}
+	root, err := decode("rust-toolchain.toml", text)
+	l.add(Toolchain, "rust", root.get("toolchain", "channel").text())
+	return err
 }

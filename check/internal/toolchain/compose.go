@@ -1,12 +1,8 @@
 package toolchain
 
 import (
-	"maps"
 	"path"
-	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/claudevet/claudevet/check/internal/shell"
 	"github.com/claudevet/claudevet/check/internal/vocab"
@@ -25,7 +21,7 @@ var _ = register(&Tool{Name: "docker", Tasks: composeServices, Flags: composeFla
 
 // A service counts in whichever file it is, since variables and flags combine the files in many ways.
 var composeServices = &List{
-	Family: "compose", Noun: "service", Shared: true,
+	Family: "compose", Noun: "service", Kin: filesWith("#", ".yml", ".yaml"), Shared: true,
 	Format: &Format{Names: []string{"compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"}, Match: isComposeFile, Parse: func(p *Parser) { parseCompose(p, p.Path) }},
 }
 
@@ -35,17 +31,12 @@ func isComposeFile(file string) bool {
 }
 
 func parseCompose(p *Parser, file string) {
-	var content struct {
-		Services map[string]yaml.Node
-		Include  []any
+	root := p.decode(file)
+	for name := range root.get("services").members() {
+		p.add(name)
 	}
-	p.decodeYAML(file, &content)
-	p.add(slices.Collect(maps.Keys(content.Services))...)
-	for _, include := range content.Include {
-		if options, isLong := include.(map[string]any); isLong {
-			include = options["path"]
-		}
-		for _, name := range stringsIn(include) {
+	for _, include := range root.get("include").items() {
+		for _, name := range append(include.texts(), include.get("path").texts()...) {
 			parseCompose(p, path.Join(path.Dir(file), name))
 		}
 	}

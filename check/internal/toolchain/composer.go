@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
@@ -42,18 +41,18 @@ var _ = register(&Tool{
 })
 
 func parseComposer(p *Parser) {
-	// PHP writes an empty table as a list.
-	var file struct {
-		Scripts any
-		Aliases any `json:"scripts-aliases"`
+	root := p.decode(p.Path)
+	p.addKeys(root.get("scripts"))
+	for _, aliases := range root.get("scripts-aliases").members() {
+		p.add(aliases.texts()...)
 	}
-	p.decodeJSON(&file)
-	scripts, _ := file.Scripts.(map[string]any)
-	for name, body := range scripts {
-		p.Tasks[name] = fmt.Sprint(body)
-	}
-	aliases, _ := file.Aliases.(map[string]any)
-	for _, names := range aliases {
-		p.add(stringsIn(names)...)
+}
+
+func readComposer(l *list, root node) {
+	l.add(Own, root.get("name").text(), root.get("version").text())
+	for _, table := range []node{root.get("require"), root.get("require-dev")} {
+		for name, wanted := range table.members() {
+			l.add(roleOfTool(name), name, wanted.text())
+		}
 	}
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
+// This file reads what a manifest declares: the package itself, its dependencies and its toolchain.
+// Each reader is a function of a file's text alone, so it reads an old version as it reads today's.
+
 // Role is what a manifest declares something to be.
 type Role uint8
 
@@ -50,23 +53,32 @@ func (l *list) add(role Role, name, version string) {
 
 type reader func(l *list, text string) error
 
+// structured makes the reader of a JSON, TOML or YAML file.
+func structured(file string, read func(*list, node)) reader {
+	return func(l *list, text string) error {
+		root, err := decode(file, text)
+		read(l, root)
+		return err
+	}
+}
+
 func readerOf(file string) reader {
 	name := path.Base(file)
 	switch name {
 	case "package.json":
-		return readPackageJSON
+		return structured(name, readPackageJSON)
 	case "pnpm-workspace.yaml":
-		return readPnpmWorkspace
+		return structured(name, readPnpmWorkspace)
 	case "deno.json", "deno.jsonc":
-		return readDeno
+		return structured(name, readDeno)
 	case "pyproject.toml":
-		return readPyproject
+		return structured(name, readPyproject)
 	case "Pipfile":
-		return readPipfile
+		return structured(name, readPipfile)
 	case "setup.py", "setup.cfg":
 		return readSetuptools
 	case "Cargo.toml":
-		return declareCargo
+		return structured(name, declareCargo)
 	case "rust-toolchain", "rust-toolchain.toml":
 		return readRustToolchain
 	case "go.mod":
@@ -82,21 +94,21 @@ func readerOf(file string) reader {
 	case "pom.xml":
 		return readPom
 	case "composer.json":
-		return readComposer
+		return structured(name, readComposer)
 	case "mix.exs":
 		return readMix
 	case "pubspec.yaml":
-		return readPubspec
+		return structured(name, readPubspec)
 	case "Directory.Packages.props", "Directory.Build.props":
 		return msbuildReader("")
 	case "global.json":
-		return readGlobalJSON
+		return structured(name, readGlobalJSON)
 	case "Package.swift":
 		return readSwiftPackage
 	case ".tool-versions":
 		return readToolVersions
 	case "mise.toml", ".mise.toml":
-		return readMise
+		return structured(name, readMise)
 	case ".nvmrc":
 		return pinReader("node")
 	case ".node-version", ".python-version", ".ruby-version", ".java-version", ".go-version", ".bun-version", ".swift-version", ".terraform-version":
@@ -104,11 +116,11 @@ func readerOf(file string) reader {
 	case "VERSION", "version.txt":
 		return readVersionFile
 	case ".pre-commit-config.yaml":
-		return readPreCommit
+		return structured(name, readPreCommit)
 	case "compose.yml", "compose.yaml", "docker-compose.yml", "docker-compose.yaml":
-		return declareCompose
+		return structured(name, declareCompose)
 	case ".mcp.json":
-		return readServers
+		return structured(name, readServers)
 	}
 	return readerByPattern(file, name)
 }
@@ -125,11 +137,11 @@ func readerByPattern(file, name string) reader {
 		return msbuildReader(strings.TrimSuffix(name, extension))
 	case ".toml":
 		if strings.HasSuffix(name, ".versions.toml") {
-			return readVersionCatalog
+			return structured(name, readVersionCatalog)
 		}
 	case ".json":
 		if strings.HasSuffix(file, ".claude-plugin/plugin.json") {
-			return readPlugin
+			return structured(name, readPlugin)
 		}
 	}
 	return nil

@@ -1,28 +1,17 @@
 package toolchain
 
-import "fmt"
-
 var _ = register(&Tool{
 	Name: "deno",
 	Tasks: &List{
 		Family: "deno", Noun: "task",
 		// Deno runs the scripts of package.json as tasks too.
 		Format: &Format{Names: []string{"deno.json", "deno.jsonc", "package.json"}, ListsDependencies: true, Parse: func(p *Parser) {
-			var file struct {
-				Name           string
-				Tasks, Scripts map[string]any
-			}
-			p.decodeJSON(&file)
-			p.Name = file.Name
-			for _, tasks := range []map[string]any{file.Scripts, file.Tasks} {
-				for name, body := range tasks {
-					p.Tasks[name] = fmt.Sprint(body)
-				}
-			}
+			root := p.decode(p.Path)
+			p.Name = root.get("name").text()
+			p.addKeys(root.get("scripts"), root.get("tasks"))
 		}},
 	},
-	// --cwd says where the task runs, not where it is defined.
-	Flags: Flags{Plain: " -q --quiet --no-prefix --unstable --frozen --no-lock ", Valued: " --cwd ", Workspace: " -f --filter ", AnyWorkspace: " -r --recursive "},
+	Flags: Flags{Plain: " -q --quiet --no-prefix --unstable --frozen --no-lock ", Folder: " --cwd ", Workspace: " -f --filter ", AnyWorkspace: " -r --recursive "},
 	Read: func(l *Line) {
 		if len(l.Args) == 0 || l.Args[0].Text != "task" {
 			l.readInterpreter(l.Tool.Name)
@@ -34,3 +23,14 @@ var _ = register(&Tool{
 		l.files(rest, Given)
 	},
 })
+
+var denoSpecifier = newPattern(`^(?:npm|jsr):/?(@?[^@]+)(?:@([^/]+))?`)
+
+func readDeno(l *list, root node) {
+	l.add(Own, root.get("name").text(), root.get("version").text())
+	for _, specifier := range root.get("imports").members() {
+		for _, match := range denoSpecifier.all(specifier.text()) {
+			l.add(Dependency, match[1], match[2])
+		}
+	}
+}

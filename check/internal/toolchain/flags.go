@@ -8,7 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// Flags are a tool's flags, by what they mean for the task. Any other flag leaves the command unchecked.
+// Flags are a tool's flags, by what they mean for the task. Any other flag leaves the command unchecked, unless its list is Partial.
 // So those are left out on purpose with which the tool reads another manifest, runs no task, or does not mind a missing one.
 type Flags struct {
 	// Plain flags take no value, unless it is joined with "=".
@@ -120,7 +120,9 @@ func (l *Line) itemsOf(flags vocab.Words) []shell.Word {
 func (l *Line) operands(args []shell.Word) []shell.Word {
 	var operands []shell.Word
 	for args = l.flags(before(args, "--")); len(args) > 0; args = l.flags(args[1:]) {
-		if !strings.Contains(args[0].Text, "=") {
+		if strings.Contains(args[0].Text, "=") {
+			l.Altered = true
+		} else {
 			operands = append(operands, args[0])
 		}
 	}

@@ -10,21 +10,6 @@ import (
 
 var _ = register(&Tool{Name: "go", Read: readGo})
 
-// GoMod is the manifest of a Go module. It defines no tasks.
-var GoMod = &Format{Names: []string{"go.mod"}, ListsDependencies: true, Parse: func(p *Parser) {
-	file, err := modfile.ParseLax(p.Path, []byte(p.text(p.Path)), nil)
-	if err != nil {
-		p.Open = true
-		return
-	}
-	if file.Module != nil {
-		p.Name = file.Module.Mod.Path
-	}
-	if file.Go != nil {
-		p.Dependencies["go"] = file.Go.Version
-	}
-}}
-
 const goTakesPackages vocab.Words = " run test build vet install generate "
 
 func readGo(l *Line) {
@@ -40,4 +25,34 @@ func readGo(l *Line) {
 			l.file(arg, Run)
 		}
 	}
+}
+
+func readGoMod(l *list, text string) error {
+	// Only the strict parser reads the toolchain and the tools, and only the lax one a directive that is newer than it.
+	file, err := modfile.Parse("go.mod", []byte(text), nil)
+	if err != nil {
+		if file, err = modfile.ParseLax("go.mod", []byte(text), nil); err != nil {
+			return err
+		}
+	}
+	if file.Module != nil {
+		l.add(Own, file.Module.Mod.Path, "")
+	}
+	if file.Go != nil {
+		l.add(Toolchain, "go", ">="+file.Go.Version)
+	}
+	if file.Toolchain != nil {
+		l.add(Toolchain, "go", strings.TrimPrefix(file.Toolchain.Name, "go"))
+	}
+	for _, required := range file.Require {
+		role := Dependency
+		if required.Indirect {
+			role = Pinned
+		}
+		l.add(role, required.Mod.Path, required.Mod.Version)
+	}
+	for _, tool := range file.Tool {
+		l.add(Dependency, tool.Path, "")
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -16,23 +17,9 @@ var _ = register(&Tool{
 		Implies: func(_ *Manifests, _, name string) bool {
 			return gradleOwnTasks.Has(name) || gradleVariantTask().MatchString(name)
 		},
-		Format: &Format{Names: []string{"build.gradle"}, Match: isGradleLogic, ListsDependencies: true, Parse: func(p *Parser) {
-			text := p.text(p.Path)
-			for line := range strings.Lines(text) {
-				if strings.Contains(line, "task") {
-					p.addMatches(gradleTask, line)
-				}
-			}
-			p.addPluginTasks(gradlePlugins, text)
-		}},
+		Format: &Format{Names: []string{"build.gradle"}, Match: isGradleLogic, ListsDependencies: true},
 	},
-	Flags: Flags{
-		Plain: " -q --quiet -w --warn -i --info -d --debug -s --stacktrace -S --full-stacktrace --scan --no-scan --daemon --no-daemon --parallel --no-parallel" +
-			" --offline --continue -t --continuous -m --dry-run --rerun --rerun-tasks --refresh-dependencies -U --build-cache --no-build-cache" +
-			" --configuration-cache --no-configuration-cache --profile --fail-fast ",
-		Valued: " -P --project-prop -D --system-prop -x --exclude-task --tests --args --console --warning-mode --max-workers --configuration ",
-		Folder: " -p --project-dir ",
-	},
+	Flags: Flags{Valued: " -P -D -x --exclude-task --tests --args --console --warning-mode --configuration ", Folder: " -p --project-dir "},
 	Read: func(l *Line) {
 		l.files(l.Args, Given)
 		for _, operand := range l.operands(l.Args) {
@@ -52,19 +39,6 @@ const gradleOwnTasks vocab.Words = " build test check clean assemble run jar jav
 // gradleVariantTask matches what the Android and Kotlin plugins make for each variant or platform.
 var gradleVariantTask = lazy.Regexp(`^(?:assemble|install|bundle|connected|lint|test)\w*(?:Debug|Release)|^compile[A-Z]|^(?:jvm|js|ios\w+|desktop|all)Tests?$`)
 
-// gradleTask finds `tasks.register<T>("a")`, `task a`, `task("a")` and `val a by tasks.registering`.
-var gradleTask = lazy.Regexp(`(?m)(?:\btasks\.(?:register|create)(?:<[^>\n]*>)?|\btask)\s*\(?\s*["']([\w-]+)["']|^\s*task\s+(\w+)|\bval\s+(\w+)\s+by\s+tasks\.(?:registering|creating)`)
-
-// gradlePlugins holds the tasks of plugins that instructions often run, by a part of the plugin's id.
-var gradlePlugins = map[string]string{
-	"detekt": "detekt detektMain detektTest detektBaseline", "spotless": "spotlessCheck spotlessApply", "gradle.ktlint": "ktlintCheck ktlintFormat",
-	"kotlinter": "lintKotlin formatKotlin", "ktfmt.gradle": "ktfmtCheck ktfmtFormat", "checkstyle": "checkstyleMain checkstyleTest", "spotbugs": "spotbugsMain spotbugsTest",
-	"jacoco": "jacocoTestReport jacocoTestCoverageVerification", "kover": "koverHtmlReport koverXmlReport koverVerify", "dokka": "dokkaHtml dokkaGenerate",
-	"springframework.boot": "bootRun bootJar bootBuildImage", "io.quarkus": "quarkusDev quarkusBuild", "shadow": "shadowJar", "tools.jib": "jib jibDockerBuild",
-	"flyway": "flywayMigrate flywayClean flywayInfo", "ben-manes": "dependencyUpdates", "binary-compatibility-validator": "apiCheck apiDump",
-	"roborazzi": "recordRoborazziDebug verifyRoborazziDebug", "paparazzi": "recordPaparazziDebug verifyPaparazziDebug",
-}
-
 // isGradleLogic is true of build scripts, the catalog that names their plugins, and a build's own plugins.
 func isGradleLogic(file string) bool {
 	switch path.Ext(file) {
@@ -78,21 +52,99 @@ func isGradleLogic(file string) bool {
 	return false
 }
 
-var (
-	gradleInclude = lazy.Regexp(`\binclude\s*\(?(?:\s*["'][^"'\n]+["']\s*,?)+`)
-	gradlePath    = lazy.Regexp(`["']:?([\w:.-]+)["']`)
+var gradleProjects = &List{
+	Family: "gradle project", Noun: "project", Partial: true, Shared: true,
+	Format: &Format{Names: []string{"settings.gradle", "settings.gradle.kts"}, ListsDependencies: true},
+	// Settings may include folders by code.
+	Implies: func(m *Manifests, dir, name string) bool {
+		return m.hasFile(tree.Join(dir, strings.ReplaceAll(name, ":", "/"), "build.gradle"), "", ".kts")
+	},
+}
 
-	gradleProjects = &List{
-		Family: "gradle project", Noun: "project", OfProjects: true, Partial: true, Shared: true,
-		// Settings may include folders by code.
-		Implies: func(m *Manifests, dir, name string) bool {
-			return m.hasFile(tree.Join(dir, strings.ReplaceAll(name, ":", "/"), "build.gradle"), "", ".kts") && !m.Mentions(gradleSettings, "include")
-		},
-		Format: gradleSettings,
-	}
-	gradleSettings = &Format{Names: []string{"settings.gradle", "settings.gradle.kts"}, ListsDependencies: true, Parse: func(p *Parser) {
-		for _, include := range gradleInclude().FindAllString(p.text(p.Path), -1) {
-			p.addMatches(gradlePath, include)
-		}
-	}}
+var (
+	coordinates   = newPattern(`["']([\w.-]+:[A-Za-z][\w.-]*)(?::([^"':@\s]+))?[^"'\s]*["']`)
+	gradlePlugin  = newPattern(`\b(id|kotlin)[ (]+["']([\w.-]+)["']\)?(?:\s*\.?version[ (]+["']([^"']+)["'])?`)
+	gradleBlock   = newPattern(`(?m)^([a-z]\w+) \{`)
+	gradleJava    = newPattern(`(?:JavaLanguageVersion\.of\(|jvmToolchain\(|JavaVersion\.VERSION_|sourceCompatibility\s*=\s*["']?)(?:1[._])?(\d+)`)
+	androidLevel  = newPattern(`\b((?:min|target|compile)Sdk)(?:Version)?[ =(]+(\d+)`)
+	gradleVersion = newPattern(`(?m)^(?:version|\s*versionName)\s*=?\s*["'](\d[^"']*)["']`)
+	wrapperURL    = newPattern(`(?m)^distributionUrl\s*=.*gradle-(\d[\d.]*)-`)
+	ownProperty   = newPattern(`(?m)^(?:version|VERSION_NAME)\s*=\s*(\d\S*)`)
 )
+
+func readGradle(l *list, text string) error {
+	text = withoutComments(text, "//")
+	l.add(Own, "", gradleVersion.first(linesWith(text, "version")))
+	for _, library := range coordinates.all(linesWith(text, ":")) {
+		l.add(Dependency, library[1], library[2])
+	}
+	for _, plugin := range gradlePlugin.all(text) {
+		if plugin[1] == "kotlin" {
+			plugin[2] = kotlinPlugins + plugin[2]
+		}
+		l.addPlugin(plugin[2], plugin[3])
+	}
+	// A plugin's block of settings has the name that people know it by.
+	for _, block := range gradleBlock.all(linesWith(text, " {")) {
+		if !builtInBlocks.Has(block[1]) {
+			l.add(Dependency, block[1], "")
+		}
+	}
+	for _, java := range gradleJava.all(linesWith(text, "Java", "jvmToolchain", "sourceCompatibility")) {
+		l.add(Toolchain, "java", java[1])
+	}
+	for _, level := range androidLevel.all(linesWith(text, "Sdk")) {
+		l.add(Toolchain, level[1], level[2])
+	}
+	return nil
+}
+
+const (
+	kotlinPlugins             = "org.jetbrains.kotlin."
+	builtInBlocks vocab.Words = " plugins dependencies repositories buildscript allprojects subprojects tasks configurations ext java kotlin android application publishing signing" +
+		" sourceSets test jar javadoc wrapper afterEvaluate androidComponents pluginManagement dependencyManagement dependencyResolutionManagement buildCache gradlePlugin "
+)
+
+func (l *list) addPlugin(id, version string) {
+	l.add(Dependency, id, version)
+	switch {
+	case version == "":
+	case strings.HasPrefix(id, kotlinPlugins):
+		l.add(Toolchain, "kotlin", version)
+	case id == "com.android.application" || id == "com.android.library":
+		l.add(Toolchain, "agp", version)
+	}
+}
+
+func readGradleProperties(l *list, text string) error {
+	l.add(Own, "", ownProperty.first(text))
+	if version := wrapperURL.first(text); version != "" {
+		l.add(Toolchain, "gradle", version)
+	}
+	return nil
+}
+
+func readVersionCatalog(l *list, root node) {
+	versions := root.get("versions")
+	versionOf := func(n node) string {
+		return cmp.Or(n.get("version").text(), versions.get(n.get("version", "ref").text()).text())
+	}
+	// A version's key is what the team calls the library, as "room" for androidx.room:room-runtime.
+	for name, version := range versions.members() {
+		l.add(Dependency, strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(name, "Version"), "version"), "-_"), version.text())
+	}
+	for _, library := range root.get("libraries").members() {
+		switch parts := strings.Split(cmp.Or(library.text(), library.get("module").text()), ":"); {
+		case len(parts) > 2:
+			l.add(Dependency, parts[0]+":"+parts[1], parts[2])
+		case len(parts) == 2:
+			l.add(Dependency, parts[0]+":"+parts[1], versionOf(library))
+		case library.get("name").text() != "":
+			l.add(Dependency, library.get("group").text()+":"+library.get("name").text(), versionOf(library))
+		}
+	}
+	for _, plugin := range root.get("plugins").members() {
+		id, version, _ := strings.Cut(cmp.Or(plugin.text(), plugin.get("id").text()), ":")
+		l.addPlugin(id, cmp.Or(version, versionOf(plugin)))
+	}
+}

@@ -12,8 +12,8 @@ import (
 var _ = register(&Tool{
 	Name: "just",
 	Tasks: &List{
-		Family: "just", Noun: "recipe", Proven: true,
-		Format: &Format{Names: []string{"justfile", ".justfile"}, Parse: func(p *Parser) { parseJustfile(p, p.Path, "") }},
+		Family: "just", Noun: "recipe", Kin: filesWith(justInactive, "justfile", ".just"), Proven: true,
+		Format: &Format{Names: []string{"justfile", ".justfile"}, Inactive: justInactive, Parse: func(p *Parser) { parseJustfile(p, p.Path, "") }},
 	},
 	Flags: Flags{
 		Plain:  " --clear-shell-args -n --dry-run --explain --highlight --no-deps --no-dotenv --no-highlight --one -q --quiet --timestamp --unstable -v --verbose --yes ",
@@ -21,6 +21,8 @@ var _ = register(&Tool{
 	},
 	Read: readJust,
 })
+
+const justInactive = " \t#"
 
 func readJust(l *Line) {
 	recipe, rest := l.command(l.Args)
@@ -39,8 +41,8 @@ func readJust(l *Line) {
 }
 
 var (
-	justImport = lazy.Regexp(`^import\??\s+(.*)`)
-	justModule = lazy.Regexp(`^mod\??\s+([\w-]+)\s*(?:['"](.*)['"])?\s*(?:#.*)?$`)
+	justImport = lazy.Regexp(`^import\??\s*(x?['"].*)`)
+	justModule = lazy.Regexp(`^mod\??\s+([\w-]+)\s*(x?['"].*)?(?:#.*)?$`)
 	justAlias  = lazy.Regexp(`^alias\s+([\w-]+)\s*:=`)
 	justRecipe = lazy.Regexp(`^(?:\[.*\]\s*)?@?([A-Za-z_][\w-]*)(?:[^:]*:(?:[^=]|$)|.*\\$)`)
 )
@@ -48,18 +50,23 @@ var (
 // parseJustfile lists a file's recipes under the prefix of their module.
 func parseJustfile(p *Parser, file, prefix string) {
 	for line := range strings.Lines(p.textAgain(file)) {
-		if line = strings.TrimRight(line, " \t\r\n"); line == "" || strings.ContainsAny(line[:1], " \t#") {
+		if line = strings.TrimRight(line, " \t\r\n"); line == "" || strings.ContainsAny(line[:1], justInactive) {
 			continue
 		}
 		if match := justModule().FindStringSubmatch(line); match != nil {
-			parseJustModule(p, tree.Parent(file), prefix, match[1], match[2])
+			parseJustModule(p, tree.Parent(file), prefix, match[1], justPath(match[2]))
+		} else if match := justImport().FindStringSubmatch(line); match != nil {
+			parseJustfile(p, tree.Join(tree.Parent(file), justPath(match[1])), prefix)
 		} else if match := slices.Concat(justAlias().FindStringSubmatch(line), justRecipe().FindStringSubmatch(line)); match != nil {
 			p.add(prefix + match[1])
-		} else if match := justImport().FindStringSubmatch(line); match != nil {
-			name, _, _ := strings.Cut(match[1], " #")
-			parseJustfile(p, tree.Join(tree.Parent(file), strings.Trim(name, `'" `)), prefix)
 		}
 	}
+}
+
+// justPath unquotes a path. One that just expands keeps its mark, and so leads to no file.
+func justPath(quoted string) string {
+	quoted, _, _ = strings.Cut(quoted, " #")
+	return strings.Trim(quoted, `'" `)
 }
 
 func parseJustModule(p *Parser, dir, outer, name, source string) {
@@ -70,7 +77,6 @@ func parseJustModule(p *Parser, dir, outer, name, source string) {
 	p.add(outer + name)
 	prefix := outer + name + "::"
 	if file := p.firstFile(dir, places...); file != "" {
-		p.Modules = append(p.Modules, prefix)
 		parseJustfile(p, file, prefix)
 	} else {
 		p.Patterns = append(p.Patterns, prefix+"%")

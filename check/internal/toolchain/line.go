@@ -67,6 +67,8 @@ type Task struct {
 
 	// UnknownFlag is a flag that may change what the command runs.
 	UnknownFlag string
+	// Altered is set where a variable or a wrapper's flag was given, which may do the same.
+	Altered bool
 	// MayBeProgram is set where the tool also runs an installed program, or a command of its own, of that name.
 	MayBeProgram bool
 	// MayBeArgument is set where the word is a name only if a manifest has listed it.
@@ -94,17 +96,19 @@ type Line struct {
 
 // Read adds what one call uses.
 func (u *Uses) Read(call shell.Call, mayBeSentence bool) {
-	line := Line{Task: Task{Dir: call.Dir}, MayBeSentence: mayBeSentence, uses: u}
+	line := Line{Task: Task{Dir: call.Dir, Altered: call.Altered}, MayBeSentence: mayBeSentence, uses: u}
 	line.run(call.Args)
 }
 
 // run reads a call that starts with its program.
 func (l *Line) run(args []shell.Word) {
+	altered := l.Altered || shell.Alters(args)
 	if args = shell.Unwrap(args); len(args) == 0 {
 		return
 	}
 	program, tool := args[0], tools[args[0].Text]
-	inner := &Line{Task: Task{Tool: tool, Start: program.Start, Dir: l.Dir, UnknownFlag: l.UnknownFlag}, Args: args[1:], MayBeSentence: l.MayBeSentence, uses: l.uses}
+	task := Task{Tool: tool, Start: program.Start, Dir: l.Dir, UnknownFlag: l.UnknownFlag, Altered: altered}
+	inner := &Line{Task: task, Args: args[1:], MayBeSentence: l.MayBeSentence, uses: l.uses}
 	if tool == nil {
 		inner.readProgram(program)
 		return
@@ -153,7 +157,7 @@ func (l *Line) taskFor(name shell.Word) (Task, bool) {
 // unfiltered returns the line without its filters, to record the packages that they name.
 func (l *Line) unfiltered() *Line {
 	plain := *l
-	plain.Task = Task{Tool: l.Tool, Start: l.Start, Dir: l.Dir, UnknownFlag: l.UnknownFlag, MayBeArgument: l.OrNearest}
+	plain.Task = Task{Tool: l.Tool, Start: l.Start, Dir: l.Dir, UnknownFlag: l.UnknownFlag, Altered: l.Altered, MayBeArgument: l.OrNearest}
 	return &plain
 }
 

@@ -132,10 +132,37 @@ func (m *Manifests) InFolder(format *Format, name string) *Manifest {
 	return found[0]
 }
 
-// Mentions reports whether a word stands in any manifest of a format.
-func (m *Manifests) Mentions(format *Format, word string) bool {
-	return m.mentioned.Get(manifestKey{format: format, text: word}, func() bool {
-		return slices.ContainsFunc(m.All(format), func(manifest *Manifest) bool { return manifest.Mentions(word) })
+// Lists reports whether any manifest of a format lists a name.
+func (m *Manifests) Lists(format *Format, name string) bool {
+	return len(m.index(format).byTask()[name]) > 0
+}
+
+// Holder returns one of the tool's files in which a missing task's name occurs, or "".
+func (m *Manifests) Holder(task *Task) string {
+	// A namespace is written apart from the names in it.
+	list, word := task.List, task.Key[strings.LastIndexByte(task.Key, ':')+1:]
+	if !list.Exact {
+		return cmp.Or(m.holder(list.Format, word), m.holder(list.Kin, word))
+	}
+	picksManifest := task.Workspace != "" || task.DirByFlag
+	if others := m.index(list.Format).byTask()[task.Key]; len(others) > 0 && !picksManifest {
+		return others[0].Path
+	}
+	return m.holder(list.Kin, word)
+}
+
+// holder returns the first file of a format in which a word stands, or "".
+func (m *Manifests) holder(format *Format, word string) string {
+	if format == nil {
+		return ""
+	}
+	return m.holders.Get(manifestKey{format: format, text: word}, func() string {
+		for _, file := range m.index(format).paths {
+			if m.Read(format, file).Mentions(word) {
+				return file
+			}
+		}
+		return ""
 	})
 }
 

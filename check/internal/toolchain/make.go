@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -13,8 +14,10 @@ import (
 var _ = register(&Tool{
 	Name: "make",
 	Tasks: &List{
-		Family: "make", Noun: "target", Proven: true, OwnFolder: true, Implies: makeNeedsNoRule,
-		Format: &Format{Names: []string{"Makefile", "GNUmakefile"}, Parse: func(p *Parser) { (&makefile{p, map[string][]string{}}).parse(p.Path) }},
+		Family: "make", Noun: "target", Kin: filesWith(makeInactive, "makefile", ".mk", ".mak", "cmakelists"), Proven: true, OwnFolder: true, Implies: makeNeedsNoRule,
+		Format: &Format{Names: []string{"Makefile", "GNUmakefile"}, Inactive: makeInactive, Parse: func(p *Parser) {
+			(&makefile{Parser: p, variables: map[string][]string{}}).parse(p.Path)
+		}},
 	},
 	Flags: Flags{
 		Plain: " -b -m -B --always-make -d --debug -e --environment-overrides -i --ignore-errors -k --keep-going -L --check-symlink-times" +
@@ -44,6 +47,8 @@ type makefile struct {
 	*Parser
 	// variables holds every value that a variable is given, since any branch may be the one taken.
 	variables map[string][]string
+	// inRule is set where a line that starts with a tab is part of a recipe.
+	inRule bool
 }
 
 var (
@@ -52,17 +57,20 @@ var (
 )
 
 const (
-	makeDirectives vocab.Words = " ifeq ifneq ifdef ifndef else endif export unexport undefine vpath "
-	// makeMessages are the functions that can stand alone on a line without making a rule.
-	makeMessages vocab.Words = " $(info $(warning $(error $(shell $(if "
+	makeInactive = "\t#"
+	// makeHarmless start the lines that define no target, whatever follows.
+	makeHarmless vocab.Words = " ifeq ifneq ifdef ifndef else endif export unexport undefine $(info $(warning $(error "
+	// With one of makeUnread, make finds rules or sources where this reader does not look.
+	makeUnread vocab.Words = " vpath VPATH MAKEFILES .DEFAULT .SUFFIXES .RECIPEPREFIX "
 )
 
+// parse reads assignments, includes and rules. Any other line leaves the manifest open.
 func (m *makefile) parse(file string) {
 	inDefine := false
 	for line := range strings.Lines(strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(m.text(file))) {
 		line, _, _ = strings.Cut(line, "#")
 		fields := strings.Fields(line)
-		if len(fields) == 0 || line[0] == '\t' {
+		if len(fields) == 0 || line[0] == '\t' && m.inRule {
 			continue
 		}
 		switch first := fields[0]; {
@@ -72,12 +80,21 @@ func (m *makefile) parse(file string) {
 			for name := range strings.FieldsSeq(m.expand(strings.Join(fields[1:], " "))) {
 				m.include(name)
 			}
-		case strings.Contains(line, "$(eval") || strings.HasPrefix(line, ".DEFAULT:") || strings.HasPrefix(line, ".RECIPEPREFIX"):
-			m.Open = true
 		default:
+			m.Open = m.Open || usesUnreadFeature(line)
 			m.statement(strings.TrimSpace(line), first)
 		}
 	}
+}
+
+func usesUnreadFeature(line string) bool {
+	// These functions count anywhere, since a target may have the same name.
+	if strings.Contains(line, "(eval") || strings.Contains(line, "{eval") || strings.Contains(line, "(guile") {
+		return true
+	}
+	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n:=+?", r) })
+	onlyClearsSuffixes := len(words) == 1 && words[0] == ".SUFFIXES"
+	return !onlyClearsSuffixes && slices.ContainsFunc(words, makeUnread.Has)
 }
 
 func (m *makefile) statement(line, first string) {
@@ -86,15 +103,16 @@ func (m *makefile) statement(line, first string) {
 		if match[2] == "!=" {
 			value = "$(shell)"
 		}
-		m.variables[name] = append(m.variables[name], value)
+		m.variables[name], m.inRule = append(m.variables[name], value), false
 		return
 	}
-	if makeDirectives.Has(first) || makeMessages.Has(first) {
+	if makeHarmless.Has(first) {
 		return
 	}
 	targets, needs, isRule := strings.Cut(m.expand(line), ":")
-	// A call that stands alone may expand to a rule.
-	m.Open = m.Open || !isRule && line[0] == '$'
+	m.inRule = isRule
+	// An escape or a wildcard in a target is not followed.
+	m.Open = m.Open || !isRule || strings.ContainsAny(targets, `\*?[`)
 	if !isRule {
 		return
 	}

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,7 +20,18 @@ type Format struct {
 	Match func(file string) bool
 	// ListsDependencies is set where the file changes mostly for other reasons than its tasks.
 	ListsDependencies bool
-	Parse             func(*Parser)
+	// Inactive holds the characters that start a comment or a line of a task's body, neither of which can define a name.
+	Inactive string
+	// Parse is nil for files that are only searched: any word in them counts as a name.
+	Parse func(*Parser)
+}
+
+// filesWith makes the format of the files whose path, in lower case, holds one of some marks.
+func filesWith(inactive string, marks ...string) *Format {
+	return &Format{Inactive: inactive, Match: func(file string) bool {
+		file = strings.ToLower(file)
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(file, mark) })
+	}}
 }
 
 // Manifest is what one file lets a tool run.
@@ -31,20 +43,21 @@ type Manifest struct {
 	Tasks map[string]string
 	// Patterns are task names with one "%" that stands for anything.
 	Patterns []string
-	// Modules are the prefixes of the tasks that were read from other files.
-	Modules []string
 	// Inert are names that the tool accepts, but that do nothing.
 	Inert map[string]bool
 	// Open is set where there may be more tasks than can be read.
 	Open bool
 	// Flaw is why the manifest is open, if a file of it could not be read or decoded.
 	Flaw error
+	// Damaged is the file that could not be decoded, if that is the flaw.
+	Damaged string
 	// Dependencies holds the version that each package or toolchain is wanted in.
 	Dependencies map[string]string
 
 	related taskIndex
-	// programs are those that the package installs, and texts the files that were read.
-	programs, texts []string
+	// texts are the files that were read, the manifest's own first. With isWords, any word in them counts as a task.
+	texts   []string
+	isWords bool
 }
 
 // Mentions reports whether a word stands anywhere in the manifest's files.
@@ -70,8 +83,28 @@ func HasWord(text, word string) bool {
 
 // Lists reports whether the manifest has a task by its very name.
 func (m *Manifest) Lists(task string) bool {
-	_, listed := m.Tasks[task]
-	return listed
+	if _, listed := m.Tasks[task]; listed || !m.isWords {
+		return listed
+	}
+	// A namespace is written apart from the names in it.
+	return !slices.ContainsFunc(strings.Split(task, ":"), func(word string) bool { return !m.Mentions(word) })
+}
+
+// dependencies returns the names of those that the manifest declares.
+func (m *Manifest) dependencies() (names []string) {
+	entries, _ := Declared(m.Path, m.texts[0]) // a damaged manifest is open already
+	for _, entry := range entries {
+		if entry.Role == Dependency {
+			names = append(names, entry.Name)
+		}
+	}
+	return names
+}
+
+// GainedDependency reports whether the manifest has a dependency that an older one lacked.
+func (m *Manifest) GainedDependency(was *Manifest) bool {
+	old := was.dependencies()
+	return slices.ContainsFunc(m.dependencies(), func(name string) bool { return !slices.Contains(old, name) })
 }
 
 // Defines reports whether the manifest has a task, by name or by a pattern.
@@ -87,9 +120,7 @@ type Manifests struct {
 	Tree    *tree.Tree
 	read    lazy.Map[manifestKey, *Manifest]
 	indexes lazy.Map[*Format, *index]
-	// These are worked out from many files.
-	mentioned lazy.Map[manifestKey, bool]
-	programs  lazy.Map[string, packagePrograms]
+	holders lazy.Map[manifestKey, string]
 }
 
 type manifestKey struct {
@@ -109,7 +140,12 @@ func (m *Manifests) ReadAs(format *Format, file, text string) *Manifest {
 
 func (m *Manifests) parse(format *Format, file string, text *string) *Manifest {
 	manifest := &Manifest{Path: file, Tasks: map[string]string{}, Dependencies: map[string]string{}, Inert: map[string]bool{}}
-	format.Parse(&Parser{Manifest: manifest, Tree: m.Tree, ownText: text, visited: map[string]bool{}})
+	p := &Parser{Manifest: manifest, Tree: m.Tree, format: format, ownText: text, visited: map[string]bool{}}
+	if format.Parse == nil {
+		p.words()
+	} else {
+		format.Parse(p)
+	}
 	return manifest
 }
 
@@ -136,7 +172,7 @@ func (m *Manifests) index(format *Format) *index {
 		x.byTask = sync.OnceValue(func() map[string][]*Manifest { return fileBy(x.all(), taskNames) })
 		x.byMember = sync.OnceValue(func() map[string][]*Manifest { return fileBy(x.all(), memberNames) })
 		x.loose = sync.OnceValue(func() []*Manifest {
-			return slices.DeleteFunc(slices.Clone(x.all()), func(m *Manifest) bool { return !m.Open && len(m.Patterns) == 0 })
+			return slices.DeleteFunc(slices.Clone(x.all()), func(m *Manifest) bool { return !m.Open && !m.isWords && len(m.Patterns) == 0 })
 		})
 		return x
 	})
@@ -193,12 +229,7 @@ func fileBy(all []*Manifest, keys func(*Manifest) []string) map[string][]*Manife
 	return filed
 }
 
-func taskNames(m *Manifest) (names []string) {
-	for name := range m.Tasks {
-		names = append(names, name)
-	}
-	return names
-}
+func taskNames(m *Manifest) []string { return slices.Collect(maps.Keys(m.Tasks)) }
 
 // memberNames are what a filter may call a package: its name, with or without its scope, or the end of its folder's path.
 func memberNames(m *Manifest) []string {

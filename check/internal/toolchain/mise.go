@@ -53,14 +53,9 @@ func parseMise(p *Parser) {
 		p.Open = p.Open || path.Ext(name) == ".toml"
 		return
 	}
-	var file struct {
-		Tasks  map[string]any
-		Config struct{ Includes []string } `toml:"task_config"`
-	}
-	p.decodeTOML(&file)
-	p.Open = p.Open || len(file.Config.Includes) > 0
-	for name, task := range file.Tasks {
-		options, _ := task.(map[string]any)
-		p.add(append(stringsIn(options["alias"]), name)...)
+	root := p.decode(p.Path)
+	p.Open = p.Open || root.get("task_config").value != nil
+	for name, task := range root.get("tasks").members() {
+		p.add(append(task.get("alias").texts(), name)...)
 	}
 }

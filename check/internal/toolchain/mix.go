@@ -33,27 +33,34 @@ const (
 	mixEctoTasks vocab.Words = " ecto.create ecto.drop ecto.migrate ecto.rollback ecto.dump ecto.load "
 )
 
-// mixPlugins holds the tasks of dependencies that instructions often run.
-var mixPlugins = map[string]string{
-	"{:credo,": "credo", "{:dialyxir,": "dialyzer", "{:sobelow,": "sobelow", "{:ex_doc,": "docs", "{:ex_check,": "check", "{:doctor,": "doctor",
-	"{:excoveralls,": "coveralls coveralls.html coveralls.json coveralls.detail", "{:gettext,": "gettext.extract gettext.merge",
-}
+var mixModule = lazy.Regexp(`\bdefmodule\s+Mix\.Tasks\.([\w.]+)`)
 
-var (
-	mixAliases = lazy.Regexp(`(?s)\bdefp? aliases\b.*?\n  end|\baliases: \[.*?\n      \]`)
-	mixAlias   = lazy.Regexp(`(?m)(?:^\s*|\[)(?:"([\w.:-]+)"|(\w+)):\s`)
-	mixModule  = lazy.Regexp(`\bdefmodule\s+Mix\.Tasks\.([\w.]+)`)
-)
-
+// parseMix adds the tasks that modules define, which are spelt otherwise there.
 func parseMix(p *Parser) {
-	text := p.text(p.Path)
-	p.addMatches(mixAlias, mixAliases().FindString(text))
-	p.addPluginTasks(mixPlugins, text)
-	for _, match := range mixModule().FindAllStringSubmatch(text, -1) {
+	for _, match := range mixModule().FindAllStringSubmatch(p.words(), -1) {
 		parts := strings.Split(match[1], ".")
 		for i, part := range parts {
 			parts[i] = strings.ToLower(strings.Join(vocab.SplitName(part), "_"))
 		}
 		p.add(strings.Join(parts, "."))
 	}
+}
+
+var (
+	mixApp        = newPattern(`\bapp:\s*:(\w+)`)
+	mixVersion    = newPattern(`(?:\bversion:|@version)\s*"(\d[^"]*)"`)
+	mixElixir     = newPattern(`\belixir:\s*"([^"]+)"`)
+	mixDependency = newPattern(`\{\s*:(\w+)\s*,\s*(?:"([~<>=\d][^"]*)"|(?:git|github|path|in_umbrella|only):)`)
+)
+
+func readMix(l *list, text string) error {
+	text = withoutComments(text, "#")
+	l.add(Own, mixApp.first(text), mixVersion.first(text))
+	if version := mixElixir.first(text); version != "" {
+		l.add(Toolchain, "elixir", version)
+	}
+	for _, dependency := range mixDependency.all(text) {
+		l.add(Dependency, dependency[1], dependency[2])
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"path"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
@@ -14,30 +15,33 @@ import (
 // node is a value of a JSON, TOML or YAML file. One of an unexpected shape is just empty, so a strange field loses no other.
 type node struct{ value any }
 
+// decode reads JSON or YAML, by the file's extension, and any other file as TOML.
+func decode(file, text string) (root node, err error) {
+	switch path.Ext(file) {
+	case ".json", ".jsonc", ".json5":
+		return decodeJSON(text)
+	case ".yml", ".yaml":
+		var document yaml.Node
+		if err = yaml.Unmarshal([]byte(text), &document); err == nil && len(document.Content) > 0 {
+			root.value = asWritten(document.Content[0])
+		}
+		return root, err
+	}
+	var table map[string]any
+	err = toml.Unmarshal([]byte(text), &table)
+	return node{table}, err
+}
+
 func decodeJSON(text string) (root node, err error) {
 	if json.Unmarshal([]byte(text), &root.value) == nil {
 		return root, nil
 	}
-	// Bun and Deno allow comments and trailing commas.
-	strict, err := hujson.Standardize([]byte(text))
+	// Bun, Deno and Turborepo allow comments and trailing commas.
+	strict, err := hujson.Standardize([]byte(text + "\n"))
 	if err == nil {
 		err = json.Unmarshal(strict, &root.value)
 	}
 	return root, err
-}
-
-func decodeTOML(text string) (node, error) {
-	var table map[string]any
-	err := toml.Unmarshal([]byte(text), &table)
-	return node{table}, err
-}
-
-func decodeYAML(text string) (node, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
-		return node{}, err
-	}
-	return node{asWritten(document.Content[0])}, nil
 }
 
 // asWritten keeps scalars as text, since the version 3.10 is not the number 3.1.
@@ -100,6 +104,16 @@ func (n node) items() []node {
 		items[i] = node{value}
 	}
 	return items
+}
+
+// texts returns a value that is one string or a list of them, as a list.
+func (n node) texts() (all []string) {
+	for _, item := range append(n.items(), n) {
+		if text := item.text(); text != "" {
+			all = append(all, text)
+		}
+	}
+	return all
 }
 
 // addTables adds tables of names and versions.

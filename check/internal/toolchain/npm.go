@@ -9,7 +9,7 @@ import (
 )
 
 var _ = register(&Tool{
-	Name: "npm", Tasks: packageScripts(hasDefaultScript),
+	Name: "npm", Tasks: packageScripts(needsNoScript),
 	// Projects of every package manager ignore package-lock.json.
 	Lockfiles: []string{"package-lock.json", "npm-shrinkwrap.json"}, LockfileOptional: true,
 	Flags: Flags{

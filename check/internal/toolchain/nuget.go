@@ -25,10 +25,8 @@ func msbuildReader(project string) reader {
 	}
 }
 
-func readGlobalJSON(l *list, text string) error {
-	root, err := decodeJSON(text)
+func readGlobalJSON(l *list, root node) {
 	if version := root.get("sdk", "version").text(); version != "" {
 		l.add(Toolchain, "dotnet", version)
 	}
-	return err
 }

@@ -2,8 +2,6 @@ package toolchain
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,75 +13,75 @@ import (
 
 // This file holds what npm, pnpm, Yarn and Bun share.
 
-// pnpm also reads the last two.
-var packageFileNames = []string{"package.json", "package.yaml", "package.json5"}
-
-type packageFile struct {
-	Name            string
-	Bin             any
-	Scripts         map[string]any
-	Dependencies    map[string]string
-	DevDependencies map[string]string `yaml:"devDependencies"`
-	Engines         map[string]string
+// packageFormat reads the manifest of a JavaScript package. pnpm also reads the last two names.
+func packageFormat(list func(*Parser, node)) *Format {
+	return &Format{Names: []string{"package.json", "package.yaml", "package.json5"}, ListsDependencies: true, Parse: func(p *Parser) {
+		root := p.decode(p.Path)
+		p.Name = root.get("name").text()
+		list(p, root)
+	}}
 }
 
-func decodePackage(p *Parser) (file packageFile) {
-	if strings.HasSuffix(p.Path, ".yaml") {
-		p.decodeYAML(p.Path, &file)
-	} else {
-		p.decodeJSON(&file)
-	}
-	p.Name = file.Name
-	return file
-}
+var packageJSON = packageFormat(func(p *Parser, root node) { p.addKeys(root.get("scripts")) })
 
-// PackageJSON is the manifest of a JavaScript package.
-var PackageJSON = &Format{Names: packageFileNames, ListsDependencies: true, Parse: func(p *Parser) {
-	file := decodePackage(p)
-	for name, body := range file.Scripts {
-		p.Tasks[name] = fmt.Sprint(body)
+// packagePrograms lists a package's own programs, and takes each dependency to bring one of its name.
+var packagePrograms = packageFormat(func(p *Parser, root node) {
+	if p.addKeys(root.get("bin")); root.get("bin").text() != "" {
+		p.add(path.Base(p.Name))
 	}
-	for _, group := range []map[string]string{file.Engines, file.DevDependencies, file.Dependencies} {
-		maps.Copy(p.Dependencies, group)
+	for _, dependency := range p.dependencies() {
+		scope, _, _ := strings.Cut(strings.TrimPrefix(dependency, "@"), "/")
+		p.add(slices.DeleteFunc([]string{scope, strings.TrimSuffix(path.Base(dependency), "-cli")}, IsScriptName)...)
 	}
-	switch bin := file.Bin.(type) {
-	case string:
-		p.programs = []string{path.Base(file.Name)}
-	case map[string]any:
-		p.programs = slices.Collect(maps.Keys(bin))
-	}
-}}
+})
 
 // workspacePackages are what a filter picks. pnpm finds one without its scope, and npm calls one that has no name by its folder.
 var workspacePackages = &List{
 	Family: "package", Noun: "package", OfProjects: true, Outcome: "runs nothing", Shared: true,
-	Format: &Format{Names: packageFileNames, ListsDependencies: true, Parse: func(p *Parser) {
-		name := cmp.Or(decodePackage(p).Name, path.Base(tree.Parent(p.Path)))
+	Format: packageFormat(func(p *Parser, _ node) {
+		name := cmp.Or(p.Name, path.Base(tree.Parent(p.Path)))
 		p.add(name, path.Base(name))
-	}},
+	}),
 }
 
 // UsualScripts are names that most projects give a script, and that no installed program has.
 const UsualScripts vocab.Words = " build dev start test lint typecheck type-check format fmt clean e2e preview coverage "
 
+// IsScriptName reports whether a name is unlike that of any program.
+func IsScriptName(name string) bool { return UsualScripts.Has(name) || strings.Contains(name, ":") }
+
+var (
+	packageSettings = &Format{Names: []string{".npmrc"}}
+	packagePlugins  = filesWith("", ".yarn/plugins/", ".pnpmfile.")
+	// Bun's lockfile, and Yarn's since version 2, name each package's programs after "bin".
+	packageLocks = &Format{Names: []string{"bun.lock", "yarn.lock"}}
+)
+
 // packageScripts makes the list of one package manager, which may run some names without a script.
 func packageScripts(implies func(m *Manifests, dir, name string) bool) *List {
 	return &List{
-		Family: "script", Noun: "script", Format: PackageJSON, Proven: true, OwnFolder: true,
-		Implies: implies, Installs: comesWithPackage, MeansTask: meansScript,
+		Family: "script", Noun: "script", Format: packageJSON, Kin: packagePlugins, Exact: true, Proven: true, OwnFolder: true,
+		Implies: implies, Programs: packagePrograms, MeansTask: meansScript,
 	}
 }
 
 func meansScript(m *Manifests, task *Task) bool {
-	if task.Tool.Builtins.Has(task.Key) && !task.AfterRun {
-		return false
+	if !task.AfterRun {
+		return IsScriptName(task.Key) && !task.Tool.Builtins.Has(task.Key)
 	}
-	return strings.Contains(task.Key, ":") || UsualScripts.Has(task.Key) || task.AfterRun && isNoProgram(m, task.Key)
+	return IsScriptName(task.Key) || isNoProgram(m, task.Key)
 }
 
-// hasDefaultScript is true of the scripts that npm, pnpm and Yarn supply themselves.
-func hasDefaultScript(m *Manifests, dir, name string) bool {
-	return name == "env" || name == "restart" || name == "start" && m.hasFile(tree.Join(dir, "server"), ".js")
+// isNoProgram reports whether a name is neither a dependency's program nor a well-known one of the system.
+func isNoProgram(m *Manifests, name string) bool {
+	programsAreKnown := len(m.index(packagePrograms).byTask()) == 0 || m.holder(packageLocks, "bin") != ""
+	return programsAreKnown && !IsProgram(name) && m.holder(packageLocks, name) == ""
+}
+
+// needsNoScript is true of the scripts that npm, pnpm and Yarn supply themselves, and of any once settings allow a missing one.
+func needsNoScript(m *Manifests, dir, name string) bool {
+	isDefault := name == "env" || name == "restart" || name == "start" && m.hasFile(tree.Join(dir, "server"), ".js")
+	return isDefault || m.holder(packageSettings, "if-present") != ""
 }
 
 const (
@@ -141,5 +139,31 @@ func (l *Line) filters(packages *List, selectors []shell.Word) {
 		default:
 			l.unfiltered().names(packages, name)
 		}
+	}
+}
+
+func readPackageJSON(l *list, root node) {
+	l.add(Own, root.get("name").text(), root.get("version").text())
+	l.addTables(Dependency, root.get("dependencies"), root.get("devDependencies"), root.get("peerDependencies"), root.get("optionalDependencies"))
+	l.addTables(Toolchain, root.get("engines"), root.get("volta"))
+	for _, engine := range root.get("devEngines").members() {
+		l.add(Toolchain, engine.get("name").text(), engine.get("version").text())
+	}
+	l.addCatalogs(root)
+	l.addCatalogs(root.get("workspaces"))
+	manager, version, _ := strings.Cut(root.get("packageManager").text(), "@")
+	version, _, _ = strings.Cut(version, "+") // a checksum follows
+	l.add(Toolchain, manager, version)
+}
+
+func readPnpmWorkspace(l *list, root node) {
+	l.addCatalogs(root)
+}
+
+// addCatalogs adds the versions that a workspace's packages share.
+func (l *list) addCatalogs(holder node) {
+	l.addTables(Pinned, holder.get("catalog"))
+	for _, catalog := range holder.get("catalogs").members() {
+		l.addTables(Pinned, catalog)
 	}
 }

@@ -1,13 +1,10 @@
 package toolchain
 
 import (
-	"encoding/json"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
-	"github.com/tailscale/hujson"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
@@ -17,6 +14,8 @@ import (
 type Parser struct {
 	*Manifest
 	Tree *tree.Tree
+
+	format *Format
 	// ownText, if set, stands in for the manifest's own file.
 	ownText *string
 	visited map[string]bool
@@ -47,10 +46,22 @@ func (p *Parser) textAgain(file string) string {
 	return p.keep(textfile.Source(raw))
 }
 
+// keep records a file's text for searches, and returns it.
 func (p *Parser) keep(text string) string {
 	text = textfile.AsSeen(text)
-	p.texts = append(p.texts, text)
+	active := text
+	if marks := p.format.Inactive; marks != "" {
+		isInactive := func(line string) bool { return strings.ContainsAny(line[:1], marks) }
+		active = strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), isInactive), "")
+	}
+	p.texts = append(p.texts, active)
 	return text
+}
+
+// words lets each word of the manifest count as a task, and returns its text.
+func (p *Parser) words() string {
+	p.isWords = true
+	return p.text(p.Path)
 }
 
 // note keeps the first error.
@@ -60,23 +71,23 @@ func (p *Parser) note(err error) {
 	}
 }
 
-// decodeJSON allows comments and trailing commas, as Bun, Deno and Turborepo do.
-func (p *Parser) decodeJSON(into any) {
-	raw := []byte(p.text(p.Path))
-	var err error
-	if !json.Valid(raw) {
-		raw, err = hujson.Standardize(append(raw, '\n'))
+// decode returns a file of the manifest as a value.
+func (p *Parser) decode(file string) node {
+	root, err := decode(file, p.textAgain(file))
+	if err != nil && p.Flaw == nil {
+		p.Damaged = file
 	}
 	p.note(err)
-	p.note(json.Unmarshal(raw, into))
+	return root
 }
 
-func (p *Parser) decodeTOML(into any) {
-	p.note(toml.Unmarshal([]byte(p.text(p.Path)), into))
-}
-
-func (p *Parser) decodeYAML(file string, into any) {
-	p.note(yaml.Unmarshal([]byte(p.textAgain(file)), into))
+// addKeys lists the keys of some tables as tasks, each of which runs its value.
+func (p *Parser) addKeys(tables ...node) {
+	for _, table := range tables {
+		for name, body := range table.members() {
+			p.Tasks[name] = fmt.Sprint(body.value)
+		}
+	}
 }
 
 // add lists tasks whose bodies are not read.
@@ -109,26 +120,10 @@ func (p *Parser) firstFile(dir string, names ...string) string {
 	return ""
 }
 
-// stringsIn returns a value that is one string or a list of them, as a list.
-func stringsIn(value any) (all []string) {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case []any:
-		for _, item := range value {
-			if text, ok := item.(string); ok {
-				all = append(all, text)
-			}
-		}
-	}
-	return all
-}
-
-// addPluginTasks lists the tasks of the well-known plugins whose ids a text holds.
-func (p *Parser) addPluginTasks(tasksOf map[string]string, text string) {
-	for id, tasks := range tasksOf {
-		if strings.Contains(text, id) {
-			p.add(strings.Fields(tasks)...)
-		}
-	}
+// dependenciesIn makes the format whose names are the dependencies that a manifest declares.
+func dependenciesIn(name string) *Format {
+	return &Format{Names: []string{name}, Parse: func(p *Parser) {
+		p.text(p.Path)
+		p.add(p.dependencies()...)
+	}}
 }

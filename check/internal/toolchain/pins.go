@@ -40,8 +40,7 @@ func readToolVersions(l *list, text string) error {
 	return nil
 }
 
-func readMise(l *list, text string) error {
-	root, err := decodeTOML(text)
+func readMise(l *list, root node) {
 	for name, wanted := range root.get("tools").members() {
 		name = name[strings.IndexByte(name, ':')+1:] // a backend, as in "npm:prettier"
 		versions := wanted.items()
@@ -52,7 +51,6 @@ func readMise(l *list, text string) error {
 			l.add(roleOfTool(name), name, pinnedVersion.first(version.version()))
 		}
 	}
-	return err
 }
 
 func readVersionFile(l *list, text string) error {

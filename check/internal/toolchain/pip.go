@@ -22,3 +22,57 @@ func (l *Line) pipInstall(args []shell.Word) {
 		}
 	}
 }
+
+func readPipfile(l *list, root node) {
+	l.addTables(Dependency, root.get("packages"), root.get("dev-packages"))
+	if version := root.get("requires", "python_version").text(); version != "" {
+		l.add(Toolchain, "python", version)
+	}
+}
+
+// requirement is a name, its extras and its range, before a marker, an address or an option.
+var requirement = newPattern(`^\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*\(?\s*([<>=!~][^;)\\]*?)?\s*\)?\s*(?:[;@\\]|--|$)`)
+
+func (l *list) addRequirement(text string) {
+	for _, match := range requirement.all(text) {
+		l.add(Dependency, match[1], match[2])
+	}
+}
+
+func readRequirements(l *list, text string) error {
+	for line := range strings.SplitSeq(withoutComments(text, "#"), "\n") {
+		l.addRequirement(line)
+	}
+	return nil
+}
+
+var (
+	setupName    = newPattern(`(?im)(?:^|setup\()\s*name\s*=\s*(?:["']([\w.-]+)["']|([\w.-]+)\s*$)`)
+	setupVersion = newPattern(`(?i)\bversion\s*=\s*["']?(\d[\w.]*)`)
+	setupPython  = newPattern(`(?i)\bpython_requires\s*=\s*["']?([<>=~][^"'\n]*)`)
+	// setupLists are those of setup.py, and setupLines those of setup.cfg.
+	setupLists = newPattern(`(?:_requires?\s*=|["'][\w-]+["']\s*:)\s*\[((?:"[^"]*"|'[^']*'|[\s,])*)\]`)
+	setupLines = newPattern(`(?im)^\w+_requires?\s*=\s*\n((?: +\S.*\n)+)`)
+	quoted     = newPattern(`"([^"]*)"|'([^']*)'`)
+)
+
+func readSetuptools(l *list, text string) error {
+	text = withoutComments(text, "#")
+	if names := setupName.all(text); len(names) > 0 {
+		l.add(Own, names[0][1]+names[0][2], setupVersion.first(text))
+	}
+	if least := setupPython.first(text); least != "" {
+		l.add(Toolchain, "python", least)
+	}
+	for _, requirements := range setupLists.all(text) {
+		for _, item := range quoted.all(requirements[1]) {
+			l.addRequirement(item[1] + item[2])
+		}
+	}
+	for _, lines := range setupLines.all(text) {
+		for line := range strings.SplitSeq(lines[1], "\n") {
+			l.addRequirement(line)
+		}
+	}
+	return nil
+}

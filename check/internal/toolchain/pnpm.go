@@ -8,7 +8,7 @@ import (
 )
 
 var _ = register(&Tool{
-	Name: "pnpm", Tasks: packageScripts(hasDefaultScript), Lockfiles: []string{"pnpm-lock.yaml"},
+	Name: "pnpm", Tasks: packageScripts(needsNoScript), Lockfiles: []string{"pnpm-lock.yaml"},
 	Builtins: " access add adduser approve approve-builds audit bin bugs c cache cat-file cat-index catalog change ci clean clean-install completion config" +
 		" create dedupe deploy deprecate dislink dist-tag dist-tags docs doctor edit env fetch find find-hash fund get help home ic ignored-builds import" +
 		" info init install-clean install-test issues it la lane licences licenses link list ll ln login logout ls m multi outdated owner owners pack" +

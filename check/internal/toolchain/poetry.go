@@ -1,7 +1,7 @@
 package toolchain
 
 var _ = register(&Tool{
-	Name: "poetry", Tasks: pythonScripts("poetry", "poetry.lock"),
+	Name: "poetry", Tasks: pythonScripts("poetry"),
 	Flags: Flags{
 		Plain:  " -q --quiet -v --verbose -n --no-interaction --ansi --no-ansi --no-cache --no-root --sync --all-extras --all-groups --only-root --compile ",
 		Valued: " -E --extras --with --without --only ", Folder: " -C --directory ", Workspace: " -P --project ",

@@ -1,7 +1,6 @@
 package toolchain
 
-func readPubspec(l *list, text string) error {
-	root, err := decodeYAML(text)
+func readPubspec(l *list, root node) {
 	l.add(Own, root.get("name").text(), root.get("version").text())
 	l.addTables(Dependency, root.get("dependencies"), root.get("dev_dependencies"))
 	for name, wanted := range root.get("environment").members() {
@@ -10,5 +9,4 @@ func readPubspec(l *list, text string) error {
 		}
 		l.add(Toolchain, name, wanted.text())
 	}
-	return err
 }

@@ -1,7 +1,7 @@
 package toolchain
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,65 +11,45 @@ import (
 
 // This file holds what uv, Poetry and pip share.
 
-type pyprojectFile struct {
-	Project struct {
-		Name           string
-		Dynamic        []string
-		Scripts        map[string]any
-		GUIScripts     map[string]any `toml:"gui-scripts"`
-		Extras         map[string]any `toml:"optional-dependencies"`
-		RequiresPython string         `toml:"requires-python"`
-	}
-	Groups map[string]any `toml:"dependency-groups"`
-	Tool   struct {
-		Poetry struct {
-			Name                   string
-			Scripts, Extras, Group map[string]any
-		}
-	}
-}
-
-func pyprojectFormat(list func(*Parser, *pyprojectFile)) *Format {
-	return &Format{Names: []string{"pyproject.toml"}, Parse: func(p *Parser) {
-		var file pyprojectFile
-		p.decodeTOML(&file)
-		p.Name = file.Project.Name
-		list(p, &file)
+func pyprojectFormat(list func(p *Parser, root node)) *Format {
+	return &Format{Names: []string{"pyproject.toml"}, Inactive: "#", Parse: func(p *Parser) {
+		root := p.decode(p.Path)
+		p.Name = cmp.Or(root.get("project", "name").text(), root.get("tool", "poetry", "name").text())
+		list(p, root)
 	}}
 }
-
-// Pyproject is the manifest of a Python project. Its tasks are its scripts.
-var Pyproject = pyprojectFormat(func(p *Parser, file *pyprojectFile) {
-	p.Dependencies["python"] = file.Project.RequiresPython
-	for _, scripts := range []map[string]any{file.Project.Scripts, file.Project.GUIScripts, file.Tool.Poetry.Scripts} {
-		p.add(slices.Collect(maps.Keys(scripts))...)
-	}
-})
 
 var (
-	pythonExtras = &List{Family: "python extra", Noun: "extra", Outcome: "is out of date", Shared: true, Format: pyprojectFormat(func(p *Parser, file *pyprojectFile) {
-		addPythonNames(p, file.Project.Extras, file.Tool.Poetry.Extras)
-		// Without a name here, the project is described in setup.py or setup.cfg.
-		isElsewhere := file.Project.Name == "" && file.Tool.Poetry.Name == "" && p.firstFile(tree.Parent(p.Path), "setup.py", "setup.cfg") != ""
-		p.Open = p.Open || isElsewhere || slices.Contains(file.Project.Dynamic, "optional-dependencies")
-	}), Implies: func(m *Manifests, _, name string) bool {
-		return m.Mentions(setupScripts, name)
-	}}
-	setupScripts = &Format{Names: []string{"setup.py", "setup.cfg"}, Parse: func(p *Parser) { p.text(p.Path) }}
+	pyprojectScripts = pyprojectFormat(func(p *Parser, root node) {
+		p.addKeys(root.get("project", "scripts"), root.get("project", "gui-scripts"), root.get("tool", "poetry", "scripts"))
+		p.Open = p.Open || isDescribedElsewhere(p, root, "scripts")
+	})
+	pythonDependents = dependenciesIn("pyproject.toml")
+	setupScripts     = &Format{Names: []string{"setup.py", "setup.cfg"}}
 
-	pythonGroups = &List{Family: "python group", Noun: "dependency group", Shared: true, Format: pyprojectFormat(func(p *Parser, file *pyprojectFile) {
-		addPythonNames(p, file.Groups, file.Tool.Poetry.Group)
+	pythonExtras = &List{Family: "python extra", Noun: "extra", Outcome: "is out of date", Shared: true, Format: pyprojectFormat(func(p *Parser, root node) {
+		addPythonNames(p, root.get("project", "optional-dependencies"), root.get("tool", "poetry", "extras"))
+		p.Open = p.Open || isDescribedElsewhere(p, root, "optional-dependencies")
+	}), Implies: func(m *Manifests, _, name string) bool { return m.holder(setupScripts, name) != "" }}
+
+	pythonGroups = &List{Family: "python group", Noun: "dependency group", Shared: true, Format: pyprojectFormat(func(p *Parser, root node) {
+		addPythonNames(p, root.get("dependency-groups"), root.get("tool", "poetry", "group"))
 	}), Implies: func(_ *Manifests, _, name string) bool { return name == "main" || name == "dev" }}
 )
+
+// isDescribedElsewhere reports whether a field of the project comes from its build backend, or from setup.py or setup.cfg.
+func isDescribedElsewhere(p *Parser, root node, field string) bool {
+	return slices.Contains(root.get("project", "dynamic").texts(), field) || p.Name == "" && p.firstFile(tree.Parent(p.Path), setupScripts.Names...) != ""
+}
 
 // pythonKey spells a name as packaging tools compare it.
 func pythonKey(name string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", "-"), ".", "-")
 }
 
-func addPythonNames(p *Parser, tables ...map[string]any) {
+func addPythonNames(p *Parser, tables ...node) {
 	for _, table := range tables {
-		for name := range table {
+		for name := range table.members() {
 			p.add(pythonKey(name))
 		}
 	}
@@ -81,22 +61,9 @@ func (l *Line) pythonNames(list *List, names []shell.Word) {
 	}
 }
 
-// pythonScripts makes the list of a tool that also runs the programs of the packages in its lockfile.
-func pythonScripts(family, lockfile string) *List {
-	locked := &Format{Names: []string{lockfile}, Parse: func(p *Parser) {
-		for _, entry := range strings.Split(p.text(p.Path), "[[package]]")[1:] {
-			// The project's own packages are in the lockfile too, often under the name of their script.
-			head, _, _ := strings.Cut(entry, "[")
-			if quoted := strings.SplitN(head, `"`, 3); len(quoted) == 3 && !strings.Contains(head, "editable =") && !strings.Contains(head, "virtual =") {
-				p.add(quoted[1])
-			}
-		}
-		p.texts = nil
-	}}
-	return &List{Family: family, Noun: "script", Format: Pyproject, Proven: true, Installs: func(m *Manifests, program string) bool {
-		found := m.findAnywhere(locked, program)
-		return !UsualScripts.Has(program) && (found.Reach == Here || found.Open != nil)
-	}}
+// pythonScripts makes the list of a tool that also runs the programs of dependencies.
+func pythonScripts(family string) *List {
+	return &List{Family: family, Noun: "script", Format: pyprojectScripts, Kin: filesWith("", "setup.py", "setup.cfg", family+".lock"), Programs: pythonDependents}
 }
 
 // pythonRun reads what follows `run`: a script of the project, a file, or any installed program.
@@ -108,5 +75,42 @@ func (l *Line) pythonRun(args []shell.Word) {
 	default:
 		l.AfterRun, l.MayBeProgram = true, true
 		l.scriptOrPath(name, rest, true)
+	}
+}
+
+func readPyproject(l *list, root node) {
+	project, tool := root.get("project"), root.get("tool")
+	poetry := tool.get("poetry")
+	for _, own := range []node{project, poetry} {
+		l.add(Own, own.get("name").text(), own.get("version").text())
+	}
+	if least := project.get("requires-python").text(); least != "" {
+		l.add(Toolchain, "python", least)
+	}
+	lists := []node{project.get("dependencies"), root.get("build-system", "requires"), tool.get("uv", "dev-dependencies")}
+	for _, groups := range []node{project.get("optional-dependencies"), root.get("dependency-groups"), tool.get("pdm", "dev-dependencies")} {
+		for _, group := range groups.members() {
+			lists = append(lists, group)
+		}
+	}
+	for _, environment := range tool.get("hatch", "envs").members() {
+		lists = append(lists, environment.get("dependencies"))
+	}
+	for _, requirements := range lists {
+		for _, requirement := range requirements.items() {
+			l.addRequirement(requirement.text())
+		}
+	}
+	tables := []node{poetry.get("dependencies"), poetry.get("dev-dependencies")}
+	for _, group := range poetry.get("group").members() {
+		tables = append(tables, group.get("dependencies"))
+	}
+	for _, table := range tables {
+		for name, wanted := range table.members() {
+			l.add(roleOfTool(name), name, wanted.version())
+		}
+	}
+	for configured := range tool.members() {
+		l.add(Configured, configured, "")
 	}
 }

@@ -5,12 +5,11 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var rakeTasks = &List{
 	Family: "rake", Noun: "task", Partial: true, Shared: true,
-	Format: &Format{Names: []string{"Rakefile"}, Parse: parseRakefile, Match: func(file string) bool {
+	Format: &Format{Names: []string{"Rakefile"}, Match: func(file string) bool {
 		return strings.HasSuffix(file, ".rake") || strings.EqualFold(path.Base(file), "Rakefile")
 	}},
 	Implies: func(_ *Manifests, _, name string) bool { return rakeGemTasks.Has(name) },
@@ -22,10 +21,7 @@ const rakeGemTasks vocab.Words = " default build install release clean clobber t
 
 var _ = register(&Tool{
 	Name: "rake", Tasks: rakeTasks,
-	Flags: Flags{
-		Plain:   " -t --trace --backtrace -v --verbose -q --quiet -s --silent -n --dry-run -m --multitask -B --build-all ",
-		Counted: " -j --jobs ", Folder: " -C --directory ",
-	},
+	Flags: Flags{Valued: " -f --rakefile -r --require ", Folder: " -C --directory "},
 	Read: func(l *Line) {
 		l.files(l.Args, Given)
 		for _, name := range l.operands(l.Args) {
@@ -49,32 +45,3 @@ var _ = register(&Tool{Name: "bundle", Read: func(l *Line) {
 		l.files(l.Args, Given)
 	}
 }})
-
-// rakeDefinition finds `namespace :a`, `task a: :b`, `task "a:b"` and `RSpec::Core::RakeTask.new(:a)`.
-var rakeDefinition = lazy.Regexp(`^(\s*)(namespace|task|multitask|[\w:]+Task\.new)[\s(]+(?::?["']([\w:.-]+)["']|:?(\w+))`)
-
-// parseRakefile tells by the indentation which namespaces a task lies in.
-func parseRakefile(p *Parser) {
-	type namespace struct {
-		indent int
-		prefix string
-	}
-	open := []namespace{{indent: -1}}
-	for line := range strings.Lines(p.text(p.Path)) {
-		if !strings.Contains(line, "ask") && !strings.Contains(line, "namespace") {
-			continue // the pattern is slow to fail
-		}
-		match := rakeDefinition().FindStringSubmatch(line)
-		if match == nil {
-			continue
-		}
-		for open[len(open)-1].indent >= len(match[1]) {
-			open = open[:len(open)-1]
-		}
-		if name := open[len(open)-1].prefix + match[3] + match[4]; match[2] == "namespace" {
-			open = append(open, namespace{len(match[1]), name + ":"})
-		} else {
-			p.add(name)
-		}
-	}
-}

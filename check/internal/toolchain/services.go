@@ -7,8 +7,7 @@ import (
 
 // This file holds what a project runs beside its code.
 
-func readPreCommit(l *list, text string) error {
-	root, err := decodeYAML(text)
+func readPreCommit(l *list, root node) {
 	l.add(Dependency, "pre-commit", "")
 	for _, repo := range root.get("repos").items() {
 		for _, hook := range repo.get("hooks").items() {
@@ -20,11 +19,9 @@ func readPreCommit(l *list, text string) error {
 			l.add(role, id, "")
 		}
 	}
-	return err
 }
 
-func declareCompose(l *list, text string) error {
-	root, err := decodeYAML(text)
+func declareCompose(l *list, root node) {
 	for _, service := range root.get("services").members() {
 		image, _, _ := strings.Cut(service.get("image").text(), "@")
 		name, tag, _ := strings.Cut(image[strings.LastIndexByte(image, '/')+1:], ":")
@@ -32,11 +29,9 @@ func declareCompose(l *list, text string) error {
 			l.add(roleOfTool(name), name, tag)
 		}
 	}
-	return err
 }
 
-func readServers(l *list, text string) error {
-	root, err := decodeJSON(text)
+func readServers(l *list, root node) {
 	servers := root.get("mcpServers")
 	if servers.value == nil {
 		servers = root // as a plugin may write it
@@ -44,14 +39,11 @@ func readServers(l *list, text string) error {
 	for name := range servers.members() {
 		l.add(Server, name, "")
 	}
-	return err
 }
 
-func readPlugin(l *list, text string) error {
-	root, err := decodeJSON(text)
+func readPlugin(l *list, root node) {
 	l.add(Own, "", root.get("version").text())
 	for name := range root.get("mcpServers").members() {
 		l.add(Server, name, "")
 	}
-	return err
 }

@@ -1,9 +1,8 @@
 package toolchain
 
 import (
+	"cmp"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
@@ -13,8 +12,8 @@ var taskfileNames = []string{"Taskfile.yml", "Taskfile.yaml", "Taskfile.dist.yml
 var _ = register(&Tool{
 	Name: "task",
 	Tasks: &List{
-		Family: "task", Noun: "task", Proven: true, OwnFolder: true,
-		Format: &Format{Names: taskfileNames, Parse: func(p *Parser) { parseTaskfile(p, p.Path, "") }},
+		Family: "task", Noun: "task", Kin: filesWith("#", "taskfile"), Proven: true, OwnFolder: true,
+		Format: &Format{Names: taskfileNames, Inactive: "#", Parse: func(p *Parser) { parseTaskfile(p, p.Path, "") }},
 	},
 	Flags: Flags{
 		Plain: " -c --color --disable-fuzzy -n --dry -x --exit-code -F --failfast -f --force --interactive --output-group-error-only" +
@@ -30,43 +29,29 @@ var _ = register(&Tool{
 	},
 }, "go-task")
 
-// taskEntry holds the options of a task or an include.
-type taskEntry struct {
-	Aliases  []string
-	Taskfile string
-	Flatten  bool
-}
-
 func parseTaskfile(p *Parser, file, prefix string) {
-	var content struct{ Tasks, Includes map[string]yaml.Node }
-	p.decodeYAML(file, &content)
-	for name, node := range content.Tasks {
-		var task taskEntry
-		_ = node.Decode(&task) // a short form has no options
-		for _, name := range append(task.Aliases, name) {
+	root := p.decode(file)
+	for name, task := range root.get("tasks").members() {
+		for _, name := range append(task.get("aliases").texts(), name) {
 			if start, _, isPattern := strings.Cut(name, "*"); isPattern {
 				p.Patterns = append(p.Patterns, prefix+start+"%")
 			}
 			p.add(prefix + name)
 		}
 	}
-	for name, node := range content.Includes {
-		include := taskEntry{Taskfile: node.Value}
-		_ = node.Decode(&include) // a short form is just the path
-		source := tree.Join(tree.Parent(file), include.Taskfile)
+	for name, include := range root.get("includes").members() {
+		source := tree.Join(tree.Parent(file), cmp.Or(include.text(), include.get("taskfile").text()))
 		included := p.firstFile(source, append([]string{""}, taskfileNames...)...)
-		if include.Flatten {
+		if flatten := include.get("flatten").text(); flatten != "" && flatten != "false" {
 			parseTaskfile(p, included, prefix)
 			continue
 		}
-		for _, name := range append(include.Aliases, name) {
-			namespace := prefix + name + ":"
+		for _, name := range append(include.get("aliases").texts(), name) {
 			if p.add(prefix + name); included == "" { // remote, optional, or named by a template
-				p.Patterns = append(p.Patterns, namespace+"%")
-				continue
+				p.Patterns = append(p.Patterns, prefix+name+":%")
+			} else {
+				parseTaskfile(p, included, prefix+name+":")
 			}
-			p.Modules = append(p.Modules, namespace)
-			parseTaskfile(p, included, namespace)
 		}
 	}
 }

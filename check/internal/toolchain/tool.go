@@ -1,4 +1,4 @@
-// Package toolchain knows build tools: how each one's command line is read, and what its manifests define.
+// Package toolchain knows build tools: how each one's command line is read, and what its manifests define and declare.
 //
 // A tool is one file, which registers a Tool. Nothing outside that file asks for it by name.
 package toolchain
@@ -39,21 +39,28 @@ type List struct {
 	// Outcome is what a command does that names a missing one, if it does not simply fail.
 	Outcome string
 
-	// Partial is set where names also come from plugins or code, so that only a removal is evidence.
+	// Kin are the tool's other files. A name that occurs in one may be defined in a way that is not read.
+	Kin *Format
+	// Exact is set where the names are just the keys of one table, so that no other text in a manifest defines one.
+	Exact bool
+	// Lockfile, if set, is the only file that shows every name which the tool accepts.
+	Lockfile string
+
+	// Partial is set where names also come from plugins or code. Only a removal is evidence then, and it is no proof.
 	Partial bool
-	// Proven is set once a name's mere absence was right nine times in ten on real repositories. Until then it is a low finding.
+	// Proven is set once a name's mere absence was right nine times in ten on real repositories. Until then it is no proof.
 	Proven bool
 	// Shared is set where a name counts in every folder, whichever manifest defines it.
 	Shared bool
-	// OfProjects is set for a list of packages or modules. A name that lingers in another manifest does not bring one back.
+	// OfProjects is set for a list of packages, which people often call by their folders.
 	OfProjects bool
 	// OwnFolder is set where the tool, when a flag gives it a folder, does not look above that.
 	OwnFolder bool
 
 	// Implies, if set, reports whether a name works in a folder although no manifest lists it.
 	Implies func(m *Manifests, dir, name string) bool
-	// Installs, if set, reports whether a program of that name comes with a dependency.
-	Installs func(m *Manifests, program string) bool
+	// Programs, if set, lists what a word that MayBeProgram is known to run without a task.
+	Programs *Format
 	// MeansTask, if set, reports whether a word that MayBeProgram can only be meant as a task.
 	MeansTask func(m *Manifests, task *Task) bool
 }

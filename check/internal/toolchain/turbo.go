@@ -5,13 +5,12 @@ import "strings"
 var _ = register(&Tool{
 	Name: "turbo", FromNPM: true,
 	Tasks: &List{
-		Family: "turbo", Noun: "task", Shared: true,
+		Family: "turbo", Noun: "task", Kin: packageJSON, Shared: true,
 		Format: &Format{Names: []string{"turbo.json", "turbo.jsonc"}, Parse: func(p *Parser) {
 			// Version 1 calls the tasks a pipeline.
-			var file struct{ Tasks, Pipeline map[string]any }
-			p.decodeJSON(&file)
-			for _, tasks := range []map[string]any{file.Tasks, file.Pipeline} {
-				for name := range tasks {
+			root := p.decode(p.Path)
+			for _, tasks := range []node{root.get("tasks"), root.get("pipeline")} {
+				for name := range tasks.members() {
 					p.add(name[strings.LastIndexByte(name, '#')+1:])
 				}
 			}

@@ -1,7 +1,7 @@
 package toolchain
 
 var _ = register(&Tool{
-	Name: "uv", Tasks: pythonScripts("uv", "uv.lock"),
+	Name: "uv", Tasks: pythonScripts("uv"),
 	Flags: Flags{
 		Plain: " --all-extras --dev --no-dev --only-dev --no-default-groups --all-groups --no-editable --exact --inexact --no-env-file --isolated --active" +
 			" --no-sync --locked --frozen --no-install-project --no-install-workspace -U --upgrade --reinstall --refresh --compile-bytecode -n --no-cache" +

@@ -34,6 +34,6 @@ var _ = register(&Tool{
 
 // yarnRunsAnyway knows that, since Yarn 2, a script with a colon runs from every workspace if just one has it.
 func yarnRunsAnyway(m *Manifests, dir, name string) bool {
-	isGlobal := strings.Contains(name, ":") && len(m.Tree.Named(".yarnrc.yml")) > 0 && len(m.index(PackageJSON).byTask()[name]) == 1
-	return isGlobal || hasDefaultScript(m, dir, name)
+	isGlobal := strings.Contains(name, ":") && len(m.Tree.Named(".yarnrc.yml")) > 0 && len(m.index(packageJSON).byTask()[name]) == 1
+	return isGlobal || needsNoScript(m, dir, name)
 }

@@ -13,7 +13,7 @@ import (
 // earlierRemoval returns the evidence that a manifest listed a task when the command was written, and lost it in a later commit.
 func earlierRemoval(m mention, now toolchain.Lookup) []claim.Fault {
 	task, format := m.Claim.task, m.Claim.task.List.Format
-	if now.Reach != toolchain.Nowhere || task.MayBeArgument || isInstalledProgram(m) {
+	if now.Reach != toolchain.Nowhere || task.MayBeArgument {
 		return nil
 	}
 	files := formerHomes(m, now)
@@ -29,7 +29,7 @@ func earlierRemoval(m mention, now toolchain.Lookup) []claim.Fault {
 		lists := func(text string) bool { return text != "" && read(text).Lists(task.Key) }
 		if then := m.TextAfter(written, file); lists(then) {
 			if step := m.StepThatEnded(written, file, lists); step != nil {
-				return []claim.Fault{removalFault(m, m.NewLoss(file, step), read(then), now)}
+				return removalFaults(m, m.NewLoss(file, step), read(then), now)
 			}
 		}
 	}

@@ -1,4 +1,5 @@
-// Package commands judges the scripts, targets, packages and other names that a command gives to a build tool.
+// Package commands judges the scripts, targets, packages and other names that a command gives to a build tool,
+// and the choice of a package manager.
 package commands
 
 import (
@@ -76,18 +77,24 @@ func lookUp(on *claim.Page, c *command) toolchain.Lookup {
 
 func resolve(m mention) claim.Resolution {
 	task, list := m.Claim.task, m.Claim.task.List
-	if task.UnknownFlag != "" {
+	if task.UnknownFlag != "" && !list.Partial {
 		return claim.Unknown(fmt.Sprintf("the flag `%s` may change what it runs", task.UnknownFlag))
 	}
 	now := lookUp(m.Page, m.Claim)
 	if now.Adrift {
 		return claim.Unknown("the folder or package that it runs in is not here").Despite(folderRemoval(m, now)...)
 	}
+	if now.Reach == toolchain.Here && list.Partial {
+		return claim.Holds(now.Manifest.Path).Because(fmt.Sprintf("`%s` holds the name", now.Manifest.Path))
+	}
 	if now.Reach == toolchain.Here {
 		return claim.Holds(now.Manifest.Path)
 	}
 	if isImplied(m, now) {
 		return claim.Unknown(fmt.Sprintf("%s needs no %s of that name for it", task.Tool.Name, list.Noun))
+	}
+	if now.Open != nil && now.Open.Damaged != "" {
+		m.Tree.NoteUnread(now.Open.Damaged, now.Open.Flaw)
 	}
 	removals := removal(m, now)
 	if now.Reach == toolchain.Elsewhere {
@@ -96,11 +103,18 @@ func resolve(m mention) claim.Resolution {
 	if doubt := whyAbsenceProvesNothing(m, now); doubt != "" {
 		return claim.Unknown(doubt).Despite(removals...)
 	}
-	return claim.Missing(removals...).Despite(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m, now) }})
+	// A change that removes a name may well write a line which says so, and only the removal is graded by the line's age.
+	if len(removals) > 0 && removals[0].Loss.Step == nil {
+		return claim.Missing(removals...)
+	}
+	return claim.Missing(removals...).Despite(absence(m, now))
 }
 
 func isImplied(m mention, now toolchain.Lookup) bool {
 	task := m.Claim.task
+	if task.MayBeProgram && task.List.Programs != nil && m.Manifests.Lists(task.List.Programs, task.Key) {
+		return true
+	}
 	if task.List.Implies == nil {
 		return false
 	}

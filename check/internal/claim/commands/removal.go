@@ -1,7 +1,9 @@
 package commands
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
@@ -13,8 +15,8 @@ func removal(m mention, now toolchain.Lookup) []claim.Fault {
 		was := lookUp(old, m.Claim)
 		// A manifest that has become unreadable shows nothing.
 		becameOpen := now.Open != nil && (!old.Exists(now.Open.Path) || !old.Manifests.Read(m.Claim.task.List.Format, now.Open.Path).Open)
-		if was.Reach > now.Reach && !becameOpen && m.SaidAtBase(m.Text()) {
-			return []claim.Fault{removalFault(m, m.NewLoss(was.Manifest.Path, nil), was.Manifest, now)}
+		if was.Reach > now.Reach && !becameOpen {
+			return removalFaults(m, m.NewLoss(was.Manifest.Path, nil), was.Manifest, now)
 		}
 		if was.Reach != toolchain.Nowhere {
 			return nil
@@ -27,7 +29,7 @@ func removal(m mention, now toolchain.Lookup) []claim.Fault {
 // That of a `cd` is a path like any other.
 func folderRemoval(m mention, now toolchain.Lookup) []claim.Fault {
 	task, old := m.Claim.task, m.AtBase()
-	if !task.DirByFlag || old == nil || !m.SaidAtBase(m.Text()) {
+	if !task.DirByFlag || old == nil {
 		return nil
 	}
 	dir, existed := old.Manifests.Folder(task, old.Doc.Home)
@@ -36,7 +38,7 @@ func folderRemoval(m mention, now toolchain.Lookup) []claim.Fault {
 	}
 	lost := m.NewLoss(dir, nil)
 	return []claim.Fault{lost.Fault(func() claim.Report {
-		r := claim.Report{Message: fmt.Sprintf("%s: `%s/` %s", opening(m, now), dir, lost.Fate()), Suggestion: claim.Removal, MovedTo: lost.MovedTo()}
+		r := claim.Report{Message: fmt.Sprintf("%s: `%s/` %s", opening(m, now, ""), dir, lost.Fate()), Suggestion: claim.Removal, MovedTo: lost.MovedTo()}
 		if r.MovedTo != "" {
 			r.Suggestion = fmt.Sprintf("run it in `%s/`", r.MovedTo)
 		}
@@ -44,10 +46,11 @@ func folderRemoval(m mention, now toolchain.Lookup) []claim.Fault {
 	})}
 }
 
-func removalFault(m mention, lost *claim.Loss, was *toolchain.Manifest, now toolchain.Lookup) claim.Fault {
-	return lost.Fault(func() claim.Report {
-		r := reportRemoval(m, lost, was, now)
-		r.Low = now.Open != nil || lost.Step != nil && !m.Claim.task.List.Proven
-		return r
-	})
+func removalFaults(m mention, lost *claim.Loss, was *toolchain.Manifest, now toolchain.Lookup) []claim.Fault {
+	// A script such as "tsc": "tsc -b" stood in front of a program, which still runs.
+	if program, _, _ := strings.Cut(was.Tasks[m.Claim.name], " "); m.Claim.task.MayBeProgram && program == m.Claim.name {
+		return nil
+	}
+	doubt := cmp.Or(doubtOfReading(m, now), doubtOfRemoval(m, was, now))
+	return []claim.Fault{lost.Fault(func() claim.Report { return reportRemoval(m, lost, was, now, doubt) }).WeakIf(doubt != "")}
 }

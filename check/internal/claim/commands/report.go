@@ -12,11 +12,13 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// opening starts a message with the command and what it now does.
-func opening(m mention, now toolchain.Lookup) string {
+// opening starts a message with the command, what it now does, and any doubt of that.
+func opening(m mention, now toolchain.Lookup, doubt string) string {
 	outcome := cmp.Or(m.Claim.task.List.Outcome, "fails")
 	if isInert(m, now) {
 		outcome = "does nothing"
+	} else if doubt != "" {
+		outcome += ", unless " + doubt
 	}
 	return fmt.Sprintf("`%s` %s", strings.Join(strings.Fields(strings.ReplaceAll(m.Text(), "\\\n", " ")), " "), outcome)
 }
@@ -29,22 +31,20 @@ func sought(m mention) string {
 	return fmt.Sprintf("the %s `%s` in any `%s`", list.Noun, m.Claim.name, m.Manifests.UsualName(list.Format))
 }
 
-func reportUnlisted(m mention, now toolchain.Lookup) claim.Report {
+func reportUnlisted(m mention, now toolchain.Lookup, doubt string) claim.Report {
 	list, where := m.Claim.task.List, "`"+now.Manifest.Path+"` has no"
 	if now.Anywhere {
 		where = "no `" + m.Manifests.UsualName(list.Format) + "` has the"
 	}
-	inModule := slices.ContainsFunc(now.Manifest.Modules, func(prefix string) bool { return strings.HasPrefix(m.Claim.name, prefix) })
 	return claim.Report{
-		Message:    fmt.Sprintf("%s: %s %s `%s`", opening(m, now), where, list.Noun, m.Claim.name),
+		Message:    fmt.Sprintf("%s: %s %s `%s`", opening(m, now, doubt), where, list.Noun, m.Claim.name),
 		Suggestion: suggest(m, now),
-		Low:        !list.Proven || inModule,
 	}
 }
 
-func reportRemoval(m mention, lost *claim.Loss, was *toolchain.Manifest, now toolchain.Lookup) claim.Report {
+func reportRemoval(m mention, lost *claim.Loss, was *toolchain.Manifest, now toolchain.Lookup, doubt string) claim.Report {
 	c, task := m.Claim, m.Claim.task
-	lead := opening(m, now) + ": " + culprit(lost)
+	lead := opening(m, now, doubt) + ": " + culprit(lost)
 	r := claim.Report{
 		Message:    fmt.Sprintf("%s removed the %s `%s` from `%s`", lead, task.List.Noun, c.name, was.Path),
 		Suggestion: suggest(m, now),
@@ -63,7 +63,8 @@ func reportRemoval(m mention, lost *claim.Loss, was *toolchain.Manifest, now too
 		r.Message = fmt.Sprintf("%s renamed the %s `%s` to `%s` in `%s`", lead, task.List.Noun, c.name, renamed, was.Path)
 		// Without `run`, the new name might be taken for one of the tool's own commands, or for none.
 		if task.AfterRun || task.MayBeProgram && !task.Tool.Builtins.Has(renamed) {
-			r.Fixes = []claim.Fix{{Start: task.Name.Start, End: task.Name.End(), Text: renamed}}
+			// That two tasks run the same is only a guess at which the line means.
+			r.Fixes, r.Unsure = []claim.Fix{{Start: task.Name.Start, End: task.Name.End(), Text: renamed}}, true
 		} else {
 			renamed = "run " + renamed
 		}

@@ -1,5 +1,4 @@
-// Package managers judges which package manager a text says to use, by the repository's lockfiles.
-package managers
+package commands
 
 import (
 	"fmt"
@@ -20,14 +19,12 @@ type choice struct {
 	dir  string
 }
 
-type mention = claim.Mention[*choice]
-
-// Kind is an install command, or a sentence that names the package manager.
-var Kind = &claim.Kind[*choice]{
+// Manager is an install command, or a sentence that names the package manager.
+var Manager = &claim.Kind[*choice]{
 	Name: "package-manager", Scope: claim.ProjectGuides,
 	Extract: func(on *claim.Page) []*choice { return choicesIn(on.Source) },
-	Resolve: claim.Each(resolve),
-	Sought:  func(m mention) string { return "a `" + m.Claim.tool.Lockfiles[0] + "` anywhere" },
+	Resolve: claim.Each(resolveManager),
+	Sought:  func(m claim.Mention[*choice]) string { return "a `" + m.Claim.tool.Lockfiles[0] + "` anywhere" },
 	Hedges:  []claim.Hedge{{UpTo: claim.Unlisted, Own: claim.Doubts, Around: claim.Doubts}},
 	Guards: []claim.Guard[*choice]{
 		{Name: "names-both", Why: "the file names the right one too, so it names this one for a reason", UpTo: claim.Unlisted, Applies: func(c claim.Case[*choice]) bool {
@@ -93,7 +90,7 @@ var managersNamedIn = claim.Once(func(source *claim.Source) map[*toolchain.Tool]
 	return named
 })
 
-func resolve(m mention) claim.Resolution {
+func resolveManager(m claim.Mention[*choice]) claim.Resolution {
 	tool := m.Claim.tool
 	for _, name := range tool.Lockfiles {
 		if found := m.Tree.Named(name); len(found) > 0 {
@@ -116,7 +113,7 @@ func resolve(m mention) claim.Resolution {
 }
 
 // rivalOf returns the nearest lockfile above the mention's folder that a manager of the same packages keeps, and that manager.
-func rivalOf(m mention) (lockfile string, rival *toolchain.Tool) {
+func rivalOf(m claim.Mention[*choice]) (lockfile string, rival *toolchain.Tool) {
 	rivals := slices.DeleteFunc(toolchain.PackageManagers(), func(other *toolchain.Tool) bool { return other.Tasks.Format != m.Claim.tool.Tasks.Format })
 	for dir := tree.Join(m.Doc.Home, m.Claim.dir); !tree.IsAbs(dir); dir = tree.Parent(dir) {
 		for _, other := range rivals {
