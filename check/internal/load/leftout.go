@@ -58,7 +58,7 @@ func (p *Project) reasonAround(around, found, resolved string) string {
 
 // withholds reports whether a file stays unread. Reports show what is read, and a CI job keeps its token in such files.
 func (p *Project) withholds(resolved string) bool {
-	return secret.IsFile(resolved) && !p.options.Everything && !p.Tree.Tracked(resolved)
+	return secret.IsFile(resolved) && !p.options.Everything
 }
 
 // Checks reports whether a file that bears on what loads is also among the Documents.
