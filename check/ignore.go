@@ -55,17 +55,17 @@ func Restore(ctx context.Context, options Options, fingerprints string) (*Config
 			return edited, fmt.Errorf("%s is dismissed by the comment at %s:%d; remove that", target.Fingerprint, entry.In, entry.Line)
 		}
 		edited = now.texts
-		if edited.shared, err = withoutEntriesFor(&target, now.shared, now.sharedConfig); err == nil && tree.IsAbs(target.File) {
-			edited.personal, err = withoutEntriesFor(&target, now.personal, now.personalConfig)
+		if edited.shared, err = now.withoutEntriesFor(&target, now.shared, now.sharedConfig); err == nil && tree.IsAbs(target.File) {
+			edited.personal, err = now.withoutEntriesFor(&target, now.personal, now.personalConfig)
 		}
 		return edited, err
 	})
 }
 
-func withoutEntriesFor(target *finding.Finding, raw []byte, parsed *config.Config) ([]byte, error) {
+func (v *version) withoutEntriesFor(target *finding.Finding, raw []byte, parsed *config.Config) ([]byte, error) {
 	var covering []int
 	for i, entry := range parsed.Ignore {
-		if entry.Covers(target) {
+		if v.dismissals.Covers(entry, target) {
 			covering = append(covering, i)
 		}
 	}

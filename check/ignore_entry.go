@@ -7,6 +7,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/config"
+	"github.com/claudevet/claudevet/check/internal/dismissal"
 )
 
 // entryFor returns the narrowest entry for a fault. It names the reference as written where that singles the fault out.
@@ -15,6 +16,8 @@ func entryFor(target finding.Finding, all []finding.Finding, reason string) conf
 	switch {
 	case target.Source == finding.FromClaude:
 		entry.Ref, entry.Quote = "", strings.Join(strings.Fields(target.Quote), " ")
+	case target.Rule == dismissal.CredentialRule:
+		entry.Ref = target.Subject
 	case entry.Ref == "" || entry.Ref != strings.TrimSpace(entry.Ref) || slices.ContainsFunc(all, func(f finding.Finding) bool {
 		return f.Rule == target.Rule && f.File == target.File && (f.Ref == target.Ref) != (f.Fingerprint == target.Fingerprint)
 	}):

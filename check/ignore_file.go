@@ -127,7 +127,11 @@ func (f *configFile) parse(raw texts) (*version, error) {
 		return nil, err
 	}
 	shared.Layered, shared.Forbidden = s.Head.Config.Layered, s.Head.Config.Forbidden
-	return &version{raw, shared, personal, dismissal.Read(shared, personal, s.Selected(s.Head), ruleIDs())}, nil
+	dismissals := dismissal.Read(shared, personal, s.Selected(s.Head), ruleIDs())
+	if s.Base != nil {
+		dismissals.Against(s.Base.Dismissals)
+	}
+	return &version{raw, shared, personal, dismissals}, nil
 }
 
 // lockConfig waits for the user's other edits, which take milliseconds. The file itself cannot carry the lock, since each edit replaces it.

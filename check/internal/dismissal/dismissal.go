@@ -13,6 +13,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/review"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/secret"
 	"github.com/claudevet/claudevet/internal/setting"
 )
@@ -38,11 +39,14 @@ type Set struct {
 
 	ruleIDs []string
 	docs    []*load.Document
+	// base is set by Against.
+	base        *Set
+	credentials *lazy.Map[labelling, []secret.Credential]
 }
 
 // Read collects the entries of a configuration, those of the user, and the comments in the documents.
 func Read(c, personal *config.Config, docs []*load.Document, ruleIDs []string) *Set {
-	d := &Set{docs: docs, ruleIDs: ruleIDs}
+	d := &Set{docs: docs, ruleIDs: ruleIDs, credentials: new(lazy.Map[labelling, []secret.Credential])}
 	for _, entry := range slices.Concat(c.Ignore, c.Layered) {
 		d.Entries = append(d.Entries, &Entry{Ignore: entry})
 	}
@@ -122,11 +126,23 @@ func (d *Set) Find(f *finding.Finding) *Entry {
 		if entry.Personal && !tree.IsAbs(f.File) {
 			continue
 		}
-		if (entry.Covers(f) || d.sharesPassage(entry.Ignore, f)) && (entry.last == 0 || entry.In == f.File && entry.first <= f.Line && f.Line <= entry.last) {
+		if d.covers(entry, f) && (entry.last == 0 || entry.In == f.File && entry.first <= f.Line && f.Line <= entry.last) {
 			entry.used, found = true, cmp.Or(found, entry)
 		}
 	}
 	return found
+}
+
+func (d *Set) covers(entry *Entry, f *finding.Finding) bool {
+	if f.Rule == CredentialRule {
+		return d.coversCredential(entry, f)
+	}
+	return entry.Covers(f) || d.sharesPassage(entry.Ignore, f)
+}
+
+// Covers reports whether an entry of a configuration dismisses a finding.
+func (d *Set) Covers(entry config.Ignore, f *finding.Finding) bool {
+	return d.covers(&Entry{Ignore: entry}, f)
 }
 
 // sharesPassage finds an overlap too short for the quotes alone to show, by where they stand in the file.

@@ -9,6 +9,7 @@ import (
 
 // Split separates the findings that count from those set aside. The base is nil where there is none.
 func (d *Set) Split(findings []finding.Finding, base *Set) ([]finding.Finding, []finding.Dismissed) {
+	d.Against(base)
 	kept, dismissed := []finding.Finding{}, []finding.Dismissed{}
 	for _, f := range findings {
 		entry := d.Find(&f)
@@ -23,8 +24,13 @@ func (d *Set) Split(findings []finding.Finding, base *Set) ([]finding.Finding, [
 }
 
 // Has reports whether the set holds an entry that says the same.
-func (d *Set) Has(entry *Entry) bool {
-	return slices.ContainsFunc(d.Entries, func(old *Entry) bool {
-		return old.Rule == entry.Rule && old.Reason == entry.Reason && old.Ref == entry.Ref && old.Quote == entry.Quote && slices.Equal(old.File, entry.File)
-	})
+func (d *Set) Has(entry *Entry) bool { return d.count(entry) > 0 }
+
+func (d *Set) count(entry *Entry) (n int) {
+	for _, old := range d.Entries {
+		if old.Rule == entry.Rule && old.Reason == entry.Reason && old.Ref == entry.Ref && old.Quote == entry.Quote && slices.Equal(old.File, entry.File) {
+			n++
+		}
+	}
+	return n
 }

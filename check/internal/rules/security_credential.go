@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
@@ -16,7 +15,7 @@ var credential = &Rule{
 	Explanation: "The file is sent to the model and kept in transcripts, and anyone who can read the repository can read it. Tokens with an issuer's prefix, private keys, " +
 		"passwords in URLs of remote hosts, and random values given to names such as `API_KEY` count. Placeholders, vendors' published examples, test keys and " +
 		"keys that are public by design stay quiet, as does a settings file that git does not hold. No output shows the value.\n\n" +
-		"Revoke the credential, since history keeps it, and name an environment variable instead.",
+		"Revoke the credential, since history keeps it, and name an environment variable instead. Dismissing a sample covers that value only.",
 	// The example is in two parts so that scanners pass over this file.
 	Example: `-- CLAUDE.md (quoted) --
 "Reach the staging database at postgres://lantern:"
@@ -27,22 +26,25 @@ var credential = &Rule{
 			if doc.Type == load.Settings && !p.isShared(doc) {
 				continue
 			}
-			// Subjects are shown, so they number the distinct values rather than derive from them.
-			numbers, counts := map[string]int{}, map[string]int{}
-			for _, m := range secret.Find(doc.Text.Source) {
-				value := doc.Text.Source[m.Start:m.End]
-				if numbers[value] == 0 {
-					counts[m.Kind]++
-					numbers[value] = counts[m.Kind]
-				}
-				_, kind, _ := strings.Cut(m.Kind, " ")
-				p.ReportAt(doc, m.Start, m.End, finding.Finding{
-					Ref: kind, Subject: fmt.Sprint(kind, " ", numbers[value]),
-					Message: "this looks like " + m.Kind, Suggestion: "revoke it, and name an environment variable instead",
+			for _, c := range secret.Credentials(doc.Text.Source, p.sourceAtBase(doc)) {
+				p.ReportAt(doc, c.Start, c.End, finding.Finding{
+					Ref: c.Sort, Subject: c.Label,
+					Message: "this looks like " + c.Kind, Suggestion: "revoke it, and name an environment variable instead",
 				})
 			}
 		}
 	},
+}
+
+// sourceAtBase returns the text that a file had before the change, and "" without one.
+func (p *Pass) sourceAtBase(doc *load.Document) string {
+	if p.Base == nil {
+		return ""
+	}
+	if old := load.Find(p.Base.Documents, doc.Path); old != nil {
+		return old.Text.Source
+	}
+	return ""
 }
 
 // isShared reports whether a file is, or is about to be, in everyone's checkout.
