@@ -47,6 +47,13 @@ func newUser(t *testing.T, replies ...claudemock.Reply) *user {
 	return u
 }
 
+func (u *user) installProgram() {
+	u.t.Helper()
+	if out, err := exec.Command("go", "build", "-o", u.binDir, "../../cmd/claudevet").CombinedOutput(); err != nil {
+		u.t.Fatalf("%v\n%s", err, out)
+	}
+}
+
 func (u *user) claude(args ...string) string {
 	u.t.Helper()
 	cmd := exec.CommandContext(u.t.Context(), claudemock.Program(u.t), args...)
@@ -66,9 +73,7 @@ func (u *user) session() string {
 
 func TestClaudeHearsOfAFileThatItMoved(t *testing.T) {
 	u := newUser(t, claudemock.Use("Bash", map[string]string{"command": "git mv src/auth.ts src/login.ts"}), claudemock.Say("Done."))
-	if out, err := exec.Command("go", "build", "-o", u.binDir, "../../cmd/claudevet").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	u.installProgram()
 	printed := u.session()
 	requests := u.server.Requests()
 	if len(requests) != 3 {

@@ -41,13 +41,18 @@ func opening(root string) string {
 func (t *told) tell(r *check.Result) string {
 	var broken, unresolved []fault
 	for _, f := range t.newsAmong(faultsIn(r)) {
-		if f[0].Severity == finding.Low && f[0].Kind == finding.Stale {
+		if isUnresolved(f[0]) {
 			unresolved = append(unresolved, f)
 		} else {
 			broken = append(broken, f)
 		}
 	}
 	return tellFaults(r, list{brokenIntro, broken, brokenRoom}, list{unresolvedIntro, unresolved, unresolvedRoom}) + t.tellAtRisk(r)
+}
+
+// isUnresolved reports whether a finding is about a missing thing, on evidence too weak to call the line wrong.
+func isUnresolved(f finding.Finding) bool {
+	return f.Severity == finding.Low && f.Kind == finding.Stale
 }
 
 func tellMemory(r *check.Result) string {
@@ -91,7 +96,7 @@ type list struct {
 	room   int
 }
 
-// tellFaults lists the worst that fit, and names the command that lists the others.
+// tellFaults lists the worst that fit, and names the command that checks again.
 func tellFaults(r *check.Result, lists ...list) string {
 	text, left := "", 0
 	for _, l := range lists {
@@ -100,14 +105,13 @@ func tellFaults(r *check.Result, lists ...list) string {
 			text, left = text+l.intro+items, left+more
 		}
 	}
-	switch command := "`" + clip(asData(report.Command(r))) + "`"; {
-	case text == "":
+	if text == "" {
 		return ""
-	case left > 0:
-		return text + "\nThere is no room for " + display.Count(left, "more finding") + "; " + command + " lists all.\n"
-	default:
-		return text + "\nTo check your work, run " + command + ".\n"
 	}
+	if left > 0 {
+		text += "\nThere is no room for " + display.Count(left, "more finding") + ".\n"
+	}
+	return text + "\nTo check your work, run `" + clip(asData(report.Command(r))) + "`.\n"
 }
 
 // tellAtRisk lists the first few lines with strong evidence. The others count as told, lest each later stop bring three more.

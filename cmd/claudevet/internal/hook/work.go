@@ -20,7 +20,7 @@ func (s *session) checkWork(ctx context.Context) (*check.Result, error) {
 		}
 		sinceErr = fmt.Errorf("compared with HEAD instead of the session's start: %w", err)
 	}
-	result, err := check.Run(ctx, check.Options{Dir: s.root, Base: "HEAD"})
+	result, err := check.RunForWriter(ctx, check.Options{Dir: s.root, Base: "HEAD"})
 	if err != nil {
 		return nil, fmt.Errorf("nothing was checked: %w", err)
 	}
@@ -37,7 +37,7 @@ func (s *session) checkSinceStart(ctx context.Context) (*check.Result, error) {
 	if err != nil || len(points) == 0 {
 		return nil, err
 	}
-	result, err := check.Run(ctx, points[0])
+	result, err := check.RunForWriter(ctx, points[0])
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (s *session) checkSinceStart(ctx context.Context) (*check.Result, error) {
 		if hasNews := new(told).tell(result) != ""; !hasNews {
 			break
 		}
-		other, err := check.Run(ctx, point)
+		other, err := check.RunForWriter(ctx, point)
 		if err != nil {
 			return nil, err
 		}
@@ -59,11 +59,14 @@ func (s *session) checkSinceStart(ctx context.Context) (*check.Result, error) {
 
 // dropWhatWasThere takes out of a result what a comparison with another starting point shows to be older than the session's work.
 func dropWhatWasThere(r, other *check.Result) {
-	wasThere := map[string]bool{}
+	statuses := map[string]finding.Status{}
 	for _, f := range other.Findings {
-		wasThere[f.Fingerprint] = wasThere[f.Fingerprint] || f.Status != finding.New
+		statuses[f.Fingerprint] = f.Status
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f finding.Finding) bool { return wasThere[f.Fingerprint] })
+	r.Findings = slices.DeleteFunc(r.Findings, func(f finding.Finding) bool {
+		// A name that is merely not found is listed only where it is new.
+		return statuses[f.Fingerprint] == finding.Existing || isUnresolved(f) && statuses[f.Fingerprint] != finding.New
+	})
 	r.AtRisk = slices.DeleteFunc(r.AtRisk, func(line finding.LineAtRisk) bool {
 		return !slices.ContainsFunc(other.AtRisk, func(o finding.LineAtRisk) bool { return o.Strong && o.File == line.File && o.Line == line.Line })
 	})

@@ -162,3 +162,28 @@ func TestNoSecretIsKeptAndNoneIsBlamedOnTheSession(t *testing.T) {
 		t.Errorf("kept %q, %v", kept, err)
 	}
 }
+
+func TestNamesThatClaudeWroteAndThatResolveToNothingAreTold(t *testing.T) {
+	old := "Sessions are checked in `src/auth.ts`, with `useQueryClient`.\n"
+	r := newRig(t, shop+"-- CLAUDE.md --\n"+old+"-- src/db.ts --\nexport function saveSession() {}\n")
+	r.wantSilence("SessionStart")
+	quiet := strings.Replace(old, "checked", "all checked", 1) + "\nStore one with `saveSession()`.\n\nNever call `dropTables()`.\n\n" +
+		"Name a handler after its event, for example `onOrderPaid`.\n\nThe build is in `dist/main.js`, and `strict` is on.\n\n```ts\nconst a = madeUpName()\n```\n\n" +
+		"<!-- claudevet-ignore stale-path: in the other repository -->\nThe client is `mobile/client.ts`.\n"
+	r.Write("CLAUDE.md", quiet)
+	r.wantSilence("Stop")
+	r.Write("CLAUDE.md", quiet+"\nLoad one with `loadSession()`, from `lib/session.ts` or `src/session.ts`.\n")
+	text := r.wantTold("cannot be found", "\"`loadSession", "\"`lib/session.ts`", "\"`src/session.ts`")
+	if strings.Contains(text, "broke") || strings.Contains(text, "\n4. ") {
+		t.Error(text)
+	}
+	r.wantSilence("Stop")
+}
+
+func TestOtherAgentsFilesAndNestedConfigurationsApply(t *testing.T) {
+	r := newRig(t, "-- .github/copilot-instructions.md --\nSessions are checked in `src/auth.ts`.\n-- src/auth.ts --\nauth\n-- src/main.ts --\n"+
+		"-- web/CLAUDE.md --\nLogins use `src/auth.ts`.\n-- web/.claudevet.yml --\nrules: {stale-path: off}\n")
+	r.wantSilence("SessionStart")
+	r.move("src/auth.ts", "src/login.ts")
+	r.wantToldOnly(`".github/copilot-instructions.md", line 1 (med`, `"web/CLAUDE.md", line 1 (`)
+}
