@@ -27,7 +27,12 @@ func (t *trial) judge(before *check.Result) (added []finding.Finding) {
 			vacated[inGroup] = append(vacated[inGroup], id)
 		}
 	}
+	wasChecked := before.Sources()
 	for _, f := range t.result.Findings {
+		// A mended link leads to a document whose faults were there all along.
+		if _, checked := wasChecked[f.File]; f.LinkedFrom != "" && !checked {
+			continue
+		}
 		id, inGroup := now(f), fault{f.Rule, tie(f.File), f.Subject}
 		if origins := vacated[inGroup]; is[id] > was[id] && len(origins) > 0 {
 			was[id], was[origins[0]], vacated[inGroup] = was[id]+was[origins[0]], 0, origins[1:]
