@@ -28,7 +28,7 @@ inputs:
     description: When to comment on a pull request (always, auto or never). With auto, only if something changed or the gate failed.
     default: always
   suggest:
-    description: Offer sure fixes to lines in the diff as suggested changes.
+    description: Offer sure fixes and Claude's confirmed corrections to lines in the diff as suggested changes.
     default: "false"
   sarif-file:
     description: Where to write the SARIF report. Empty writes none.
@@ -62,7 +62,7 @@ inputs:
   timeout:
     description: Longest that the review may take, such as 90s. Unless configured, 10m.
   gate-analysis:
-    description: Let Claude's findings count toward the score, and a failed review fail the step.
+    description: With true all of Claude's findings count and a failed review fails the step, with false none counts. Unless configured, the confirmed ones count.
   analysis-cache:
     description: Folder that keeps reviews between runs, for actions/cache.
 

@@ -89,6 +89,9 @@ func annotationOf(r *check.Result, f *finding.Finding, head headFiles) annotatio
 	if f.Title != "" {
 		a.message = f.Title + "\n" + a.message
 	}
+	for _, e := range f.Evidence {
+		a.message += "\nEvidence: " + e.String()
+	}
 	if f.Suggestion != "" {
 		a.message += "\nFix: " + f.Suggestion
 	}

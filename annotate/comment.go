@@ -28,6 +28,7 @@ type pull struct {
 type note struct {
 	score   *int
 	penalty int
+	record  string
 	// quiet is set when there is no news, and onlyUpdate when no comment is to be started.
 	quiet, onlyUpdate bool
 	write             func(pushes []check.TrendPoint, maxBytes int) (string, error)
@@ -42,7 +43,11 @@ func resultNote(r *check.Result, options report.MarkdownOptions, suggestionsRefu
 			render, unchanged = report.Markdown, false
 		}
 	}
-	return note{score: r.Score, penalty: r.Penalty, quiet: unchanged && r.Passed, write: func(pushes []check.TrendPoint, maxBytes int) (string, error) {
+	var record string
+	if a := r.Analysis; a != nil && !a.NothingReviewed {
+		record = a.Record
+	}
+	return note{score: r.Score, penalty: r.Penalty, record: record, quiet: unchanged && r.Passed, write: func(pushes []check.TrendPoint, maxBytes int) (string, error) {
 		var text strings.Builder
 		options.Pushes, options.MaxBytes = pushes, maxBytes-len(preface)
 		err := render(&text, r, options)
@@ -100,21 +105,40 @@ func (j *Job) comment(ctx context.Context, p *pull, n note) error {
 
 // settle leaves one comment, which describes the newest push. Runs that see the same comments come to the same result.
 func (j *Job) settle(ctx context.Context, client *github.Client, p *pull, n note, own []ownComment) error {
-	var newest ownComment
-	if len(own) > 0 {
-		newest = slices.MaxFunc(own, func(a, b ownComment) int { return cmp.Compare(a.state.Run, b.state.Run) })
-	}
+	newest := newestOf(own)
 	if newest.state.supersedes(p) {
 		j.runner.Print("The comment describes a later push, and stays as it is.")
 		return j.api.putComment(ctx, client, p.number, own, newest.body)
 	}
-	now := newest.state.with(p, n.score, n.penalty)
+	now := newest.state.with(p, n)
 	firstLine := j.commentMarks[0] + now.line()
 	text, err := n.write(now.trend(), largestComment-len(firstLine))
 	if err != nil {
 		return err
 	}
 	return j.api.putComment(ctx, client, p.number, own, firstLine+j.runner.hide(text))
+}
+
+func newestOf(own []ownComment) ownComment {
+	if len(own) == 0 {
+		return ownComment{}
+	}
+	return slices.MaxFunc(own, func(a, b ownComment) int { return cmp.Compare(a.state.Run, b.state.Run) })
+}
+
+// EarlierReview returns the record of Claude's review that this step's comment keeps, or "".
+func (j *Job) EarlierReview(ctx context.Context) string {
+	p := j.ownPull()
+	if p == nil || j.options.Comment == CommentNever {
+		return ""
+	}
+	var own []ownComment
+	// Without it the review is only paid for again, and posting the comment will name the fault.
+	_ = j.api.try(ctx, func(client *github.Client) (err error) {
+		own, err = j.ownComments(ctx, client, p.number)
+		return err
+	})
+	return newestOf(own).state.Review
 }
 
 // ownComments returns them oldest first, as GitHub lists them.

@@ -158,7 +158,7 @@ func FuzzReadState(f *testing.F) {
 	f.Add(`{"version":1,"pushes":[{"commit":"--\u003e @someone","score":-1}]} -->`)
 	f.Fuzz(func(t *testing.T, text string) {
 		past := readState(text)
-		now := past.with(&pull{head: strings.Repeat("b", 40)}, nil, 0)
+		now := past.with(&pull{head: strings.Repeat("b", 40)}, note{})
 		if len(past.Pushes) > 0 && past.Version != stateVersion || len(now.Pushes) > mostPushes || readState(now.line()).line() != now.line() {
 			t.Fatalf("%q became %s", text, now.line())
 		}

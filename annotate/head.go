@@ -90,6 +90,8 @@ func (h headFiles) move(r *check.Result) (*check.Result, bool) {
 	}
 	moveFinding := func(f *finding.Finding) {
 		movePlace(f.File, &f.Line)
+		// Evidence lies in files whose lines at the head are not known.
+		complete = complete && len(f.Evidence) == 0
 		f.Related = slices.Clone(f.Related)
 		for i := range f.Related {
 			movePlace(f.Related[i].File, &f.Related[i].Line)

@@ -31,7 +31,7 @@ const (
 type Options struct {
 	Token   string
 	Comment CommentMode
-	// Suggest offers sure fixes as suggested changes.
+	// Suggest offers sure fixes and confirmed corrections as suggested changes.
 	Suggest bool
 	// Instance tells apart the runs of one step, as in a matrix. Each has a comment of its own.
 	Instance string
@@ -138,12 +138,12 @@ func (j *Job) summarize(r *check.Result, links report.MarkdownOptions) error {
 	return j.runner.addSummary(text.String())
 }
 
-// setOutputs counts as the score does: the occurrences of one fault once, and Claude's findings only if they are gated.
+// setOutputs counts as the score does: the occurrences of one fault once, and of Claude's findings those that count.
 func (j *Job) setOutputs(r *check.Result) error {
 	counts, seen := map[string]int{}, map[[2]string]bool{}
 	for _, f := range r.Findings {
 		for _, name := range []string{string(f.Severity), string(f.Status)} {
-			if key := [2]string{name, f.Fingerprint}; !seen[key] && !r.Advisory(&f) {
+			if key := [2]string{name, countedAs(&f)}; !seen[key] && !r.Advisory(&f) {
 				seen[key] = true
 				counts[name]++
 			}
@@ -162,6 +162,14 @@ func (j *Job) setOutputs(r *check.Result) error {
 		errs = append(errs, j.runner.SetOutput(name, strconv.Itoa(counts[name])))
 	}
 	return cmp.Or(errs...)
+}
+
+// countedAs makes one finding of a line that both a rule and Claude report.
+func countedAs(f *finding.Finding) string {
+	if f.Source == finding.FromClaude {
+		return f.Cause()
+	}
+	return f.Fingerprint
 }
 
 func numberOrEmpty(n *int) string {

@@ -13,6 +13,8 @@ import (
 const (
 	stateVersion = 1
 	mostPushes   = 10
+	// longestRecord leaves the report half of a comment, and holds about 80 findings.
+	longestRecord = largestComment / 2
 )
 
 // state is what a comment remembers, hidden in its first line after the marker.
@@ -21,6 +23,8 @@ type state struct {
 	// Run is the newest workflow run that wrote the comment.
 	Run    int64  `json:"run"`
 	Pushes []push `json:"pushes"`
+	// Review is the record of Claude's last review, so that the next run does not pay for it again.
+	Review string `json:"review,omitempty"`
 }
 
 type push struct {
@@ -57,13 +61,16 @@ func (s state) supersedes(p *pull) bool {
 }
 
 // with records a push. Another run for the newest one replaces its score.
-func (s state) with(p *pull, score *int, penalty int) state {
+func (s state) with(p *pull, n note) state {
 	pushes := slices.Clone(s.Pushes)
 	if last := len(pushes) - 1; last >= 0 && pushes[last].Commit == p.head {
 		pushes = pushes[:last]
 	}
-	pushes = append(pushes, push{p.head, score, penalty})
-	return state{Version: stateVersion, Run: max(s.Run, p.run), Pushes: pushes[max(len(pushes)-mostPushes, 0):]}
+	pushes = append(pushes, push{p.head, n.score, n.penalty})
+	if n.record != "" && len(n.record) <= longestRecord {
+		s.Review = n.record
+	}
+	return state{Version: stateVersion, Run: max(s.Run, p.run), Pushes: pushes[max(len(pushes)-mostPushes, 0):], Review: s.Review}
 }
 
 // line ends the line that a marker opens.

@@ -30,7 +30,7 @@ type repair struct {
 	findings    []finding.Finding
 }
 
-// suggestionsFor returns the sure fixes that can be said as a suggested change, whether or not their lines are in the diff.
+// suggestionsFor returns the sure fixes and confirmed corrections that can be said as a suggested change, whether or not their lines are in the diff.
 func suggestionsFor(r *check.Result, head headFiles) []suggestion {
 	var repairs []repair
 	for _, f := range r.Findings {
@@ -66,7 +66,7 @@ func plainText(raw []byte) *textfile.Text {
 }
 
 func repairOf(f finding.Finding) (repair, bool) {
-	if !f.SureFix || len(f.Edits) == 0 {
+	if !f.IsReady() {
 		return repair{}, false
 	}
 	r := repair{file: f.Edits[0].File, first: f.Edits[0].Line, findings: []finding.Finding{f}}
@@ -97,6 +97,9 @@ func (r *repair) suggest(merge, head *textfile.Text, first int) (suggestion, boo
 	var said []string
 	for _, f := range r.findings {
 		said = append(said, display.Markdown(display.Clip(f.Message, longestMessage)))
+		for _, e := range f.Evidence {
+			said = append(said, "Evidence: "+display.Markdown(display.Clip(e.String(), longestMessage)))
+		}
 		for _, e := range f.Edits {
 			e.Line -= r.first - 1
 			edits = append(edits, e)

@@ -28,7 +28,8 @@ type AnalysisOptions struct {
 	Budget float64
 	// Timeout bounds the whole review; the default is 10 minutes.
 	Timeout time.Duration
-	// Gate makes Claude's findings count, and a review that is partial or failed fail the gate.
+	// Gate, if true, makes all of Claude's findings count, and a review that is partial or failed fail the gate.
+	// If it is false none counts. Unset, the confirmed ones do, and with a base only those of them that are new.
 	Gate *bool
 
 	// Claude is the program to run instead of the `claude` on PATH.
@@ -37,6 +38,8 @@ type AnalysisOptions struct {
 	Install bool
 	// CacheDir holds the saved runs instead of the user's cache folder. It serves one repository, wherever that is checked out.
 	CacheDir string
+	// Record is that of an earlier Analysis, which serves as one more saved run.
+	Record string
 	// Progress is called, never concurrently, whenever a review starts or ends.
 	Progress func(AnalysisProgress)
 }
@@ -56,7 +59,7 @@ type Analysis struct {
 	Error  string `json:"error,omitempty"`
 	// NothingReviewed is set on a complete review that had nothing to look at. Scope then says why.
 	NothingReviewed bool `json:"nothing_reviewed,omitempty"`
-	// Gated is set when Claude's findings count toward the score and the gate.
+	// Gated is set when all of Claude's findings count toward the score and the gate.
 	Gated   bool   `json:"gated"`
 	Summary string `json:"summary"`
 	Model   string `json:"model"`
@@ -69,6 +72,9 @@ type Analysis struct {
 	Files   []AnalysedFile `json:"files"`
 	// Runs are the saved runs, newest first.
 	Runs []SavedRun `json:"runs"`
+
+	// Record holds the run in one word, for a later run that has no cache folder.
+	Record string `json:"-"`
 
 	// whole is set when every file was reviewed, so that a dismissal which matched nothing is worth a note.
 	whole bool
@@ -122,7 +128,7 @@ func reviewGates(a *Analysis) []Gate {
 	return []Gate{{Name: "gate-analysis", Passed: a.Status == "complete", Detail: detail}}
 }
 
-// Advisory reports whether a finding leaves the score and the gates alone, as Claude's do unless they are gated.
+// Advisory reports whether a finding leaves the score and the gates alone, as Claude's do unless they count or are gated.
 func (r *Result) Advisory(f *finding.Finding) bool {
-	return f.Source == finding.FromClaude && (r.Analysis == nil || !r.Analysis.Gated)
+	return f.Source == finding.FromClaude && !f.Counts && (r.Analysis == nil || !r.Analysis.Gated)
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/review"
-	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
@@ -23,19 +22,18 @@ const (
 )
 
 // review returns Claude's finished findings on a judged session, and nil when no review was asked for.
-// It takes the lines that they are on out of the session's lines at risk.
 func (s *session) review(ctx context.Context, asked *AnalysisOptions) (*Analysis, []finding.Finding, error) {
 	if asked == nil {
 		return nil, nil, nil
 	}
 	result, found, err := (&request{session: s, asked: asked}).analyze(ctx)
-	found = s.Finish(s.Head, found)
-	// A line that Claude has found untrue is a finding now.
-	s.AtRisk = slices.DeleteFunc(s.AtRisk, func(line risk.Line) bool {
-		return slices.ContainsFunc(found, func(f finding.Finding) bool {
-			return f.Status == finding.New && f.File == line.File && f.Line <= line.Line && line.Line <= f.Line+strings.Count(f.Quote, "\n")
-		})
-	})
+	if err != nil {
+		return nil, nil, err
+	}
+	// `fix` tries a saved correction itself.
+	if found = s.finishReviewed(found); !asked.SavedOnly {
+		err = s.tryEdits(ctx, found)
+	}
 	return result, found, err
 }
 
@@ -47,7 +45,8 @@ type request struct {
 
 func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, error) {
 	asked := s.asked
-	gated := *cmp.Or(asked.Gate, s.Policy.GateAnalysis, new(false))
+	gate := cmp.Or(asked.Gate, s.Policy.GateAnalysis)
+	gated := gate != nil && *gate
 	options, err := s.reviewOptions()
 	switch {
 	case err != nil:
@@ -75,7 +74,16 @@ func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, er
 	result := describeAnalysis(subject, &done.Run, shown, saved)
 	result.NothingReviewed = len(done.Reviews) == 0
 	result.Gated, result.whole = gated, result.Status == "complete" && len(asked.Only) == 0
-	return result, subject.Findings(shown), nil
+	result.Record = done.Record()
+	for i, line := range s.AtRisk {
+		s.AtRisk[i].Cleared = done.Covers(line.File, line.Line)
+	}
+	found := subject.Findings(shown)
+	for i, f := range found {
+		isAnsweredFor := f.Status == finding.New || s.Base == nil && done.Has(f.File)
+		found[i].Counts = f.Confirmed && isAnsweredFor && (gate == nil || gated)
+	}
+	return result, found, nil
 }
 
 func (s *request) reviewOptions() (*review.Options, error) {
@@ -83,7 +91,7 @@ func (s *request) reviewOptions() (*review.Options, error) {
 	options := &review.Options{
 		// A secret is often pasted with its line end.
 		APIKey: strings.TrimSpace(asked.APIKey), OAuthToken: strings.TrimSpace(asked.OAuthToken),
-		EmptyHome: asked.EmptyHome, All: asked.All, Only: asked.Only, Claude: asked.Claude, Install: asked.Install,
+		EmptyHome: asked.EmptyHome, All: asked.All, Only: asked.Only, Claude: asked.Claude, Install: asked.Install, Record: asked.Record,
 		Model:   cmp.Or(strings.TrimSpace(asked.Model), s.Policy.Model, defaultModel),
 		Budget:  cmp.Or(asked.Budget, s.Policy.Budget, defaultBudget),
 		Timeout: cmp.Or(asked.Timeout, s.Policy.Timeout, defaultTimeout),
@@ -146,9 +154,16 @@ func (s *request) repositoryControls(dir string) bool {
 }
 
 func (s *request) reviewSubject() *review.Subject {
-	subject := &review.Subject{Tree: s.Head.Tree, Documents: s.Selected(s.Head), RuleFindings: s.Head.Findings, Now: s.Options.Now}
+	subject := &review.Subject{Tree: s.Head.Tree, Documents: s.Selected(s.Head), Claims: s.Head.Claims, Now: s.Options.Now}
+	for _, f := range s.Head.Findings {
+		if isUnproved := f.Kind == finding.Stale && f.Severity == finding.Low && f.Installed == ""; isUnproved && s.Head.Dismissals.Find(&f) == nil {
+			subject.Doubts = append(subject.Doubts, f)
+		} else {
+			subject.Reported = append(subject.Reported, f)
+		}
+	}
 	if s.Base != nil {
-		subject.Change = review.NewChange(s.Base.Project, s.Head.Tree, s.Change, s.AtRisk)
+		subject.Change = review.NewChange(s.Base.Project, s.Head.Project, s.Change, s.AtRisk)
 	}
 	return subject
 }

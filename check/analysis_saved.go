@@ -83,6 +83,9 @@ func describeRuns(subject *review.Subject, runs []*review.Run) []SavedRun {
 		saved.Status, saved.Error = run.Status()
 		for _, review := range run.Reviews {
 			for _, remark := range review.Findings {
+				if remark.IsWithdrawn() {
+					continue
+				}
 				f := remark.Finding()
 				f.Fingerprint = fingerprintOf(f.Rule, f.File, f.Subject)
 				saved.Findings = append(saved.Findings, f)

@@ -48,10 +48,14 @@ func Rules() []Rule {
 		all = append(all, Rule{ID: r.ID, Kind: r.Kind, Severity: r.Severity, Off: r.Off, Summary: r.Summary, Explanation: r.Explanation, Example: r.Example})
 	}
 	for _, c := range claudeKinds {
+		counting := "It is a model's opinion, and leaves the score alone unless `gate-analysis` is true."
+		if c.kind == finding.Stale {
+			counting = "It counts once claudevet has verified its evidence and a second request has confirmed it: " +
+				"as high if following the line fails or does harm, and otherwise as med. `gate-analysis: false` keeps it out of the score."
+		}
 		all = append(all, Rule{
 			ID: review.RulePrefix + string(c.kind), Kind: c.kind, Severity: finding.Low, Summary: c.summary,
-			Explanation: "Reported only by `--analyze`. Claude picks the severity, and the finding is kept only if its quote is in the file. " +
-				"It is a model's opinion: it leaves the score alone unless `gate-analysis` is set.",
+			Explanation: "Reported only by Claude's review, and only if its quote is in the file. " + counting,
 		})
 	}
 	return all

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"cmp"
-
 	"github.com/claudevet/claudevet/check/finding"
 )
 
@@ -16,7 +14,7 @@ const (
 func Score(findings []finding.Finding) (score, penalty int) {
 	points := map[string]int{}
 	for _, f := range findings {
-		cause := cmp.Or(f.CountsAs, f.Fingerprint)
+		cause := f.Cause()
 		points[cause] = max(points[cause], f.Severity.Points())
 	}
 	lows := 0

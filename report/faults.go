@@ -52,12 +52,13 @@ func worstFirst(findings []finding.Finding) []finding.Finding {
 	return sorted
 }
 
-// partition parts the findings into the rules' new ones, their older ones, and Claude's. It leaves out those that are shown as a group.
+// partition parts the findings into the new ones, the older ones, and those of Claude's that are not confirmed or do not count.
+// It leaves out those that are shown as a group.
 func partition(r *check.Result) (fresh, older, reviewed []finding.Finding) {
 	for _, f := range r.Findings {
 		switch {
 		case isInstalled(&f), isLinked(r, &f):
-		case f.Source == finding.FromClaude:
+		case f.Source == finding.FromClaude && !f.Counts:
 			reviewed = append(reviewed, f)
 		case f.Status == finding.New:
 			fresh = append(fresh, f)

@@ -31,7 +31,7 @@ func Markdown(w io.Writer, r *check.Result, options MarkdownOptions) error {
 	return newPage(r, options, false).write(w)
 }
 
-// Comment writes a pull request's comment: what the change did, with the rest folded away. For an Unchanged result it is one line.
+// Comment writes a pull request's comment: what the change did, with the rest folded away. With nothing to show it is one line.
 func Comment(w io.Writer, r *check.Result, options MarkdownOptions) error {
 	return newPage(r, options, true).write(w)
 }
@@ -80,7 +80,7 @@ func newPage(r *check.Result, options MarkdownOptions, isComment bool) *page {
 	if len(p.repairs) == 0 && !isComment {
 		p.repairs, p.scope.Base = slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return isInstalled(&f) }), ""
 	}
-	p.patch = surePatch(r, p.repairs)
+	p.patch = readyPatch(r, p.repairs)
 	return p
 }
 
@@ -98,7 +98,7 @@ func (p *page) fits(text string) bool { return p.MaxBytes <= 0 || len(text) <= p
 func (p *page) patchFits() bool { return p.MaxBytes <= 0 || len(p.patch.text) <= p.MaxBytes/2 }
 
 func (p *page) fit() string {
-	if p.isComment && Unchanged(p.r) {
+	if p.isComment && Unchanged(p.r) && len(p.reviewed) == 0 {
 		return p.withAtRisk(p.oneLine("nothing new in Claude's instructions"))
 	}
 	for _, p.room = range rooms {
@@ -134,7 +134,7 @@ func (p *page) compose() {
 	p.heading()
 	p.lead()
 	p.newNotes(true)
-	if p.r.Base == nil && (len(p.older) > 0 || len(installedFindings(p.r))+len(linkedFindings(p.r)) == 0) {
+	if p.r.Base == nil && (len(p.older) > 0 || len(installedFindings(p.r))+len(linkedFindings(p.r))+len(p.reviewed) == 0) {
 		p.section("finding", p.older)
 	} else if len(p.fresh) > 0 {
 		p.section("new finding", p.fresh)

@@ -22,13 +22,16 @@ func (p *page) lead() {
 
 // effect reads "makes 2 of Claude's instructions untrue".
 func (p *page) effect() string {
-	untrue := 0
+	untrue, others := 0, 0
 	for _, f := range p.fresh {
-		if f.Kind == finding.Stale {
+		isSecondOpinion := f.Confirmed && slices.ContainsFunc(p.fresh, func(other fault) bool { return !other.Confirmed && other.Cause() == f.Cause() })
+		if f.Kind != finding.Stale {
+			others++
+		} else if !isSecondOpinion {
 			untrue++
 		}
 	}
-	falsifies, others := "makes "+display.Number(untrue)+" of Claude's instructions untrue", len(p.fresh)-untrue
+	falsifies := "makes " + display.Number(untrue) + " of Claude's instructions untrue"
 	switch {
 	case untrue > 0 && others > 0:
 		return falsifies + " and adds " + display.Count(others, "other problem")
@@ -38,6 +41,8 @@ func (p *page) effect() string {
 		return "adds " + display.Count(others, "problem") + " to Claude's instructions"
 	case p.hasNewOpinions() || p.hasNewDismissals():
 		return "needs a look at Claude's instructions"
+	case len(p.reviewed) > 0:
+		return "leaves " + display.Count(len(p.reviewed), "older finding") + " of Claude's review open"
 	case len(p.fixed) > 0:
 		return "repairs " + display.Count(len(p.fixed), "problem") + " in Claude's instructions and adds none"
 	}

@@ -51,6 +51,9 @@ func (p *page) reviewHeading() {
 		return
 	}
 	found := display.Count(len(p.reviewed), "finding")
+	if counting := len(faults(slices.DeleteFunc(slices.Clone(p.r.Findings), func(f finding.Finding) bool { return !f.Counts }))); counting > 0 {
+		found = display.Count(counting, "confirmed finding") + " above, and " + display.Count(len(p.reviewed), "other")
+	}
 	if a.Unfinished() {
 		found += " so far"
 	}

@@ -79,6 +79,13 @@ func (p *page) faultRow(f fault) string {
 	if f.Quote != "" {
 		row += "<br>Quote: " + code(f.Quote)
 	}
+	for _, e := range f.Evidence[:min(len(f.Evidence), mostPlaces)] {
+		if row += "<br>Evidence: "; e.Absent == "" {
+			row += p.place(e.File, e.Line) + " says " + code(strings.Join(strings.Fields(e.Quote), " "))
+		} else {
+			row += prose(e.String())
+		}
+	}
 	for i, other := range f.Related[:min(len(f.Related), mostPlaces)] {
 		if i == 0 {
 			row += "<br>See " + p.place(other.File, other.Line)
@@ -89,7 +96,7 @@ func (p *page) faultRow(f fault) string {
 	if f.Suggestion != "" {
 		row += "<br>Fix: " + prose(f.Suggestion)
 	}
-	return row + " · <i>" + prose(f.Rule) + "</i>"
+	return row + " · <i>" + prose(ruleLabel(f.Finding)) + "</i>"
 }
 
 func (p *page) fileRow(file check.File) string {

@@ -63,6 +63,9 @@ func (p *page) patchFold() {
 	case p.patch.text == "":
 	case p.patchFits():
 		advice := "Pass this to `git apply` in the repository's root, or run " + p.command("fix") + "."
+		if p.patch.byClaude {
+			advice = "Read this, since a model wrote some of it. Then pass it to `git apply` in the repository's root."
+		}
 		if slices.ContainsFunc(p.DiffersAtHead, func(file string) bool { return p.patch.files[file] }) {
 			advice = "Bring the branch up to date first, since its base has changed these files too. " + advice
 		}

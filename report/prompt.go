@@ -76,14 +76,17 @@ func promptStep(f *fault, inMemory bool) string {
 	for _, line := range others[:min(len(others), mostLines)] {
 		where += ", " + strconv.Itoa(line)
 	}
-	about := fmt.Sprintf("%s, %s, %s", f.Severity, f.Kind, f.Rule)
-	if f.Source == finding.FromClaude {
+	about := fmt.Sprintf("%s, %s, %s", f.Severity, f.Kind, ruleLabel(f.Finding))
+	if f.Source == finding.FromClaude && !f.Confirmed {
 		about += ", a model's opinion"
 	}
 	lines := []string{where + " (" + about + ")", "Detail: " + statement(f.Finding)}
 	if hasEvidence(f.Finding) {
 		before, span, after := display.Window(f.Excerpt, f.Column, f.EndColumn, evidenceCells)
 		lines = append(lines, "Evidence: "+before+span+after)
+	}
+	for _, e := range f.Evidence {
+		lines = append(lines, "Evidence: "+e.String())
 	}
 	for _, other := range f.Related[:min(len(f.Related), mostLines)] {
 		lines = append(lines, "See also: "+place(other.File, other.Line))

@@ -134,9 +134,9 @@ func reviewFacts(a *check.Analysis) string {
 		facts = append(facts, display.Count(a.Dropped, "finding")+" dropped for a quote that is not in the file")
 	}
 	if a.Gated {
-		return strings.Join(append(facts, "counts toward the score"), " · ")
+		facts = append(facts, "all its findings count")
 	}
-	return strings.Join(append(facts, "advisory"), " · ")
+	return strings.Join(facts, " · ")
 }
 
 // reviewGaps names the files whose review failed or is out of date, once for each cause.

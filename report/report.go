@@ -45,6 +45,17 @@ func statement(f *finding.Finding) string {
 	return strings.TrimSuffix(f.Title, ".") + ": " + f.Message
 }
 
+// ruleLabel is a finding's rule, and for a false statement whether it is confirmed.
+func ruleLabel(f *finding.Finding) string {
+	switch {
+	case f.Confirmed:
+		return f.Rule + ", confirmed"
+	case len(f.Evidence) > 0:
+		return f.Rule + ", not confirmed"
+	}
+	return f.Rule
+}
+
 // hasEvidence is false for a finding about a whole file, whose first line shows nothing.
 func hasEvidence(f *finding.Finding) bool {
 	return strings.TrimSpace(f.Excerpt) != "" && (f.Line > 1 || f.Column > 0 || f.Quote != "")

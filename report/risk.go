@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check"
@@ -17,16 +18,17 @@ func riskReason(line finding.LineAtRisk) string {
 	return "shares `" + strings.Join(line.Terms[:min(len(line.Terms), terms)], "`, `") + "` with " + someOf(line.ChangedFiles, files)
 }
 
-// firstAtRisk returns the lines to show, and a message about the rest if there are any.
-func firstAtRisk(r *check.Result) (lines []finding.LineAtRisk, more string) {
-	if rest := len(r.AtRisk) - shownAtRisk; rest > 0 {
-		return r.AtRisk[:shownAtRisk], display.Number(rest) + " more in the JSON report"
+// firstAtRisk returns the lines to show, and a message about the rest if there are any. Readers take weak ones for noise on a pull request.
+func firstAtRisk(r *check.Result, onlyStrong bool) (lines []finding.LineAtRisk, more string) {
+	lines = slices.DeleteFunc(slices.Clone(r.AtRisk), func(line finding.LineAtRisk) bool { return line.Cleared || onlyStrong && !line.Strong })
+	if rest := len(lines) - shownAtRisk; rest > 0 {
+		return lines[:shownAtRisk], display.Number(rest) + " more in the JSON report"
 	}
-	return r.AtRisk, ""
+	return lines, ""
 }
 
 func (s *screen) atRisk(r *check.Result) {
-	lines, more := firstAtRisk(r)
+	lines, more := firstAtRisk(r, false)
 	if len(lines) == 0 {
 		return
 	}
@@ -56,14 +58,14 @@ func aroundTerm(line finding.LineAtRisk, cells int) string {
 
 func (p *page) atRisk() {
 	const cells = 200
-	lines, more := firstAtRisk(p.r)
+	lines, more := firstAtRisk(p.r, p.isComment)
 	if len(lines) == 0 {
 		return
 	}
 	rows := list(lines, p.room.rest, func(line finding.LineAtRisk) string {
 		return p.place(line.File, line.Line) + " " + prose(riskReason(line)) + "<br>" + code(aroundTerm(line, cells))
 	})
-	p.fold(display.Count(len(p.r.AtRisk), "line")+" at risk", "These are no findings, but this change may have made them untrue.\n\n"+rows+"\n"+more)
+	p.fold(display.Count(len(lines), "line")+" at risk", "These are no findings, but this change may have made them untrue.\n\n"+rows+"\n"+more)
 }
 
 // withAtRisk adds the fold to a comment of one line, if there is room.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -92,6 +93,9 @@ func (l *sarifLog) convert(f *finding.Finding) *sarif.Result {
 		l.addRule(check.Rule{ID: f.Rule, Kind: f.Kind, Severity: f.Severity, Summary: "A rule of another version of claudevet."})
 	}
 	text, level := statement(f), sarifLevel(f.Severity)
+	for _, e := range f.Evidence {
+		text = strings.TrimSuffix(text, ".") + ". Evidence: " + display.Clip(e.String(), longestPath)
+	}
 	if f.Suggestion != "" {
 		text = strings.TrimSuffix(text, ".") + ". Fix: " + f.Suggestion
 	}
@@ -108,8 +112,31 @@ func (l *sarifLog) convert(f *finding.Finding) *sarif.Result {
 	for i, other := range f.Related {
 		result.AddRelatedLocation(sarifLocation(other.File, sarif.NewRegion().WithStartLine(max(other.Line, 1))).WithId(i + 1))
 	}
+	for _, e := range f.Evidence {
+		if e.Absent == "" {
+			result.AddRelatedLocation(sarifLocation(e.File, sarif.NewRegion().WithStartLine(max(e.Line, 1))).WithId(len(result.RelatedLocations) + 1))
+		}
+	}
 	result.Properties = sarif.Properties{"severity": f.Severity, "source": f.Source, "status": f.Status}
+	if f.Confirmed {
+		result.Properties["confirmed"] = true
+		for _, e := range f.Edits {
+			result.AddFix(l.correction(e))
+		}
+	}
 	return result
+}
+
+// correction is an edit of whole lines, with the line ends of its file.
+func (l *sarifLog) correction(e finding.Edit) *sarif.Fix {
+	end, text := e.Line+strings.Count(e.Old, "\n"), e.New
+	region := sarif.NewSimpleRegion(e.Line, end).WithStartColumn(1).WithEndColumn(utf16Length(e.Old[strings.LastIndex(e.Old, "\n")+1:]) + 1)
+	if bytes.Contains(l.result.Sources()[e.File], []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	change := sarif.NewArtifactChange(sarifLocation(e.File, nil).PhysicalLocation.ArtifactLocation).
+		WithReplacement(sarif.NewReplacement(region).WithInsertedContent(sarif.NewArtifactContent().WithText(text)))
+	return sarif.NewFix().WithDescriptionText("Claude's confirmed correction").WithArtifactChanges([]*sarif.ArtifactChange{change})
 }
 
 func sarifLevel(severity finding.Severity) string {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -78,13 +79,16 @@ func (s *screen) findings(findings []finding.Finding) {
 		if hasEvidence(&f) {
 			s.excerpt(&f)
 		}
+		for _, e := range f.Evidence {
+			s.line("  ", s.Paint(display.Dim, "evidence: "), s.Message(display.Clip(e.String(), longestPath)))
+		}
 		for _, other := range f.Related {
 			s.line("  ", s.Paint(display.Dim, "see: "), display.Line(place(other.File, other.Line)))
 		}
 		if f.Suggestion != "" {
 			s.line("  ", s.Paint(display.Green, "fix: "), s.Message(f.Suggestion))
 		}
-		s.line("  ", s.Paint(display.Dim, display.Line(f.Rule+" · "+f.Fingerprint)), "\n")
+		s.line("  ", s.Paint(display.Dim, display.Line(ruleLabel(&f)+" · "+f.Fingerprint)), "\n")
 	}
 }
 
@@ -104,7 +108,7 @@ func (s *screen) briefly(title string, findings []finding.Finding) {
 	}
 	s.line(s.Paint(display.Bold, title))
 	for _, f := range findings {
-		s.line("  ", display.Line(place(f.File, f.Line)), ": ", s.severity(f.Severity), ": ", s.Message(statement(&f)), " ", s.Paint(display.Dim, display.Line("["+f.Rule+"]")))
+		s.line("  ", display.Line(place(f.File, f.Line)), ": ", s.severity(f.Severity), ": ", s.Message(statement(&f)), " ", s.Paint(display.Dim, display.Line("["+ruleLabel(&f)+"]")))
 	}
 	s.line()
 }
@@ -168,9 +172,10 @@ func (s *screen) summary(r *check.Result) {
 		if move := scoreMove(r); move != "" {
 			score += ", " + move
 		}
-		if found == "" {
-			found = "no findings"
+		if advisory := len(faults(r.Findings)) - len(faults(counted(r))); advisory > 0 {
+			found = strings.TrimPrefix(found+", "+display.Count(advisory, "uncounted finding")+" by Claude", ", ")
 		}
+		found = cmp.Or(found, "no findings")
 		s.line(score, " · ", found, " in ", display.Count(len(r.Files), "file"), " · ", verified(r), " · ", launchCost(r))
 	}
 	for _, gate := range r.Gates {

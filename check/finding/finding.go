@@ -2,6 +2,7 @@
 package finding
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -50,6 +51,8 @@ type Finding struct {
 	Evidence []Evidence `json:"evidence,omitempty"`
 	// Confirmed is set where a second request, which took the side of the lines, found them false and misleading.
 	Confirmed bool `json:"confirmed,omitempty"`
+	// Counts is set on a confirmed finding that is in the score and the gates.
+	Counts bool `json:"counts,omitempty"`
 	// Related lists the other places that the finding cites.
 	Related []Place `json:"related,omitempty"`
 	// TokensSaved estimates what the fix takes out of Claude's context.
@@ -66,6 +69,12 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
+// IsReady reports whether the finding has edits that may be offered unasked: sure ones, or a confirmed correction.
+func (f *Finding) IsReady() bool { return len(f.Edits) > 0 && (f.SureFix || f.Confirmed) }
+
+// Cause is the same for the findings that cost once together.
+func (f *Finding) Cause() string { return cmp.Or(f.CountsAs, f.Fingerprint) }
+
 // Evidence is a fact about the repository: a quote that stands in a file, or a name that is absent.
 type Evidence struct {
 	// File and Line say where Quote starts. With Absent, File is the file or folder that was searched, and "" for the whole repository.
@@ -74,6 +83,17 @@ type Evidence struct {
 	Quote string `json:"quote,omitempty"`
 	// Absent is a path that does not exist, or a name that occurs in no code.
 	Absent string `json:"absent,omitempty"`
+}
+
+// String says the fact as a message does.
+func (e Evidence) String() string {
+	switch {
+	case e.Absent == "":
+		return fmt.Sprintf("`%s:%d` says `%s`", e.File, e.Line, strings.ReplaceAll(strings.Join(strings.Fields(e.Quote), " "), "`", "'"))
+	case e.File == "" || e.File == ".":
+		return fmt.Sprintf("the repository has no `%s`", e.Absent)
+	}
+	return fmt.Sprintf("`%s` has no `%s`", e.File, e.Absent)
 }
 
 // Place is a line in a file.

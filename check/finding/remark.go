@@ -37,4 +37,6 @@ type LineAtRisk struct {
 	Terms        []string `json:"terms"`
 	// Strong is set where the evidence is rare enough to interrupt someone: under one ordinary commit in ten has such a line.
 	Strong bool `json:"strong"`
+	// Cleared is set where Claude's review has read the line and found no fault.
+	Cleared bool `json:"cleared,omitempty"`
 }

@@ -69,6 +69,9 @@ func checkWorkspace(ctx context.Context, runner *annotate.Runner, job *annotate.
 	}
 	options := in.check
 	options.Analysis = in.analysisOptions(claudecli.Environ(), job.FromFork())
+	if a := options.Analysis; a != nil && a.Skip == "" {
+		a.Record = job.EarlierReview(ctx)
+	}
 	removeCache, err := withThrowawayCache(options.Analysis)
 	if err != nil {
 		return err

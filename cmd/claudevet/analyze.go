@@ -22,12 +22,12 @@ type analysisFlags struct {
 
 func addAnalysisFlags(cmd *cobra.Command) *analysisFlags {
 	a, flags := &analysisFlags{}, cmd.Flags()
-	flags.BoolVar(&a.analyze, "analyze", false, "have Claude Code review the files; with --base, the lines at risk and the edited files")
+	flags.BoolVar(&a.analyze, "analyze", false, "have Claude Code review the files; with --base, the lines that the change wrote or put at risk")
 	flags.StringArrayVar(&a.chosen.Only, "only", nil, "review only files that match `GLOB|TYPE`, such as skill or 'docs/**' (repeats; '**' is all)")
 	flags.StringVar(&a.chosen.Model, "model", "", "review with the model `NAME`: sonnet (the default), opus, fable or an id")
 	flags.Var(parsed(func(usd float64) { a.chosen.Budget = usd }, setting.USD), "budget", "stop the review once it has cost `USD` (default 2)")
 	flags.Var(parsed(func(d time.Duration) { a.chosen.Timeout = d }, setting.Duration), "timeout", "stop the review after `DURATION` (default 10m)")
-	flags.BoolVar(&a.gate, "gate-analysis", false, "count Claude's findings, and fail when its review does not finish")
+	flags.BoolVar(&a.gate, "gate-analysis", false, "count all of Claude's findings and fail an unfinished review; =false counts none (default: confirmed ones)")
 	flags.StringVar(&a.chosen.Claude, "claude", "", "run the Claude Code at `PATH` instead of the one on your PATH")
 	flags.StringVar(&a.chosen.CacheDir, "analysis-cache", "", analysisCacheUsage)
 	_ = cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions([]string{"sonnet", "opus", "fable"}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists

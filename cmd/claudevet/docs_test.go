@@ -24,7 +24,7 @@ func readPage(t *testing.T, name string) string {
 }
 
 func TestFlagsAndTheirDocsAreInStep(t *testing.T) {
-	pages := map[string]string{"context": "loading", "fix": "fix", "undo": "fix", "dismiss": "fix", "memory": "memory", "trend": "reports", "runs": "analysis"}
+	pages := map[string]string{"context": "loading", "fix": "fix", "undo": "fix", "dismiss": "fix", "memory": "memory", "trend": "reports", "runs": "analysis", "review": "analysis"}
 	cli, known := readPage(t, "docs/cli.md"), map[string]bool{}
 	var visit func(cmd *cobra.Command, page string)
 	visit = func(cmd *cobra.Command, page string) {

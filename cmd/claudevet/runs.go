@@ -43,7 +43,7 @@ func runsCommands() []*cobra.Command {
 		addFormatFlag(cmd, &r.format, "text", "json")
 	}
 	runs.AddCommand(list, show, remove)
-	return []*cobra.Command{runs}
+	return []*cobra.Command{runs, reviewCommand()}
 }
 
 func (r *runsFlags) open(cmd *cobra.Command) (*check.SavedRuns, error) {

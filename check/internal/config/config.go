@@ -142,7 +142,9 @@ func (p *Policy) Equal(other *Policy) bool { return reflect.DeepEqual(p, other) 
 
 // Covers reports whether the entry dismisses a finding. Quotes need only overlap, since Claude words a finding anew on each run.
 func (i *Ignore) Covers(f *finding.Finding) bool {
-	return i.Rule == f.Rule && (len(i.File) == 0 || i.File.Match(f.File)) &&
+	// Claude may call one false statement stale or invalid, and it is reported as stale either way.
+	isOfRule := i.Rule == f.Rule || i.Rule == "claude-invalidate" && len(f.Evidence) > 0
+	return isOfRule && (len(i.File) == 0 || i.File.Match(f.File)) &&
 		(i.Ref == "" || spells(i.Ref, f.Ref) || spells(i.Ref, f.Subject)) &&
 		(i.Quote == "" || overlap(i.Quote, f.Quote))
 }

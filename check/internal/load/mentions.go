@@ -144,3 +144,13 @@ func startsImport(name string) bool {
 func isAlphanumeric(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
 }
+
+// ImportsIn returns the references in a text that Claude Code would follow, as they are written.
+func ImportsIn(source string) (references []string) {
+	for _, m := range parseContent([]byte(source), true).mentions {
+		for _, end := range m.ends {
+			references = append(references, source[m.at:end])
+		}
+	}
+	return references
+}

@@ -1,41 +1,18 @@
-// Package review has headless Claude Code review instruction files, in a copy of the repository that it can only read.
+// Package review has a reader judge instruction files: headless Claude Code, in a copy of the repository that it can only read, or any agent.
 //
-// A run is planned as jobs: one for the lines that a change puts at risk, one for each file, and a last one that compares them.
-// Jobs that a saved run answers are reused, the rest are dispatched within one budget, and what a model says is kept only where
-// its quote is found in the file.
+// A run is planned as jobs: for the lines that a change wrote or put at risk, for each file, and one that compares the files. Jobs that a
+// saved run answers are reused, and the rest are dispatched within one budget. A false statement is kept as one only where its evidence
+// is found in the tree, and is confirmed only by a last job that takes the side of the lines.
 package review
 
 import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"os"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/load"
-	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/internal/claudecli"
 )
-
-// Subject is what there is to review.
-type Subject struct {
-	Tree *tree.Tree
-	// Documents are sorted by path.
-	Documents    []*load.Document
-	RuleFindings []finding.Finding
-	// Change is nil without a base.
-	Change *Change
-	Now    time.Time
-
-	searched map[*load.Document]*searchable
-}
-
-func (s *Subject) document(p string) *load.Document {
-	return load.Find(s.Documents, p)
-}
 
 // Options say how to review; check.AnalysisOptions describes them. Model, Budget, Timeout and Progress must be set.
 type Options struct {
@@ -49,6 +26,7 @@ type Options struct {
 	Claude             string
 	Install            bool
 	Store              Store
+	Record             string
 	Progress           func(Progress)
 }
 
@@ -62,6 +40,9 @@ type Analysis struct {
 	options   *Options
 	jobs      []*job
 	workspace workspace
+	// saved are the runs to draw on, newest first, and standing their false statements that still hold.
+	saved    []*Run
+	standing []placed
 }
 
 type timeoutError time.Duration
@@ -73,14 +54,11 @@ func (e timeoutError) Error() string {
 // Analyze reviews what no saved run answers. An error is a fault in the options, or in the user's Claude Code or its
 // settings; any other failure is in the run.
 func Analyze(ctx context.Context, s *Subject, options *Options) (*Analysis, error) {
-	a := &Analysis{subject: s, options: options, Run: Run{
-		Version: formatVersion, ID: strings.ToLower(rand.Text()[:8]), Started: time.Now(), Model: options.Model,
-	}}
-	var err error
-	if a.jobs, a.Scope, err = s.plan(options); err != nil {
+	a, open, err := start(s, options, false)
+	if err != nil {
 		return nil, err
 	}
-	if open := a.reuse(); len(open) > 0 {
+	if len(open) > 0 || s.confirmation(a.Reviews) != nil {
 		ctx, cancel := context.WithTimeoutCause(ctx, options.Timeout, timeoutError(options.Timeout))
 		defer cancel()
 		if err := a.review(ctx, open); err != nil {
@@ -93,110 +71,97 @@ func Analyze(ctx context.Context, s *Subject, options *Options) (*Analysis, erro
 	return a, nil
 }
 
-// reuse gives each job its review, and returns those that have yet to be made.
-func (a *Analysis) reuse() (open []int) {
-	saved, _ := a.options.Store.Runs(true) // the caller reports what cannot be read
+// unfinished is what stays on disk if the process is killed.
+const unfinished = "the run has not finished"
+
+// start plans a run and gives each job its review. It returns the jobs whose reviews have yet to be made.
+func start(s *Subject, options *Options, byAgent bool) (a *Analysis, open []int, err error) {
+	a = &Analysis{subject: s, options: options, Run: Run{
+		Version: formatVersion, ID: strings.ToLower(rand.Text()[:8]), Started: time.Now(), Model: options.Model, ByAgent: byAgent,
+	}}
+	if byAgent {
+		a.Model = agentModel
+	}
+	if a.jobs, a.Scope, err = s.plan(options); err != nil {
+		return nil, nil, err
+	}
+	a.saved, _ = options.Store.Runs(true) // the caller reports what cannot be read
+	if recorded := fromRecord(options.Record); recorded != nil {
+		a.saved = slices.Insert(a.saved, 0, recorded)
+	}
+	a.saved = slices.DeleteFunc(a.saved, func(run *Run) bool { return run.ByAgent && !byAgent })
+	a.standing = s.standing(a.saved)
+	// A line that the change made false stays so, although a later push may leave it no word in common with the change.
+	if len(a.jobs) == 0 && len(options.Only) == 0 && slices.ContainsFunc(a.standing, s.isNew) {
+		a.jobs, a.Scope = []*job{{reviewer: changeReviewer, others: s.Documents}}, "the findings of earlier runs"
+	}
 	for i, j := range a.jobs {
-		review := Review{
-			Path: j.path(), Reviewer: string(j.reviewer), Key: a.subject.key(j, a.Model), Files: map[string]string{}, User: j.ofUser(),
-			// This is what stays on disk if the process is killed.
-			Error: "the run has not finished",
-		}
-		for _, doc := range j.docs {
-			review.Files[doc.Path] = digest(doc.Text.Source)
-		}
-		if earlier, ok := reusable(saved, review); ok {
+		review := a.blank(j)
+		switch earlier, ok := a.reusable(review.Key); {
+		case ok:
+			earlier.Files, earlier.Findings = review.Files, withNew(review.Findings, earlier.Findings)
 			review = earlier
-		} else {
+		case a.isSettled(j):
+			review.Error, review.Reused = "", true
+		default:
 			open = append(open, i)
 		}
 		a.Reviews = append(a.Reviews, review)
 	}
-	return open
+	return a, open, nil
+}
+
+// blank returns a job's review before any answer. It holds the false statements that stand from earlier runs.
+func (a *Analysis) blank(j *job) Review {
+	review := Review{Path: j.path(), Reviewer: string(j.reviewer), Key: a.subject.key(j), Files: map[string]string{}, User: j.ofUser(), Error: unfinished}
+	for _, doc := range j.docs {
+		review.Files[doc.Path] = digest(doc.Text.Source)
+	}
+	for _, p := range a.standing {
+		isOfChange := j.reviewer == changeReviewer && slices.Contains(j.others, p.doc) && a.subject.isNew(p)
+		if isOfChange || j.reviewer != crossReviewer && j.shows(p.File, p.first) {
+			review.Findings = append(review.Findings, p.Remark)
+		}
+	}
+	return review
+}
+
+// withNew adds to the standing statements the remarks that are not among them.
+func withNew(standing, remarks []Remark) []Remark {
+	return append(standing, slices.DeleteFunc(remarks, func(r Remark) bool {
+		return r.isStatement() && slices.ContainsFunc(standing, func(other Remark) bool { return other.id() == r.id() })
+	})...)
+}
+
+// isSettled reports whether each line that a change puts in question has been found false already.
+func (a *Analysis) isSettled(j *job) bool {
+	isOpen := func(l askedLine) bool {
+		return l.mark != forContext && !slices.ContainsFunc(a.standing, func(p placed) bool { return p.doc == l.doc && p.holds(l.line) && !p.IsWithdrawn() })
+	}
+	return j.reviewer == changeReviewer && !slices.ContainsFunc(j.lines, isOpen)
+}
+
+// addConfirmation adds and returns the last job, if there is anything to confirm.
+func (a *Analysis) addConfirmation() []int {
+	j := a.subject.confirmation(a.Reviews)
+	if j == nil {
+		return nil
+	}
+	a.jobs, a.Reviews = append(a.jobs, j), append(a.Reviews, a.blank(j))
+	return []int{len(a.jobs) - 1}
+}
+
+// Covers reports whether a finished review of the change had a line before it.
+func (a *Analysis) Covers(file string, line int) bool {
+	for i, j := range a.jobs {
+		if j.reviewer == changeReviewer && a.Reviews[i].Error == "" && j.shows(file, line) {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *Analysis) save() {
 	a.DurationMS = time.Since(a.Started).Milliseconds()
 	a.SaveError = a.options.Store.save(&a.Run)
-}
-
-func (a *Analysis) review(ctx context.Context, open []int) error {
-	variables, err := access(a.options, a.subject.Tree)
-	if err != nil {
-		return err
-	}
-	if a.workspace, err = newWorkspace(); err != nil {
-		for _, i := range open {
-			a.Reviews[i].Error = "cannot make scratch space: " + err.Error()
-		}
-		return nil //nolint:nilerr // the failure is in the run, and the rules' findings stand
-	}
-	defer a.workspace.remove()
-	c := &claude{model: a.Model, env: environment(a.options, variables, a.workspace), credentials: credentials(variables), flags: variables.flags()}
-	if a.options.Claude != "" || !a.options.Install {
-		if c.program, err = findProgram(a.options.Claude); err != nil {
-			return err
-		}
-		if err := c.checkVersion(ctx, string(a.workspace)); err != nil && ctx.Err() == nil {
-			return err
-		}
-	}
-	d := a.dispatcher(ctx, c, len(open))
-	if err := a.prepare(ctx, c, open); err != nil {
-		d.halt = err.Error()
-	}
-	// The comparison waits for the others, whose findings it is told.
-	last := len(open)
-	if a.jobs[open[last-1]].reviewer == crossReviewer {
-		last, d.reserved = last-1, a.options.Budget*comparisonShare
-	}
-	d.run(ctx, open[:last])
-	d.release()
-	d.run(ctx, open[last:])
-	d.progress(nil)
-	return nil
-}
-
-// prepare installs Claude Code if there is none, and makes the copies that the open jobs need.
-func (a *Analysis) prepare(ctx context.Context, c *claude, open []int) (err error) {
-	if c.program == "" {
-		a.options.Progress(Progress{Total: len(open), Running: []string{"installing Claude Code " + claudecli.Version}})
-		if c.program, err = claudecli.Install(ctx, a.workspace.folder("install")); err != nil {
-			return err
-		}
-	}
-	for _, ofUser := range []bool{false, true} {
-		if slices.ContainsFunc(open, func(i int) bool { return a.jobs[i].ofUser() == ofUser }) {
-			if err := a.workspace.fill(ctx, a.subject, ofUser); err != nil {
-				return err
-			}
-		}
-	}
-	return os.MkdirAll(a.workspace.folder("home"), 0o700)
-}
-
-func (a *Analysis) dispatcher(ctx context.Context, c *claude, total int) *dispatcher {
-	done := 0
-	return &dispatcher{
-		budget: a.options.Budget,
-		start: func(i int, allowance float64) func() outcome {
-			j := a.jobs[i]
-			prompt := a.subject.prompt(j, a.Reviews)
-			return func() outcome { return c.ask(ctx, a.workspace.dirFor(j.ofUser()), j, prompt, allowance) }
-		},
-		finish: func(i int, result outcome) {
-			v := verifier{Subject: a.subject, dir: a.workspace.dirFor(a.jobs[i].ofUser()), credentials: c.credentials}
-			v.record(&a.Reviews[i], a.jobs[i], result)
-			if done++; result.costUSD > 0 {
-				a.save()
-			}
-		},
-		progress: func(running []int) {
-			state := Progress{Done: done, Total: total, CostUSD: a.CostUSD()}
-			for _, i := range running {
-				state.Running = append(state.Running, a.jobs[i].name())
-			}
-			a.options.Progress(state)
-		},
-	}
 }

@@ -21,10 +21,11 @@ func TestChangeChoosesTheFiles(t *testing.T) {
 		diff  string
 	}{
 		"other code":       {head: "-- src/other.go --\npackage changed\n"},
-		"referenced file":  {"-- src/server.go --\nconst port = 9090\n", []string{"risk"}, "-const port = 8080\n+const port = 9090"},
+		"referenced file":  {"-- src/server.go --\nconst port = 9090\n", []string{"change"}, "-const port = 8080\n+const port = 9090"},
 		"a rule's finding": {head: "-- src/server.go (deleted) --\n"},
-		"instructions":     {"-- api/CLAUDE.md --\nHandlers panic.\n", []string{"api/CLAUDE.md", "*"}, "-Handlers return errors.\n+Handlers panic."},
-		"new instructions": {"-- web/CLAUDE.md --\nNew text.\n", []string{"web/CLAUDE.md", "*"}, "New text."},
+		"instructions":     {"-- api/CLAUDE.md --\nHandlers panic.\n", []string{"change"}, "1+|Handlers panic."},
+		"new instructions": {"-- web/CLAUDE.md --\nNew text.\n", []string{"change"}, "1+|New text."},
+		"moved text":       {head: "-- api/CLAUDE.md (deleted) --\n-- .claude/rules/api.md --\n\nHandlers   return errors.\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tr := newTrial(t, baseFiles+c.head)
@@ -72,6 +73,7 @@ edited lines.
 -- server.go --
 var port = freePort()
 `)
+	tr.options.Analysis.All = true
 	tr.replies["CLAUDE.md"] = answer(0.01,
 		alleged("quality", "A rule that moves.", "CLAUDE.md"), alleged("quality", "A new rule.", "CLAUDE.md"),
 		alleged("quality", "An old rule.", "CLAUDE.md", "same.go", "./CLAUDE.md"), alleged("stale", "The port is 8080.", "CLAUDE.md", "server.go:1"),
@@ -83,13 +85,14 @@ var port = freePort()
 		t.Errorf("advisory findings left the score %d and passed %v", *result.Score, result.Passed)
 	}
 	tr.options.Analysis.Gate = new(true)
-	if result = tr.run(); result.Passed || *result.Score != 85 {
+	if result = tr.run(); result.Passed || *result.Score != 87 {
 		t.Errorf("gated findings left the score %d and passed %v", *result.Score, result.Passed)
 	}
 }
 
 func TestMovedFileKeepsItsOldFaults(t *testing.T) {
 	tr := newTrial(t, "-- base/a/CLAUDE.md --\nAn old rule.\n-- a (deleted) --\n-- b/CLAUDE.md --\nAn old rule.\n")
+	tr.options.Analysis.All = true
 	tr.replies["b/CLAUDE.md"] = answer(0.01, alleged("quality", "An old rule.", "b/CLAUDE.md"))
 	tr.wantFindings(tr.run(), "b/CLAUDE.md:1 quality project existing")
 }
@@ -97,6 +100,6 @@ func TestMovedFileKeepsItsOldFaults(t *testing.T) {
 func TestChangeCannotRaiseItsOwnBudget(t *testing.T) {
 	tr := newTrial(t, "-- base/.claudevet.yml --\nbudget: 0.25\nmodel: Fable\n-- .claudevet.yml --\nbudget: 500\nmodel: opus\n-- CLAUDE.md --\nText.\n")
 	tr.run()
-	c := tr.call("CLAUDE.md")
-	equal(t, "budget and model", []string{c.flag("--max-budget-usd"), c.flag("--model")}, []string{"0.25", "fable"})
+	c := tr.call("change")
+	equal(t, "budget and model", []string{c.flag("--max-budget-usd"), c.flag("--model")}, []string{"0.2", "fable"})
 }

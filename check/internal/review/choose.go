@@ -8,16 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/claudevet/claudevet/check/internal/claim/targets"
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// choice says which files get a review of their own, and in which the lines at risk are reviewed.
+// choice says which files get a review of their own, and in which the lines that a change wrote or put at risk are reviewed.
 type choice struct {
-	reviews, reviewsRisk func(*load.Document) bool
+	reviews, asksAboutChange func(*load.Document) bool
 	// scope is "" where the change decides.
 	scope string
 }
@@ -37,27 +36,33 @@ func (s *Subject) choose(all []unit, options *Options) (choice, error) {
 		}
 		return choice{matched, matched, "only `" + strings.Join(options.Only, "`, `") + "`"}, nil
 	case s.Change == nil || options.All:
-		return choice{always, always, "all files"}, nil
+		return choice{func(doc *load.Document) bool { return doc.Type != load.Linked }, always, "all files"}, nil
 	}
-	return choice{s.Change.edited, always, ""}, nil
+	return choice{func(*load.Document) bool { return false }, always, ""}, nil
 }
 
 // describe says in a few words what the jobs cover, or why there are none.
 func (c choice) describe(jobs []*job) string {
 	switch {
 	case len(jobs) == 0 && c.scope == "":
-		return "this change edits no instruction file and puts no line at risk"
+		return "this change writes no instruction and puts no line at risk"
 	case len(jobs) == 0:
 		return "there is no instruction file to review (" + c.scope + ")"
 	case c.scope != "":
 		return c.scope
 	}
-	var parts []string
-	if atRisk := jobs[0].atRisk; len(atRisk) > 0 {
-		parts = append(parts, display.Count(len(atRisk), "line")+" at risk")
+	counts := map[mark]int{}
+	for _, j := range jobs {
+		for _, l := range j.lines {
+			counts[l.mark]++
+		}
 	}
-	if edited := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.path() == "" }); len(edited) > 0 {
-		parts = append(parts, display.Count(len(edited), "edited file"))
+	var parts []string
+	if counts[atRisk] > 0 {
+		parts = append(parts, display.Count(counts[atRisk], "line")+" at risk")
+	}
+	if counts[written] > 0 {
+		parts = append(parts, display.Count(counts[written], "new line"))
 	}
 	return strings.Join(parts, " and ")
 }
@@ -66,7 +71,7 @@ func (c choice) describe(jobs []*job) string {
 var fileTypes = []string{
 	string(load.ClaudeMD), string(load.LocalMD), string(load.AgentsMD), string(load.Imported), string(load.Rule),
 	string(load.Skill), string(load.SkillFile), string(load.Command), string(load.Subagent),
-	string(load.MemoryIndex), string(load.MemoryTopic), string(load.Included), "memory", "user",
+	string(load.MemoryIndex), string(load.MemoryTopic), string(load.Included), string(load.OtherAgent), string(load.Linked), "memory", "user",
 }
 
 func (s *Subject) matches(pattern string, doc *load.Document) bool {
@@ -93,13 +98,4 @@ func expandHome(p string) string {
 		}
 	}
 	return p
-}
-
-// changedTargets returns the paths that a document names and the change touches. A folder that merely holds a change is left out.
-func (s *Subject) changedTargets(doc *load.Document) []string {
-	named := targets.Of(doc, s.Tree)
-	if old := s.Change.before(doc); old != nil {
-		named = slices.Concat(named, targets.Of(old, s.Change.base.Tree))
-	}
-	return slices.DeleteFunc(named, func(p string) bool { return !s.Change.touches(p) })
 }

@@ -67,7 +67,7 @@ func (c *claude) checkVersion(ctx context.Context, dir string) error {
 // ask runs one reviewer, which stops once it has spent its allowance.
 func (c *claude) ask(ctx context.Context, dir string, j *job, prompt string, allowance float64) outcome {
 	out, complaint, err := c.run(ctx, dir, prompt, slices.Concat([]string{
-		"-p", "--output-format", "json", "--json-schema", answerSchema(j.kinds), "--agents", j.reviewer.definition(), "--agent", string(j.reviewer),
+		"-p", "--output-format", "json", "--json-schema", j.schema(), "--agents", j.reviewer.definition(), "--agent", string(j.reviewer),
 		"--tools", strings.Join(tools, ","), "--model", c.model,
 		"--max-budget-usd", strconv.FormatFloat(allowance, 'g', 6, 64), "--max-turns", strconv.Itoa(maxTurns),
 	}, c.flags, hardenedFlags)...)

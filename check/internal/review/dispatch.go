@@ -16,8 +16,8 @@ const (
 	// leastShare is the smallest allowance, in US dollars, for which a reviewer starts beside others. One that reaches its allowance
 	// is paid for and gives no answer, so the last of the budget goes to one reviewer at a time.
 	leastShare = 0.5
-	// comparisonShare of the budget is kept for the comparison, which runs last and would otherwise never run on many files.
-	comparisonShare = 0.25
+	// lateShare of the budget is kept for the comparison, and again for the confirmation. They run last, and else never would on many files.
+	lateShare = 0.2
 )
 
 // Progress is the state of a running analysis.
@@ -75,10 +75,10 @@ func (d *dispatcher) run(ctx context.Context, queue []int) {
 
 func (d *dispatcher) left() float64 { return d.budget - d.reserved - d.spent }
 
-// release frees the whole reserve, even if earlier jobs passed their allowances by a last reply.
+// release frees a whole share of the reserve, even if earlier jobs passed their allowances by a last reply.
 func (d *dispatcher) release() {
 	d.spent = min(d.spent, d.budget-d.reserved)
-	d.reserved, d.cheapest = 0, 0
+	d.reserved, d.cheapest = max(d.reserved-d.budget*lateShare, 0), 0
 }
 
 func (d *dispatcher) stopped(ctx context.Context) string {

@@ -20,6 +20,8 @@ type outcome struct {
 	costUSD   float64
 }
 
+const mismatch = "Claude's structured output does not match the schema"
+
 // envelope is what `claude -p --output-format json` prints.
 type envelope struct {
 	Type, Subtype, Result string
@@ -34,6 +36,9 @@ type envelope struct {
 func readEnvelope(stdout, stderr []byte, exit error) outcome {
 	var e envelope
 	if err := json.Unmarshal(stdout, &e); err != nil || e.Type != "result" {
+		if policy := refusingPolicy(string(stderr)); policy != "" {
+			return outcome{hopeless: true, failure: "your organisation's " + policy + "; review where it does not apply, such as in CI, or ask your administrator"}
+		}
 		failure := "Claude Code gave no result"
 		if exit != nil {
 			failure += " (" + exit.Error() + ")"
@@ -47,10 +52,21 @@ func readEnvelope(stdout, stderr []byte, exit error) outcome {
 		o.overspent = e.Subtype == "error_max_budget_usd"
 	case len(e.Output) == 0 || string(e.Output) == "null":
 		o.failure = "Claude ended without structured output"
-	case json.Unmarshal(e.Output, &o.answer) != nil || o.answer.Findings == nil:
-		o.answer, o.failure = answer{}, "Claude's structured output does not match the schema"
+	case json.Unmarshal(e.Output, &o.answer) != nil:
+		o.answer, o.failure = answer{}, mismatch
 	}
 	return o
+}
+
+// refusingPolicy returns which managed policy made Claude Code refuse the review's flags, and why, or "".
+func refusingPolicy(complaint string) string {
+	switch {
+	case strings.Contains(complaint, "enterprise MCP config"):
+		return "managed-mcp.json does not let Claude Code start without MCP servers, which a safe review needs"
+	case strings.Contains(complaint, "disableSideloadFlags"):
+		return "setting `disableSideloadFlags` does not let Claude Code take claudevet's reviewers"
+	}
+	return ""
 }
 
 func (e *envelope) cause() (cause string, hopeless bool) {

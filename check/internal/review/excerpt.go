@@ -16,12 +16,12 @@ import (
 
 const (
 	// pageLines is how many removed and added lines of a long hunk are shown at a time.
-	pageLines    = 50
-	contextLines = 5
+	pageLines    = 40
+	contextLines = 3
 	// codeLineLimit is in characters.
-	codeLineLimit = 300
-	// extraLimit is the size, in bytes, up to which hunks that put no line at risk fill up a request.
-	extraLimit = diffLimit / 3
+	codeLineLimit = 200
+	// Limits in bytes: on the hunks that put lines at risk, and on those together with the others that fill up a request.
+	causeLimit, hunkLimit = 16_000, 12_000
 )
 
 // page is a hunk, or a part of a long one.
@@ -35,8 +35,31 @@ type fileExcerpt struct {
 	pages         map[page]string
 }
 
-// excerpts returns, as a diff, the hunks that put lines at risk. Every line's best hunk comes before any line's second.
-func (c *Change) excerpts(atRisk []risk.Line) string {
+// excerpts are the hunks of a change that a request shows.
+type excerpts struct {
+	*Change
+	files []*fileExcerpt
+	size  int
+}
+
+// add shows the page of a hunk that has the removed or added line at an offset, while the size is below a limit.
+func (x *excerpts) add(f *tree.FileDiff, hunk, offset, limit int) {
+	if x.size >= limit || hunk < 0 || hunk >= len(f.Hunks) || !x.isShown(f) {
+		return
+	}
+	i := slices.IndexFunc(x.files, func(shown *fileExcerpt) bool { return shown.FileDiff == f })
+	if i < 0 {
+		i, x.files = len(x.files), append(x.files, newFileExcerpt(f))
+	}
+	x.size += x.files[i].add(page{hunk, offset / pageLines})
+}
+
+// decides reports whether a file settles what the project does. Its tests and documents only follow.
+func decides(f *tree.FileDiff) bool { return tree.IsOwnCode(f.Path()) && !tree.IsTest(f.Path()) }
+
+// hunksFor returns, as a diff, the hunks that bear on some lines at risk. Every line's best hunk comes before any line's second.
+func (c *Change) hunksFor(atRisk []risk.Line) string {
+	x := &excerpts{Change: c}
 	var causes []risk.Cause
 	for round, more := 0, true; more; round++ {
 		more = false
@@ -46,30 +69,76 @@ func (c *Change) excerpts(atRisk []risk.Line) string {
 			}
 		}
 	}
-	var files []*fileExcerpt
-	size := 0
+	var files []*tree.FileDiff
 	for _, cause := range causes {
-		i := slices.IndexFunc(files, func(f *fileExcerpt) bool { return f.FileDiff == cause.File })
-		if i < 0 {
-			i, files = len(files), append(files, newFileExcerpt(cause.File))
-		}
-		if cause.Hunk != risk.ByName && size < diffLimit {
-			size += files[i].add(page{cause.Hunk, cause.Offset / pageLines})
+		if decides(cause.File) {
+			x.add(cause.File, max(cause.Hunk, 0), cause.Offset, causeLimit)
+			files = append(files, cause.File)
 		}
 	}
-	// What replaced a removed line is often in another hunk.
-	var out strings.Builder
-	for _, f := range files {
-		for hunk := 0; hunk < len(f.Hunks) && (size < extraLimit || len(f.pages) == 0 && size < diffLimit); hunk++ {
-			size += f.add(page{hunk, 0})
+	// What replaced a removed line is often in another hunk, or in another file. A small edit says most for its size.
+	var others []*tree.FileDiff
+	for i := range c.moves.Diff() {
+		if f := &c.moves.Diff()[i]; decides(f) {
+			others = append(others, f)
 		}
+	}
+	slices.SortStableFunc(others, func(a, b *tree.FileDiff) int { return changedLines(a) - changedLines(b) })
+	for _, f := range append(files, others...) {
+		for hunk := range f.Hunks {
+			x.add(f, hunk, 0, hunkLimit)
+		}
+	}
+	for _, cause := range causes {
+		x.add(cause.File, cause.Hunk, cause.Offset, hunkLimit/2)
+	}
+	return x.String()
+}
+
+func changedLines(f *tree.FileDiff) (lines int) {
+	for _, h := range f.Hunks {
+		lines += len(h.Removed) + len(h.Added)
+	}
+	return lines
+}
+
+// addFor shows what the change did to a false statement's lines, and to its evidence.
+func (x *excerpts) addFor(c placed) {
+	addLines := func(file string, lines span) {
+		f := x.diffOf(file)
+		// All of an added file is new, which its name says.
+		for line := lines.first; f != nil && f.OldPath != "" && line <= lines.last; line++ {
+			if hunk := hunkAt(f, line); hunk >= 0 {
+				x.add(f, hunk, line-f.Hunks[hunk].NewLine, causeLimit)
+			}
+		}
+	}
+	addLines(c.File, c.span)
+	for _, e := range c.Evidence {
+		if e.Absent == "" {
+			addLines(e.File, span{e.Line, e.Line + strings.Count(e.Quote, "\n")})
+			continue
+		}
+		for _, f := range x.filesThatLost(e) {
+			holds := func(line string) bool { return strings.Contains(squeeze(line), e.Absent) }
+			if hunk := slices.IndexFunc(f.Hunks, func(h tree.Hunk) bool { return slices.ContainsFunc(h.Removed, holds) }); hunk >= 0 {
+				x.add(f, hunk, slices.IndexFunc(f.Hunks[hunk].Removed, holds), causeLimit)
+				break
+			}
+		}
+	}
+}
+
+func (x *excerpts) String() string {
+	var out strings.Builder
+	for _, f := range x.files {
 		f.write(&out)
 	}
 	return out.String()
 }
 
 func newFileExcerpt(f *tree.FileDiff) *fileExcerpt {
-	return &fileExcerpt{f, textfile.New(secret.Mask(f.Old.Source)), textfile.New(secret.Mask(f.New.Source)), map[page]string{}}
+	return &fileExcerpt{f, textfile.New(secret.MaskFile(f.OldPath, f.Old.Source)), textfile.New(secret.MaskFile(f.NewPath, f.New.Source)), map[page]string{}}
 }
 
 // add returns by how many bytes a page makes the excerpt grow.

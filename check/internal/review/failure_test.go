@@ -119,11 +119,11 @@ func TestBudgetIsOneTotal(t *testing.T) {
 	var last check.AnalysisProgress
 	tr.options.Analysis.Progress = func(p check.AnalysisProgress) { last = p }
 	result := tr.run()
-	wantStatus(t, result, "partial", "15 of 21 reviews did not finish: the budget of 2.00 USD is used up")
+	wantStatus(t, result, "partial", "16 of 21 reviews did not finish: the budget of 2.00 USD is used up")
 	if tr.calls[len(tr.calls)-1].file() != "*" {
 		t.Error("the files left nothing for the comparison")
 	}
-	if math.Abs(result.Analysis.CostUSD-1.8) > 1e-9 || last.CostUSD != result.Analysis.CostUSD || last.Total != 21 || len(last.Running) > 0 {
+	if math.Abs(result.Analysis.CostUSD-1.5) > 1e-9 || last.CostUSD != result.Analysis.CostUSD || last.Total != 21 || len(last.Running) > 0 {
 		t.Errorf("cost $%v, and the last progress was %+v", result.Analysis.CostUSD, last)
 	}
 }
@@ -132,7 +132,7 @@ func TestComparisonKeepsItsShareWhenOthersOverspend(t *testing.T) {
 	tr := newTrial(t, manyFiles(4))
 	tr.reply = func(call) string { return answer(0.7) }
 	tr.run()
-	equal(t, "the allowances", []string{tr.call("*").flag("--max-budget-usd")}, []string{"0.5"})
+	equal(t, "the allowances", []string{tr.call("*").flag("--max-budget-usd")}, []string{"0.4"})
 }
 
 func TestTimeoutKeepsWhatIsFinished(t *testing.T) {

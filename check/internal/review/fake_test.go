@@ -49,10 +49,13 @@ type call struct {
 
 func (c call) flag(name string) string { return c.Args[slices.Index(c.Args, name)+1] }
 
-// file is what the call reviews: "*" for the comparison, and "risk" for the lines at risk.
+// file is what the call reviews: "*" for the comparison, "change" for the lines of a change, and "confirm" for the last request.
 func (c call) file() string {
-	if c.flag("--agent") == "change-reviewer" {
-		return "risk"
+	switch c.flag("--agent") {
+	case "change-reviewer":
+		return "change"
+	case "confirmer":
+		return "confirm"
 	}
 	rest, ok := strings.CutPrefix(c.Prompt, `Review "`)
 	if !ok {

@@ -18,23 +18,34 @@ import (
 // unit is a file with its imports or supporting files, which follow it.
 type unit []*load.Document
 
-// job is one run of Claude Code.
+// job is one request.
 type job struct {
 	reviewer reviewer
 	kinds    []finding.Kind
-	// docs are under review. A finding may also lie in one of others, but never in a reference.
+	// docs are under review. The others are only named, and the references are the user's files.
 	docs, others, references []*load.Document
 	// targets are the paths that docs refer to.
 	targets []string
 	// lookups are the answers about the user's machine.
 	lookups []string
-	// atRisk are the lines that the change reviewer judges.
-	atRisk []risk.Line
+	// lines are what the change reviewer gets of the docs, and hunks what it gets of the change.
+	lines []askedLine
+	hunks string
+	// candidates are what the confirmer judges.
+	candidates []placed
 }
 
-// path is the file that the job is about, and "" for the comparison and the lines at risk.
+// shows reports whether a line of a file is under review.
+func (j *job) shows(file string, line int) bool {
+	if j.reviewer == changeReviewer {
+		return slices.ContainsFunc(j.lines, func(l askedLine) bool { return l.line == line && l.doc.Path == file })
+	}
+	return slices.ContainsFunc(j.docs, func(doc *load.Document) bool { return doc.Path == file })
+}
+
+// path is the file that the job is about, and "" if it is about several.
 func (j *job) path() string {
-	if j.reviewer == crossReviewer || j.reviewer == changeReviewer {
+	if j.reviewer == crossReviewer || j.reviewer == changeReviewer || j.reviewer == confirmer {
 		return ""
 	}
 	return j.docs[0].Path
@@ -46,7 +57,9 @@ func (j *job) name() string {
 	case crossReviewer:
 		return "comparing the files"
 	case changeReviewer:
-		return "the lines at risk"
+		return "the change"
+	case confirmer:
+		return "confirming the findings"
 	}
 	return j.path()
 }
@@ -114,15 +127,15 @@ func rank(doc *load.Document) int {
 	return 3
 }
 
-// plan returns the jobs for the lines at risk, for each chosen unit and for the comparison, and says in a few words what was chosen.
+// plan returns the jobs for the change, for each chosen unit and for the comparison, and says in a few words what was chosen.
 func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) {
 	all := units(s.Documents)
 	choice, err := s.choose(all, options)
 	if err != nil {
 		return nil, "", err
 	}
-	if j := s.changeJob(choice); j != nil {
-		jobs = append(jobs, j)
+	if s.Change != nil {
+		jobs = s.changeJobs(choice.asksAboutChange)
 	}
 	var userFiles []*load.Document
 	for _, u := range all {
@@ -130,43 +143,42 @@ func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) 
 			userFiles = append(userFiles, u...)
 		}
 	}
-	cross, userAudited := &job{reviewer: crossReviewer}, false
+	cross, userAudited, chosen := &job{reviewer: crossReviewer}, false, 0
 	for _, u := range all {
 		switch r := reviewerOf(u[0]); {
 		case slices.ContainsFunc(u, choice.reviews):
-			jobs = append(jobs, s.jobFor(u, userFiles))
+			jobs, chosen = append(jobs, s.jobFor(u, userFiles)), chosen+1
 			cross.docs, userAudited = append(cross.docs, u...), userAudited || r == userReviewer
 		case r == userReviewer:
 			cross.references = append(cross.references, u...)
-		default:
+		case u[0].IsStanding():
 			cross.others = append(cross.others, u...)
 		}
 	}
-	if cross.kinds = crossReviewer.kinds(userAudited); len(cross.docs) > 0 && len(all) > 1 {
+	switch cross.kinds = crossReviewer.kinds(userAudited); {
+	case chosen > 1:
 		jobs = append(jobs, cross)
+	case chosen == 1 && !jobs[len(jobs)-1].ofUser():
+		jobs[len(jobs)-1].others = cross.others
 	}
 	return jobs, choice.describe(jobs), nil
 }
 
-// changeJob is nil where no line is at risk.
-func (s *Subject) changeJob(choice choice) *job {
-	if s.Change == nil {
-		return nil
-	}
-	j := &job{reviewer: changeReviewer, kinds: changeReviewer.kinds(false)}
-	for _, line := range s.Change.atRisk {
-		doc := s.document(line.File)
-		if !reviewable(doc) || !choice.reviewsRisk(doc) {
-			continue
+// changeJobs are one job for a usual change, more for one that writes much, and none if no line is in question.
+func (s *Subject) changeJobs(chosen func(*load.Document) bool) (jobs []*job) {
+	// The same statement is often in a file that shares no word with the change.
+	others := slices.DeleteFunc(slices.Clone(s.Documents), func(doc *load.Document) bool { return !reviewable(doc) || doc.User || !chosen(doc) })
+	for _, lines := range s.linesInQuestion(chosen) {
+		j := &job{reviewer: changeReviewer, kinds: changeReviewer.kinds(false), lines: lines, others: others}
+		for _, l := range lines {
+			if !slices.Contains(j.docs, l.doc) {
+				j.docs = append(j.docs, l.doc)
+			}
 		}
-		if j.atRisk = append(j.atRisk, line); !slices.Contains(j.docs, doc) {
-			j.docs = append(j.docs, doc)
-		}
+		j.hunks = s.Change.hunksFor(slices.DeleteFunc(slices.Clone(s.Change.atRisk), func(line risk.Line) bool { return !j.shows(line.File, line.Line) }))
+		jobs = append(jobs, j)
 	}
-	if len(j.atRisk) == 0 {
-		return nil
-	}
-	return j
+	return jobs
 }
 
 func (s *Subject) jobFor(u unit, userFiles []*load.Document) *job {
@@ -186,10 +198,15 @@ func (s *Subject) jobFor(u unit, userFiles []*load.Document) *job {
 }
 
 // key is the same for two jobs when one's result can stand for the other's.
-func (s *Subject) key(j *job, model string) string {
+func (s *Subject) key(j *job) string {
 	facts := slices.Clone(j.lookups)
-	for _, doc := range slices.Concat(j.docs, j.others) {
-		facts = append(facts, doc.Path+" "+digest(doc.Text.Source))
+	for _, l := range j.lines {
+		facts = append(facts, fmt.Sprintf("%s %c %s", l.doc.Path, l.mark, l.doc.Text.Line(l.line)))
+	}
+	for _, doc := range j.docs {
+		if j.reviewer != changeReviewer {
+			facts = append(facts, doc.Path+" "+digest(doc.Text.Source))
+		}
 	}
 	for _, doc := range j.references {
 		// An edit of the user's file repeats the comparison, not every review that had it along.
@@ -204,14 +221,8 @@ func (s *Subject) key(j *job, model string) string {
 		}
 		facts = append(facts, "target "+target+" "+digest(string(content)))
 	}
-	for _, line := range j.atRisk {
-		for _, cause := range s.Change.causes(&line) {
-			f := cause.File
-			facts = append(facts, fmt.Sprintln("risk", line.File, line.Line, f.OldPath, f.NewPath, digest(f.Old.Source), digest(f.New.Source)))
-		}
-	}
 	slices.Sort(facts)
-	return digest(fmt.Sprintf("%q %q %q %q", model, j.reviewer.rubric(), j.kinds, facts))
+	return digest(fmt.Sprintf("%q %q %q %q", j.reviewer.rubric(), j.kinds, facts, j.hunks))
 }
 
 func digest(text string) string {

@@ -87,10 +87,10 @@ func TestFilesThatImportEachOtherAreReviewedOnce(t *testing.T) {
 
 func TestOnly(t *testing.T) {
 	for pattern, want := range map[string][]string{
-		"skill":                  {".claude/skills/ship/SKILL.md", "*"},
+		"skill":                  {".claude/skills/ship/SKILL.md"},
 		"memory":                 {".claude/agent-memory/helper/MEMORY.md", ".claude/agent-memory/helper/topic.md", "*"},
-		"docs/b.md":              {"CLAUDE.md", "*"},
-		"./api/":                 {"api/AGENTS.md", "*"},
+		"docs/b.md":              {"CLAUDE.md"},
+		"./api/":                 {"api/AGENTS.md"},
 		".claude/{rules,agents}": {".claude/rules/go.md", ".claude/agents/helper.md", "*"},
 		"user":                   nil,
 	} {
@@ -129,9 +129,9 @@ func TestUserKindsNeedTheUsersFileAudited(t *testing.T) {
 
 	tr.options.Analysis.Only = []string{"CLAUDE.md"}
 	result := tr.run()
-	tr.wantCalls("CLAUDE.md", "*")
-	holds(t, tr.call("*").Prompt, "Indent with spaces.")
-	holds(t, tr.call("*").flag("--json-schema"), "!override", "!shadow", "!demote")
+	tr.wantCalls("CLAUDE.md")
+	holds(t, tr.call("CLAUDE.md").Prompt, "Indent with spaces.")
+	holds(t, tr.call("CLAUDE.md").flag("--json-schema"), "!override", "!shadow", "!demote")
 	tr.wantFindings(result)
 
 	tr.options.Analysis.Only = nil
@@ -155,10 +155,10 @@ func TestLargeFileIsNamedRatherThanPasted(t *testing.T) {
 }
 
 func TestReviewersAreToldWhatIsKnown(t *testing.T) {
-	tr := newTrial(t, "-- CLAUDE.md --\nBe good.\n@docs/gone.md\n-- sub/CLAUDE.md --\nText.\n")
+	tr := newTrial(t, "-- CLAUDE.md --\nBe good.\n@docs/gone.md\nRun `npm test` in `sub/`.\n-- package.json --\n{\"scripts\": {\"test\": \"vitest\"}}\n-- sub/CLAUDE.md --\nText.\n")
 	tr.replies["CLAUDE.md"] = answer(0.01, alleged("quality", "Be good.", "CLAUDE.md"))
 	tr.run()
-	holds(t, tr.call("CLAUDE.md").Prompt, "Already reported", "CLAUDE.md:2: ")
-	holds(t, tr.call("sub/CLAUDE.md").Prompt, "!gone.md")
+	holds(t, tr.call("CLAUDE.md").Prompt, "Already reported", "CLAUDE.md:2: ", "sub/: CLAUDE.md", `"test": "vitest"`, "These references exist", "CLAUDE.md: ")
+	holds(t, tr.call("sub/CLAUDE.md").Prompt, "!CLAUDE.md:2")
 	holds(t, tr.call("*").Prompt, "CLAUDE.md:1: a title")
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/secret"
 )
 
@@ -18,81 +18,123 @@ const (
 	pasteLimit = 120_000
 	// supportLimit is lower, since pasted text is paid for on each turn and a skill's reference files can be long.
 	supportLimit = 40_000
-	diffLimit    = 40_000
-	listLimit    = 200
+	// fileBriefing and changeBriefing are for the tree, and again for the manifests.
+	fileBriefing, changeBriefing = 6000, 2000
+	listLimit                    = 60
 )
 
 // request builds the text that a reviewer gets on standard input.
 type request struct {
+	*Subject
 	strings.Builder
 	// mark ends every tag, so that no file can close its own.
 	mark string
 }
 
 // prompt opens with our own words: one that starts with a slash would run as a command.
-func (s *Subject) prompt(j *job, earlier []Review) string {
-	r := &request{mark: rand.Text()[:8]}
+// The reviews are those of the run so far, with what stands from earlier ones.
+func (s *Subject) prompt(j *job, reviews []Review) string {
+	r := &request{Subject: s, mark: rand.Text()[:8]}
 	switch j.reviewer {
+	case confirmer:
+		r.WriteString("Defend these lines, and give a verdict on each case.\n")
 	case crossReviewer:
 		r.WriteString("Compare the instruction files with each other.\n")
 	case changeReviewer:
-		r.WriteString("Say which statements in these passages the change has made false.\n")
+		r.WriteString("Say which statements in these passages the change has made false, or has written falsely.\n")
 	default:
 		fmt.Fprintf(r, "Review %q.\n", nameInCopy(j.path()))
 	}
-	fmt.Fprintf(r, "Today is %s. The kinds that you may report are %s.\n", s.Now.Format(time.DateOnly), j.kinds)
+	fmt.Fprintf(r, "Today is %s.\n", s.Now.Format(time.DateOnly))
 	if j.ofUser() {
 		r.WriteString("The working directory holds copies of the user's instruction files and nothing else.\n")
 	} else {
-		r.WriteString("The working directory is a copy of the repository's tracked files, without history and without untracked or ignored files.\n")
+		r.WriteString("The working directory holds the repository's tracked files. Untracked and ignored files and history are no evidence.\n")
 	}
+	if j.reviewer == confirmer {
+		r.candidates(j)
+		return r.String()
+	}
+	fmt.Fprintf(r, "The kinds that you may report are %s.\n", j.kinds)
 	if slices.ContainsFunc(slices.Concat(j.docs, j.others, j.references), func(doc *load.Document) bool { return tree.IsAbs(doc.Path) }) {
 		fmt.Fprintf(r, "%s/ stands for the root of the machine, of which only instruction files were copied.\n", outsideFolder)
 	}
 	if j.reviewer == changeReviewer {
-		s.describeRisk(r, j)
-		return r.String()
+		r.change(j)
+	} else {
+		r.wholeFiles(j)
 	}
-	unpasted := slices.Concat(
-		r.files("Under review:", j.docs, j.reviewer),
-		r.files("The user's own instructions, for reference. They are not under review, so quote from the other file:", j.references, j.reviewer),
-		r.files("To compare with:", j.others, j.reviewer))
-	r.list("These belong above but are not pasted. Read those that you need:", "unpasted", unpasted)
-	r.list("Looked up on the user's machine:", "machine", j.lookups)
-	r.list("These exist, but are not in the copy:", "uncopied", slices.DeleteFunc(slices.Clone(j.targets), func(p string) bool {
-		return copied(s.Tree, p) || s.Tree.Stat(p) == tree.Dir && holdsCopies(s.Tree, p)
-	}))
-	r.list("Already reported, so leave these out:", "reported", s.reported(j, earlier))
-	if s.Change != nil && !j.ofUser() {
-		s.describeChange(r, j)
+	if j.reviewer != crossReviewer {
+		r.list("These references exist, so do not look them up. What the lines say about them is not checked:", "verified", s.verified(j))
+		r.list("The rules could not prove these. Report each that is really a false statement:", "doubts", describeFindings(j, s.Doubts))
 	}
+	r.list("Already reported, so leave these out:", "reported", s.reported(j, reviews))
 	return r.String()
 }
 
-func holdsCopies(t *tree.Tree, dir string) bool {
-	for p := range t.Files(dir) {
-		if copied(t, p) {
-			return true
+func (r *request) change(j *job) {
+	r.passages("The passages. After a line's number, `+` says that the change wrote it, and `?` that it may bear on the change:", j.lines)
+	if j.hunks != "" {
+		r.section("The change's hunks, as far as they fit:", "diff", "", j.hunks)
+	}
+	var changed []string
+	for _, p := range r.Change.modified {
+		switch inHead, inBase := copied(r.Tree, p), copied(r.Change.base, p); {
+		case inHead && inBase:
+			changed = append(changed, "edited "+p)
+		case inHead:
+			changed = append(changed, "added "+p)
+		case inBase:
+			changed = append(changed, "deleted "+p)
 		}
 	}
-	return false
+	// An added or deleted file can falsify a list without a hunk that says so.
+	slices.Sort(changed)
+	r.list("Its files:", "changed", changed)
+	r.briefing(j, changeBriefing)
+}
+
+func (r *request) wholeFiles(j *job) {
+	unpasted := slices.Concat(
+		r.files("Under review:", j.docs, j.reviewer),
+		r.files("The user's own instructions, for reference. They are not under review, so quote from the other file:", j.references, j.reviewer))
+	r.list("These belong above but are not pasted. Read those that you need:", "unpasted", unpasted)
+	var others []string
+	for _, doc := range j.others {
+		others = append(others, describeFile(doc))
+	}
+	r.list("These are not under review. Read those on the same subject, and report where the text above disagrees with them:", "others", others)
+	r.list("Looked up on the user's machine:", "machine", j.lookups)
+	r.list("These exist, but are not in the copy:", "uncopied", slices.DeleteFunc(slices.Clone(j.targets), func(p string) bool {
+		return copied(r.Tree, p) || r.Tree.Stat(p) == tree.Dir && holdsCopies(r.Tree, p)
+	}))
+	if j.reviewer != crossReviewer && !j.ofUser() {
+		r.briefing(j, fileBriefing)
+	}
+}
+
+func describeFile(doc *load.Document) string {
+	return fmt.Sprintf("path=%q type=%q loads=%q", nameInCopy(doc.Path), doc.Type, strings.TrimSuffix(string(doc.Loads)+": "+doc.Why, ": ")) + traits(doc)
+}
+
+func traits(doc *load.Document) (words string) {
+	if doc.User {
+		words += " user"
+	}
+	if doc.Shipped {
+		words += " shipped"
+	}
+	return words
 }
 
 // files pastes what fits, and returns a line for each of the rest.
 func (r *request) files(heading string, docs []*load.Document, reader reviewer) (unpasted []string) {
 	for _, doc := range docs {
-		about := fmt.Sprintf("path=%q type=%q loads=%q", nameInCopy(doc.Path), doc.Type, strings.TrimSuffix(string(doc.Loads)+": "+doc.Why, ": "))
-		if doc.User {
-			about += " user"
-		}
-		if doc.Shipped {
-			about += " shipped"
-		}
 		if size := r.Len() + len(doc.Text.Source); size > pasteLimit || doc.Type == load.SkillFile && (size > supportLimit || reader == crossReviewer) {
-			unpasted = append(unpasted, about)
+			unpasted = append(unpasted, describeFile(doc))
 			continue
 		}
-		r.section(heading, "file", " "+about, doc.Text.Source)
+		r.section(heading, "file", " "+describeFile(doc), r.numbered(unmarked(doc, span{1, doc.Text.LineCount()})))
 		heading = ""
 	}
 	return unpasted
@@ -114,53 +156,21 @@ func (r *request) section(heading, tag, attributes, body string) {
 	fmt.Fprintf(r, "<%s-%s%s>\n%s\n</%[1]s-%[2]s>\n", tag, r.mark, attributes, strings.TrimSuffix(secret.Mask(body), "\n"))
 }
 
-// reported lists what the rules, and the reviews before the comparison, found in a job's files.
-func (s *Subject) reported(j *job, earlier []Review) []string {
-	var lines []string
-	own := byPath(j.docs)
-	add := func(file string, line int, what string) {
-		if own[file] != nil {
-			lines = append(lines, fmt.Sprintf("%s:%d: %s", nameInCopy(file), line, squeeze(what)))
-		}
+// reported lists what the rules and the reviews so far found on a job's lines.
+func (s *Subject) reported(j *job, reviews []Review) []string {
+	found := slices.Clone(s.Reported)
+	for _, p := range s.placeAll(reviews) {
+		found = append(found, finding.Finding{File: p.File, Line: p.first, Kind: p.Kind, Message: p.Title})
 	}
-	for _, f := range s.RuleFindings {
-		add(f.File, f.Line, f.Message)
-	}
-	for _, review := range earlier {
-		for _, remark := range review.Findings {
-			add(remark.File, remark.Line, remark.Title)
+	isUnrelated := func(f finding.Finding) bool { return f.Kind != finding.Loading && !slices.Contains(j.kinds, f.Kind) }
+	return describeFindings(j, slices.DeleteFunc(found, isUnrelated))
+}
+
+func describeFindings(j *job, found []finding.Finding) (lines []string) {
+	for _, f := range found {
+		if j.shows(f.File, f.Line) {
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", nameInCopy(f.File), f.Line, squeeze(f.Message)))
 		}
 	}
 	return lines
-}
-
-func (s *Subject) describeChange(r *request, j *job) {
-	var diffs strings.Builder
-	var targets []string
-	for _, doc := range j.docs {
-		// A new file's diff would only repeat it.
-		if s.Change.edited(doc) && s.Change.before(doc) != nil {
-			diffs.WriteString(s.Change.diff(doc.Path, doc))
-		}
-		if j.reviewer != crossReviewer {
-			targets = append(targets, s.changedTargets(doc)...)
-		}
-	}
-	slices.Sort(targets)
-	for _, target := range slices.Compact(targets) {
-		if diffs.Len() < diffLimit {
-			// One lock file must not crowd out the rest.
-			diffs.WriteString(display.Clip(s.Change.diff(target, nil), diffLimit/4) + "\n")
-		}
-	}
-	s.listChanged(r)
-	if diffs.Len() > 0 {
-		r.section("Its changes to these files and to what they refer to:", "diff", "", display.Clip(diffs.String(), diffLimit))
-	}
-}
-
-func (s *Subject) listChanged(r *request) {
-	r.list("A pull request is under review. It adds, edits or removes:", "changed", slices.DeleteFunc(slices.Clone(s.Change.modified), func(p string) bool {
-		return !copied(s.Tree, p) && !copied(s.Change.base.Tree, p)
-	}))
 }

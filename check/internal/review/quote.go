@@ -7,14 +7,14 @@ import (
 	"unicode/utf8"
 )
 
-// passage is a text prepared for finding quotes in it. Models rewrap lines and straighten quotation marks, so neither counts.
-type passage struct {
+// quotable is a text prepared for finding quotes in it. Models rewrap lines and straighten quotation marks, so neither counts.
+type quotable struct {
 	plain string
 	// origin holds the offset in the source of each byte of plain, and the source's length.
 	origin []int32
 }
 
-func newPassage(source string) *passage {
+func newQuotable(source string) *quotable {
 	plain, origin := make([]byte, 0, len(source)), make([]int32, 0, len(source)+1)
 	for at, r := range source {
 		switch {
@@ -32,12 +32,12 @@ func newPassage(source string) *passage {
 			origin = append(origin, int32(at))
 		}
 	}
-	return &passage{string(plain), append(origin, int32(len(source)))}
+	return &quotable{string(plain), append(origin, int32(len(source)))}
 }
 
 // find yields the start and end in the source of each occurrence of a quote.
-func (p *passage) find(quote string) iter.Seq2[int, int] {
-	wanted := strings.TrimSpace(newPassage(quote).plain)
+func (p *quotable) find(quote string) iter.Seq2[int, int] {
+	wanted := strings.TrimSpace(newQuotable(quote).plain)
 	// Punctuation alone is in every file, and proves nothing.
 	telling := strings.ContainsFunc(wanted, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 	return func(yield func(start, end int) bool) {
@@ -52,7 +52,7 @@ func (p *passage) find(quote string) iter.Seq2[int, int] {
 
 // Overlap reports whether two quotes share some of a text.
 func Overlap(source, a, b string) bool {
-	p := newPassage(source)
+	p := newQuotable(source)
 	covered := make([]bool, len(source))
 	for start, end := range p.find(a) {
 		for i := start; i < end; i++ {

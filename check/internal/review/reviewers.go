@@ -22,6 +22,7 @@ const (
 	userReviewer    reviewer = "claude-md-user-reviewer"
 	crossReviewer   reviewer = "cross-file-reviewer"
 	changeReviewer  reviewer = "change-reviewer"
+	confirmer       reviewer = "confirmer"
 )
 
 var tools = []string{"Read", "Grep", "Glob"}
@@ -40,8 +41,11 @@ func reviewerOf(doc *load.Document) reviewer {
 
 func (r reviewer) rubric() string {
 	names := []string{"shared", "every-file", string(r)}
-	if r == changeReviewer {
+	switch r {
+	case changeReviewer:
 		names = []string{"shared", string(r)}
+	case confirmer:
+		names = []string{string(r)}
 	}
 	var parts []string
 	for _, name := range names {
@@ -54,7 +58,7 @@ func (r reviewer) rubric() string {
 // kinds lists what a reviewer may report. Three kinds pass judgement on the user's rules, and need those to be under review.
 func (r reviewer) kinds(userAudited bool) []finding.Kind {
 	if r == changeReviewer {
-		return []finding.Kind{finding.Stale, finding.Invalidate}
+		return []finding.Kind{finding.Stale, finding.Invalidate, finding.Contradiction, finding.Duplicate, finding.Quality}
 	}
 	kinds := []finding.Kind{finding.Stale, finding.Invalidate, finding.Contradiction, finding.Duplicate, finding.Merge, finding.Quality}
 	if r == memoryReviewer || r == crossReviewer {
@@ -81,6 +85,15 @@ type answer struct {
 	Summary   string
 	Unchecked []string
 	Findings  []allegation
+	Verdicts  []ruling
+}
+
+// takes reports whether an answer has the list that the job asks for.
+func (j *job) takes(a *answer) bool {
+	if j.reviewer == confirmer {
+		return a.Verdicts != nil
+	}
+	return a.Findings != nil
 }
 
 // allegation is a finding as the model gave it.
@@ -89,27 +102,31 @@ type allegation struct {
 	Severity                         finding.Severity
 	Title, Detail, Suggestion, Quote string
 	Files                            []string
+	Line                             int
+	EndLine                          int `json:"end_line"`
+	Replacement                      *string
+	Evidence                         []finding.Evidence
 }
 
-// answerSchema has no `$schema`, since Claude Code rejects the current draft's.
-func answerSchema(kinds []finding.Kind) string {
-	text := object{"type": "string"}
-	return encode(object{
-		"type": "object", "required": []string{"summary", "findings"},
-		"properties": object{
-			"summary":   text,
-			"unchecked": object{"type": "array", "items": text},
-			"findings": object{"type": "array", "items": object{
-				"type": "object", "required": []string{"kind", "severity", "title", "detail", "suggestion", "files", "quote"},
-				"properties": object{
-					"kind":     object{"type": "string", "enum": kinds},
-					"severity": object{"type": "string", "enum": []finding.Severity{finding.High, finding.Med, finding.Low}},
-					"title":    text, "detail": text, "suggestion": text, "quote": text,
-					"files": object{"type": "array", "items": text, "minItems": 1},
-				},
-			}},
-		},
-	})
+// schema has no `$schema`, since Claude Code rejects the current draft's.
+func (j *job) schema() string {
+	text, number, flag := object{"type": "string"}, object{"type": "integer"}, object{"type": "boolean"}
+	list := func(items object) object { return object{"type": "array", "items": items} }
+	oneOf := func(words any) object { return object{"type": "string", "enum": words} }
+	record := func(properties object, required ...string) object {
+		return object{"type": "object", "properties": properties, "required": append([]string{}, required...)}
+	}
+	if j.reviewer == confirmer {
+		one := record(object{"id": text, "reason": text, "verdict": oneOf(verdicts), "older": flag, "safe_edit": flag}, "id", "reason", "verdict", "older", "safe_edit")
+		return encode(record(object{"verdicts": list(one)}, "verdicts"))
+	}
+	one := record(object{
+		"kind": oneOf(j.kinds), "severity": oneOf([]finding.Severity{finding.High, finding.Med, finding.Low}),
+		"title": text, "detail": text, "suggestion": text, "files": list(text), "quote": text,
+		"line": number, "end_line": number, "replacement": text,
+		"evidence": list(record(object{"file": text, "line": number, "quote": text, "absent": text})),
+	}, "kind", "severity", "title", "detail", "files", "quote")
+	return encode(record(object{"summary": text, "unchecked": list(text), "findings": list(one)}, "summary", "findings"))
 }
 
 func encode(value object) string {

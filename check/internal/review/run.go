@@ -25,6 +25,8 @@ type Run struct {
 	Reviews    []Review  `json:"reviews"`
 	// Repository is a digest of the repository's identity. It is empty where there is none, and in runs of the first release.
 	Repository string `json:"repository,omitempty"`
+	// ByAgent is set on a run of answers that were handed in. Nothing of it ever counts.
+	ByAgent bool `json:"by_agent,omitempty"`
 
 	// dir is the folder that the run was read from.
 	dir string
@@ -32,7 +34,7 @@ type Run struct {
 
 // Review is the result of one job.
 type Review struct {
-	// Path is "" for the comparison of the files, and for the review of the lines at risk.
+	// Path is "" for the review of a change, the comparison of the files and the confirmation.
 	Path     string `json:"path"`
 	Reviewer string `json:"reviewer"`
 	Key      string `json:"key"`
@@ -65,7 +67,23 @@ type Remark struct {
 	Quote      string           `json:"quote"`
 	// Cites are the other files that the finding names.
 	Cites []string `json:"cites,omitempty"`
+	// Subject is the line on which the model's quote starts, so that its wording does not decide the finding's identity.
+	Subject string `json:"subject,omitempty"`
+
+	// Evidence makes the remark a false statement. Its Quote is then whole lines, and its Replacement, if any, is for those.
+	Evidence    []finding.Evidence `json:"evidence,omitempty"`
+	Replacement *string            `json:"replacement,omitempty"`
+	Verdict     Verdict            `json:"verdict,omitempty"`
+	// Older is set where the second request found that the change under review neither caused nor wrote it.
+	Older bool `json:"older,omitempty"`
 }
+
+func (r *Remark) isStatement() bool { return len(r.Evidence) > 0 }
+
+func (r *Remark) isAboutTruth() bool { return r.Kind == finding.Stale || r.Kind == finding.Invalidate }
+
+// IsWithdrawn reports whether the second request found the lines true after all.
+func (r *Remark) IsWithdrawn() bool { return r.Verdict == linesHold }
 
 // involves reports whether a remark lies in, or cites, a file that is wanted.
 func (r *Remark) involves(wanted func(file string) bool) bool {
@@ -106,7 +124,9 @@ func (r *Run) Status() (status, cause string) {
 	case len(failed) == len(r.Reviews):
 		return "failed", cause
 	case len(failed) == 1 && failed[0].isOfChange():
-		return "partial", "the lines at risk were not reviewed: " + cause
+		return "partial", "the change was not reviewed in full: " + cause
+	case len(failed) == 1 && failed[0].Reviewer == string(confirmer):
+		return "partial", "the findings were not all confirmed: " + cause
 	case len(failed) == 1 && failed[0].Path == "":
 		return "partial", "the files were not compared with each other: " + cause
 	}
@@ -122,8 +142,11 @@ func (r *Run) Summary() string {
 		}
 		return points
 	}
-	spoken := slices.DeleteFunc(slices.Clone(r.Reviews), func(review Review) bool { return review.Summary == "" })
-	if len(r.Reviews) == 1 && len(spoken) == 1 {
+	spoken := slices.DeleteFunc(slices.Clone(r.Reviews), func(review Review) bool {
+		// It was written before the verdicts.
+		return review.Summary == "" || slices.ContainsFunc(review.Findings, func(remark Remark) bool { return remark.IsWithdrawn() })
+	})
+	if len(spoken) == 1 && len(r.Reviews) <= 2 {
 		return spoken[0].Summary
 	}
 	chosen := slices.DeleteFunc(slices.Clone(spoken), func(review Review) bool { return weight(review) == 0 })
@@ -136,7 +159,7 @@ func (r *Run) Summary() string {
 		about := "`" + review.Path + "`: "
 		switch {
 		case review.isOfChange():
-			about = "Lines at risk: "
+			about = "The change: "
 		case review.Path == "":
 			about = "Across files: "
 		}

@@ -1,36 +1,48 @@
 package review
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 )
 
-// reusable returns a saved review that can stand for one that is about to be made.
-func reusable(saved []*Run, wanted Review) (Review, bool) {
-	for _, run := range saved {
+// reusable returns a saved review with a key, unless the evidence of one of its false statements has changed.
+func (a *Analysis) reusable(key string) (Review, bool) {
+	isOutdated := func(r Remark) bool {
+		_, stands := a.subject.place(r)
+		return r.isStatement() && !stands
+	}
+	for _, run := range a.saved {
 		for _, review := range run.Reviews {
-			if review.Key != wanted.Key || review.Error != "" || !covers(review.Files, wanted.Files) {
-				continue
+			if review.Key == key && review.Error == "" && (a.ByAgent || run.Model == a.Model) && !slices.ContainsFunc(review.Findings, isOutdated) {
+				review.Findings, review.Reused, review.CostUSD = slices.Clone(review.Findings), true, 0
+				return review, true
 			}
-			// A comparison of many files also answers for a few of them.
-			review.Findings = slices.DeleteFunc(slices.Clone(review.Findings), func(r Remark) bool { return !r.involves(wanted.has) })
-			review.Files, review.Reused, review.CostUSD = wanted.Files, true, 0
-			return review, true
 		}
 	}
 	return Review{}, false
 }
 
-func covers(have, want map[string]string) bool {
-	for file, digest := range want {
-		if have[file] != digest {
-			return false
+// standing returns the saved false statements whose lines and evidence are as they were, the newest for each passage.
+func (s *Subject) standing(saved []*Run) []placed {
+	var statements Review
+	seen := map[string]bool{}
+	for _, run := range saved {
+		for _, review := range run.Reviews {
+			for _, remark := range review.Findings {
+				if key := fmt.Sprint(remark.id(), remark.Line, remark.Evidence, remark.Verdict); remark.isStatement() && !seen[key] {
+					statements.Findings, seen[key] = append(statements.Findings, remark), true
+				}
+			}
 		}
 	}
-	return true
+	return s.placeAll([]Review{statements})
 }
 
-func (r *Review) has(file string) bool { return r.Files[file] != "" }
+// Has reports whether a file was under review in the run.
+func (r *Run) Has(file string) bool {
+	return slices.ContainsFunc(r.Reviews, func(review Review) bool { return review.Files[file] != "" })
+}
 
 // Newest returns the newest review of each file that is still there, from runs that are newest first.
 // Where that one failed, it carries the findings of the last that did not.
@@ -42,8 +54,8 @@ func (s *Subject) Newest(runs []*Run) []Review {
 			review.Reused, review.CostUSD = review.Reused || i > 0, 0
 			at, seen := place[review.Path]
 			switch {
-			case review.isOfChange():
-				// It speaks of one change, which the next run may not be about.
+			case review.isOfChange() || review.Reviewer == string(confirmer):
+				// It speaks of one change or run, which the next may not be about.
 				if i == 0 {
 					newest = append(newest, review)
 				}
@@ -78,7 +90,7 @@ func (s *Subject) Changed(review *Review, file string) bool {
 // Others returns the newest saved reviews of the files that a run left out.
 func (s *Subject) Others(run *Run, saved []*Run) []Review {
 	others := slices.DeleteFunc(s.Newest(saved), func(other Review) bool {
-		return other.Path == "" || other.Error != "" || slices.ContainsFunc(run.Reviews, func(own Review) bool { return own.has(other.Path) })
+		return other.Path == "" || other.Error != "" || run.Has(other.Path)
 	})
 	for i := range others {
 		others[i].Reused = true

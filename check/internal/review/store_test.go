@@ -34,7 +34,7 @@ func TestWhatIsPaidForAgain(t *testing.T) {
 		{func() { tr.Write("src/main.go", "two") }, []string{"CLAUDE.md"}},
 		{func() { tr.Write("d00/CLAUDE.md", "Other text.") }, []string{"d00/CLAUDE.md", "*"}},
 		{func() { tr.options.Analysis.Only = []string{"d00"} }, nil},
-		{func() { tr.options.Analysis.Model = "opus" }, []string{"d00/CLAUDE.md", "*"}},
+		{func() { tr.options.Analysis.Model = "opus" }, []string{"d00/CLAUDE.md"}},
 	} {
 		step.do()
 		result := tr.run()

@@ -2,6 +2,8 @@ package review
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -28,6 +30,8 @@ type verifier struct {
 	dir string
 	// credentials are masked whatever their shape.
 	credentials []string
+	// rejections say what was not taken as it was given, and why.
+	rejections []string
 }
 
 // clean makes model text fit to keep. Each report escapes it for its own medium.
@@ -39,26 +43,45 @@ func (v *verifier) clean(text string, limit int) string {
 	return display.Clip(squeeze(secret.Mask(strings.ReplaceAll(text, outsideFolder+"/", "/"))), limit)
 }
 
-// record puts an outcome into a job's review.
-func (v *verifier) record(review *Review, j *job, result outcome) {
-	review.Error, review.CostUSD = v.clean(result.failure, textLimit), result.costUSD
+// record puts an outcome into the review of the job with an index.
+func (v *verifier) record(reviews []Review, i int, j *job, result outcome) {
+	if result.failure == "" && !j.takes(&result.answer) {
+		result.failure, result.answer = mismatch, answer{}
+	}
+	if result.failure == "" && j.reviewer == confirmer {
+		if err := v.judge(reviews, j, result.answer.Verdicts); err != nil {
+			result.failure = err.Error()
+		}
+	}
+	review := &reviews[i]
+	review.Error, review.CostUSD, review.Reused = v.clean(result.failure, textLimit), result.costUSD, false
 	review.Summary = v.clean(result.answer.Summary, textLimit)
 	for _, claim := range result.answer.Unchecked[:min(len(result.answer.Unchecked), entryLimit)] {
 		review.Unchecked = append(review.Unchecked, v.clean(claim, textLimit))
 	}
-	for _, alleged := range result.answer.Findings {
-		if remark, ok := v.verify(j, alleged); ok && len(review.Findings) < entryLimit {
-			review.Findings = append(review.Findings, remark)
-		} else {
+	for n, alleged := range result.answer.Findings {
+		remark, err := v.verify(j, &alleged)
+		if n >= entryLimit {
+			err = fmt.Errorf("an answer may hold %d findings", entryLimit)
+		}
+		if err != nil {
 			review.Dropped++
+			v.reject(&alleged, "is left out", err)
+		} else {
+			review.Findings = append(review.Findings, remark)
 		}
 	}
 }
 
+func (v *verifier) reject(a *allegation, fate string, cause error) {
+	said := fmt.Sprintf("the finding on `%s` %s: %v", display.Clip(a.Quote, titleLimit), fate, cause)
+	v.rejections = append(v.rejections, v.clean(said, textLimit))
+}
+
 // verify keeps a finding whose quote is in a file that it cites, and that the job was given to judge.
-func (v *verifier) verify(j *job, a allegation) (Remark, bool) {
+func (v *verifier) verify(j *job, a *allegation) (Remark, error) {
 	if !slices.Contains(j.kinds, a.Kind) || a.Severity.Points() == 0 {
-		return Remark{}, false
+		return Remark{}, fmt.Errorf("it needs a severity, and one of the kinds %s", j.kinds)
 	}
 	var cited []string
 	for _, name := range a.Files[:min(len(a.Files), entryLimit)] {
@@ -68,39 +91,76 @@ func (v *verifier) verify(j *job, a allegation) (Remark, bool) {
 	}
 	for i, p := range cited {
 		doc := v.document(p)
-		if !slices.Contains(j.docs, doc) && !slices.Contains(j.others, doc) {
+		if !slices.Contains(j.docs, doc) && (j.reviewer != changeReviewer || !slices.Contains(j.others, doc)) {
 			continue
 		}
-		if at, ok := v.locate(doc, a.Quote); ok {
-			cited = v.withCause(j, cited, doc, at)
-			title := v.clean(a.Title, titleLimit)
-			return Remark{
-				Kind: a.Kind, Severity: a.Severity, Scope: v.scopeOf(cited),
-				Title: title, Detail: cmp.Or(v.clean(a.Detail, textLimit), title), Suggestion: v.clean(a.Suggestion, textLimit),
-				File: p, Line: at.line, Quote: at.quote, Cites: slices.Delete(cited, i, i+1),
-			}, true
+		text := v.show(p)
+		at, ok := text.locate(a.Quote, a.Line)
+		if !ok {
+			continue
 		}
+		title := v.clean(a.Title, titleLimit)
+		remark := Remark{
+			Kind: a.Kind, Severity: a.Severity, Scope: v.scopeOf(cited),
+			Title: title, Detail: cmp.Or(v.clean(a.Detail, textLimit), title), Suggestion: v.clean(a.Suggestion, textLimit),
+			File: p, Line: at.first, Quote: text.Source[at.start:at.end], Cites: slices.Delete(cited, i, i+1),
+		}
+		if remark.isAboutTruth() && !j.ofUser() {
+			if i > 0 {
+				a.Replacement = nil // it was written for the file that is named first
+			}
+			v.substantiate(&remark, doc, at.span, a)
+		}
+		remark.Subject = squeeze(text.Line(at.first))
+		return remark, nil
 	}
-	return Remark{}, false
+	return Remark{}, errors.New("its quote is in no instruction file that it names and that is under review")
 }
 
-// withCause makes sure that a finding on a passage at risk cites a changed file, by which it counts as new.
-func (v *verifier) withCause(j *job, cited []string, doc *load.Document, at location) []string {
-	if j.reviewer != changeReviewer || slices.ContainsFunc(cited, func(p string) bool { return p != doc.Path && v.Change.touches(p) }) {
-		return cited
+// substantiate makes a false statement of a remark whose evidence holds. Any other is a low remark.
+func (v *verifier) substantiate(r *Remark, doc *load.Document, quoted span, a *allegation) {
+	text := v.show(doc.Path)
+	lines, replacement := narrowed(text, quoted, a)
+	for i := range a.Evidence {
+		a.Evidence[i].File = v.inCopy(a.Evidence[i].File)
 	}
-	for _, p := range passagesOf(doc, j.atRisk) {
-		if p.first <= at.line && at.line <= p.last {
-			line := &v.Change.atRisk[v.Change.riskRank(doc.Path, p.first, p.last)]
-			return append(cited, v.Change.causes(line)[0].File.Path())
-		}
+	evidence, err := v.prove(doc, text.lines(lines), a.Evidence)
+	if err == nil && slices.ContainsFunc(evidence, func(e finding.Evidence) bool { return v.clean(e.Absent, textLimit) != e.Absent }) {
+		err = errors.New("what it calls absent is no plain name")
 	}
-	return cited
+	if err != nil {
+		r.Severity = finding.Low
+		v.reject(a, "is only a remark", err)
+		return
+	}
+	switch {
+	case replacement == nil && a.Replacement != nil:
+		err = errors.New("its `line` and `end_line` do not enclose its quote")
+	case replacement == nil:
+	case slices.ContainsFunc(v.credentials, func(credential string) bool { return strings.Contains(*replacement, credential) }):
+		err = errors.New("it would write a credential")
+	default:
+		_, err = v.editFor(doc, lines, *replacement)
+	}
+	if err != nil {
+		lines, replacement = quoted, nil
+		v.reject(a, "has lost its replacement", err)
+	}
+	r.Kind, r.Line, r.Quote, r.Cites = finding.Stale, lines.first, text.lines(lines), nil
+	r.Evidence, r.Replacement = evidence, replacement
+}
+
+// inCopy returns a path as a reviewer gave it, relative to its working directory.
+func (v *verifier) inCopy(name string) string {
+	if name = strings.Trim(name, "` "); name == "" {
+		return ""
+	}
+	return path.Clean(strings.TrimPrefix(filepath.ToSlash(name), filepath.ToSlash(v.dir)+"/"))
 }
 
 // resolve returns the path of the file that a reviewer means, or "" if there is none.
 func (v *verifier) resolve(j *job, name string) string {
-	name = path.Clean(strings.TrimPrefix(filepath.ToSlash(strings.Trim(name, "` ")), filepath.ToSlash(v.dir)+"/"))
+	name = v.inCopy(name)
 	withoutLine := strings.TrimSuffix(strings.TrimRight(name, "0123456789-"), ":")
 	for _, p := range []string{name, withoutLine} {
 		for _, doc := range v.Documents {
@@ -108,7 +168,7 @@ func (v *verifier) resolve(j *job, name string) string {
 				return doc.Path
 			}
 		}
-		if !j.ofUser() && filepath.IsLocal(p) && (v.Tree.Stat(p) != tree.Missing || v.Change != nil && v.Change.touches(p)) {
+		if !j.ofUser() && filepath.IsLocal(p) && (v.Tree.Stat(p) != tree.Missing || v.Change.touches(p)) {
 			return p
 		}
 	}
@@ -129,52 +189,4 @@ func (s *Subject) scopeOf(cited []string) finding.Scope {
 		return finding.ScopeUser
 	}
 	return finding.ScopeCross
-}
-
-// location is where a quote stands in a document.
-type location struct {
-	start, end   int
-	line, column int
-	// quote is the document's own text, masked.
-	quote string
-	// changed is set when the change under test wrote one of its lines.
-	changed bool
-}
-
-func (l location) lastLine() int { return l.line + strings.Count(l.quote, "\n") }
-
-// searchable is a document as reviewers saw it.
-type searchable struct {
-	masked       string
-	passage      *passage
-	changedLines map[int]bool
-}
-
-// locate finds a quote. Of several occurrences it takes the last that the change wrote, or else the one most at risk, or else the first.
-func (s *Subject) locate(doc *load.Document, quote string) (found location, ok bool) {
-	text := s.searched[doc]
-	if text == nil {
-		text = &searchable{masked: secret.Mask(doc.Text.Source)}
-		if text.passage = newPassage(text.masked); s.Change != nil {
-			text.changedLines = s.Change.changedLines(doc)
-		}
-		if s.searched == nil {
-			s.searched = map[*load.Document]*searchable{}
-		}
-		s.searched[doc] = text
-	}
-	moreAtRisk := func(a, b location) bool {
-		return s.Change != nil && s.Change.riskRank(doc.Path, a.line, a.lastLine()) < s.Change.riskRank(doc.Path, b.line, b.lastLine())
-	}
-	for start, end := range text.passage.find(quote) {
-		at := location{start: start, end: end, quote: text.masked[start:end]}
-		at.line, at.column = doc.Text.Position(start)
-		for line := at.line; line <= at.lastLine(); line++ {
-			at.changed = at.changed || text.changedLines[line]
-		}
-		if !ok || at.changed || !found.changed && moreAtRisk(at, found) {
-			found, ok = at, true
-		}
-	}
-	return found, ok
 }

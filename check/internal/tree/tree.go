@@ -53,6 +53,8 @@ type Tree struct {
 	*listing
 	// unlisted makes ignored files on disk visible.
 	unlisted bool
+	// replaced stands in for the content of some files, by real path.
+	replaced map[string][]byte
 }
 
 type listing struct {
@@ -88,7 +90,14 @@ func (t *Tree) Repo() *Repo { return t.repo }
 func (t *Tree) Commit() string { return t.commit }
 
 // WithIgnored returns a view in which Stat, Resolve and Read also find the ignored files of a work tree.
-func (t *Tree) WithIgnored() *Tree { return &Tree{listing: t.listing, unlisted: true} }
+func (t *Tree) WithIgnored() *Tree {
+	return &Tree{listing: t.listing, unlisted: true, replaced: t.replaced}
+}
+
+// With returns a view in which Read gives other contents for some files, as an edit would leave them.
+func (t *Tree) With(contents map[string][]byte) *Tree {
+	return &Tree{listing: t.listing, unlisted: t.unlisted, replaced: contents}
+}
 
 // Files yields, in order, the files, links and submodules below a folder.
 func (t *Tree) Files(dir string) iter.Seq2[string, Kind] {
@@ -162,6 +171,9 @@ func (t *Tree) Read(p string) ([]byte, error) {
 		return nil, errors.New("it lies outside the repository")
 	default:
 		return nil, errNotRegular
+	}
+	if content, isReplaced := t.replaced[target]; isReplaced {
+		return content, nil
 	}
 	content, err := t.read(cmp.Or(t.find(target), &entry{path: target, onDisk: true}))
 	if t.NoteUnread(target, err); IsLFSPointer(content) {
