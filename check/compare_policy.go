@@ -11,10 +11,7 @@ import (
 )
 
 // followRenames has the base's policy go along with a file or folder that the change renamed, together with its entry in the configuration.
-func (s *session) followRenames() error {
-	if s.Base == nil || s.Base.Config.Equal(&s.Head.Config.Policy) {
-		return nil
-	}
+func (s *session) followRenames() {
 	edited := &s.Head.Config.Policy
 	s.Policy.Include = s.withRenamed(s.Policy.Include, edited.Include)
 	s.Policy.Exclude = s.withRenamed(s.Policy.Exclude, edited.Exclude)
@@ -26,7 +23,6 @@ func (s *session) followRenames() error {
 	for i, override := range s.Policy.Overrides {
 		s.Policy.Overrides[i].Files = s.withRenamed(override.Files, overridden)
 	}
-	return nil
 }
 
 // withRenamed adds those edited globs that are old ones under a new name. A move into a folder that was there before would loosen the gate for it.

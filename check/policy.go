@@ -41,6 +41,9 @@ func (s *session) readPolicy() (err error) {
 		}
 	}
 	s.applyOptions(applied)
+	if applied != s.Head.Config {
+		s.followRenames()
+	}
 	s.notePassedOver()
 	return s.readOrganisation()
 }

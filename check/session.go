@@ -74,7 +74,7 @@ func openSession(ctx context.Context, options Options) (*session, error) {
 		return nil, err
 	}
 	s := &session{Options: options, Repo: repo, Head: &side{}}
-	for _, step := range []func() error{s.listTrees, s.locateFiles, s.readPolicy, s.followRenames, s.readPersonal, s.planDiscovery} {
+	for _, step := range []func() error{s.listTrees, s.locateFiles, s.readPolicy, s.readPersonal, s.planDiscovery} {
 		if err := step(); err != nil {
 			s.Close()
 			return nil, err
