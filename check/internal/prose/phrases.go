@@ -10,7 +10,7 @@ var (
 			"删除|已删|移除|废弃|迁入|不存在|不再|原来|旧|削除|廃止|存在しない|삭제|제거|폐기|없음|entfernt|supprimé*|eliminad*|removid*|удал*")
 	// banCues come before something that is not to be used.
 	banCues = newCues("Never import from",
-		"never|not|don't|no|avoid*|instead of|rather than|without|nor|forbidden|prohibited|wrong|incorrect|bad|anti pattern*|❌|🚫|"+
+		"never|not|don't|no|avoid*|instead of|rather than|without|nor|forbidden|prohibited|wrong|incorrect|bad|mistakes|anti pattern*|❌|🚫|"+
 			"不要|禁止|避免|不得|しない|금지|nicht|nunca|não|jamais|не")
 	// editCues make a ban one on changing a file, or a denial one of what it holds. Either presumes that it exists.
 	editCues = newCues("Do not edit",

@@ -62,23 +62,36 @@ func structured(file string, read func(*list, node)) reader {
 	}
 }
 
+// structuredReaders are by the file's name.
+var structuredReaders = map[string]func(*list, node){
+	"package.json":            readPackageJSON,
+	"pnpm-workspace.yaml":     readPnpmWorkspace,
+	"deno.json":               readDeno,
+	"deno.jsonc":              readDeno,
+	"pyproject.toml":          readPyproject,
+	"Pipfile":                 readPipfile,
+	"Cargo.toml":              declareCargo,
+	"composer.json":           readComposer,
+	"pubspec.yaml":            readPubspec,
+	"global.json":             readGlobalJSON,
+	"mise.toml":               readMise,
+	".mise.toml":              readMise,
+	".pre-commit-config.yaml": readPreCommit,
+	"compose.yml":             declareCompose,
+	"compose.yaml":            declareCompose,
+	"docker-compose.yml":      declareCompose,
+	"docker-compose.yaml":     declareCompose,
+	".mcp.json":               readServers,
+}
+
 func readerOf(file string) reader {
 	name := path.Base(file)
+	if read := structuredReaders[name]; read != nil {
+		return structured(name, read)
+	}
 	switch name {
-	case "package.json":
-		return structured(name, readPackageJSON)
-	case "pnpm-workspace.yaml":
-		return structured(name, readPnpmWorkspace)
-	case "deno.json", "deno.jsonc":
-		return structured(name, readDeno)
-	case "pyproject.toml":
-		return structured(name, readPyproject)
-	case "Pipfile":
-		return structured(name, readPipfile)
 	case "setup.py", "setup.cfg":
 		return readSetuptools
-	case "Cargo.toml":
-		return structured(name, declareCargo)
 	case "rust-toolchain", "rust-toolchain.toml":
 		return readRustToolchain
 	case "go.mod":
@@ -93,34 +106,20 @@ func readerOf(file string) reader {
 		return readGradleProperties
 	case "pom.xml":
 		return readPom
-	case "composer.json":
-		return structured(name, readComposer)
 	case "mix.exs":
 		return readMix
-	case "pubspec.yaml":
-		return structured(name, readPubspec)
 	case "Directory.Packages.props", "Directory.Build.props":
 		return msbuildReader("")
-	case "global.json":
-		return structured(name, readGlobalJSON)
 	case "Package.swift":
 		return readSwiftPackage
 	case ".tool-versions":
 		return readToolVersions
-	case "mise.toml", ".mise.toml":
-		return structured(name, readMise)
 	case ".nvmrc":
 		return pinReader("node")
 	case ".node-version", ".python-version", ".ruby-version", ".java-version", ".go-version", ".bun-version", ".swift-version", ".terraform-version":
 		return pinReader(strings.TrimSuffix(name[1:], "-version"))
 	case "VERSION", "version.txt":
 		return readVersionFile
-	case ".pre-commit-config.yaml":
-		return structured(name, readPreCommit)
-	case "compose.yml", "compose.yaml", "docker-compose.yml", "docker-compose.yaml":
-		return structured(name, declareCompose)
-	case ".mcp.json":
-		return structured(name, readServers)
 	}
 	return readerByPattern(file, name)
 }

@@ -51,8 +51,6 @@ type Manifest struct {
 	Flaw error
 	// Damaged is the file that could not be decoded, if that is the flaw.
 	Damaged string
-	// Dependencies holds the version that each package or toolchain is wanted in.
-	Dependencies map[string]string
 
 	related taskIndex
 	// texts are the files that were read, the manifest's own first. With isWords, any word in them counts as a task.
@@ -139,7 +137,7 @@ func (m *Manifests) ReadAs(format *Format, file, text string) *Manifest {
 }
 
 func (m *Manifests) parse(format *Format, file string, text *string) *Manifest {
-	manifest := &Manifest{Path: file, Tasks: map[string]string{}, Dependencies: map[string]string{}, Inert: map[string]bool{}}
+	manifest := &Manifest{Path: file, Tasks: map[string]string{}, Inert: map[string]bool{}}
 	p := &Parser{Manifest: manifest, Tree: m.Tree, format: format, ownText: text, visited: map[string]bool{}}
 	if format.Parse == nil {
 		p.words()
