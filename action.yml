@@ -30,6 +30,9 @@ inputs:
   suggest:
     description: Offer sure fixes and Claude's confirmed corrections to lines in the diff as suggested changes.
     default: "false"
+  repair:
+    description: On schedule or workflow_dispatch, keep one pull request with the sure fixes and the confirmed corrections.
+    default: "false"
   sarif-file:
     description: Where to write the SARIF report. Empty writes none.
     default: claudevet.sarif

@@ -38,7 +38,7 @@ type AnalysisOptions struct {
 	Install bool
 	// CacheDir holds the saved runs instead of the user's cache folder. It serves one repository, wherever that is checked out.
 	CacheDir string
-	// Record is that of an earlier Analysis, which serves as one more saved run.
+	// Record is that of an earlier Analysis, which serves as one more saved run, and with SavedOnly as the only one.
 	Record string
 	// Progress is called, never concurrently, whenever a review starts or ends.
 	Progress func(AnalysisProgress)

@@ -184,6 +184,9 @@ func (s *request) savedRuns(store review.Store) []*review.Run {
 // savedAnalysis shows each file's newest review. It never gates, since it may be out of date.
 func (s *request) savedAnalysis(subject *review.Subject, store review.Store) (*Analysis, []finding.Finding) {
 	saved := s.savedRuns(store)
+	if recorded := review.FromRecord(s.asked.Record); recorded != nil {
+		saved = []*review.Run{recorded}
+	}
 	if len(saved) == 0 {
 		return nil, nil
 	}

@@ -49,6 +49,40 @@ func (c *Checkout) Run(ctx context.Context, options Options) (result *Result, at
 	return result, atPullHead, nil
 }
 
+// CommittedFile is a file as git holds it, which a checkout may have converted.
+type CommittedFile struct {
+	Content    []byte
+	Executable bool
+}
+
+// Committed returns those of some files that the event's commit has.
+func (c *Checkout) Committed(ctx context.Context, root string, paths []string) (map[string]CommittedFile, error) {
+	repo, err := tree.Open(ctx, root, tree.Options{AnyOwner: true})
+	if err != nil {
+		return nil, err
+	}
+	defer repo.Close()
+	if head, err := repo.Commit("HEAD"); err != nil || head != c.Commit {
+		return nil, fmt.Errorf("HEAD is not the event's commit %.10s; check that out, and commit nothing before this step", c.Commit)
+	}
+	t, err := repo.At(c.Commit)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]CommittedFile{}
+	for _, path := range paths {
+		if t.Stat(path) != tree.File {
+			continue
+		}
+		content, err := t.Read(path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", path, err)
+		}
+		files[path] = CommittedFile{content, !t.LacksExecuteBit(path)}
+	}
+	return files, nil
+}
+
 // readAtPullHead returns those of the files that the pull request's head has.
 func (c *Checkout) readAtPullHead(repo *tree.Repo, paths []string) (map[string][]byte, error) {
 	t, err := repo.At(c.PullHead)

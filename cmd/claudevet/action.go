@@ -69,7 +69,17 @@ func checkWorkspace(ctx context.Context, runner *annotate.Runner, job *annotate.
 	}
 	options := in.check
 	options.Analysis = in.analysisOptions(claudecli.Environ(), job.FromFork())
-	if a := options.Analysis; a != nil && a.Skip == "" {
+	var repairer *annotate.Repairer
+	if in.repair {
+		if repairer, err = job.OpenRepairer(ctx); err != nil {
+			return err
+		}
+	}
+	switch a := options.Analysis; {
+	case a == nil || a.Skip != "":
+	case in.repair:
+		a.Record = repairer.Review
+	default:
 		a.Record = job.EarlierReview(ctx)
 	}
 	removeCache, err := withThrowawayCache(options.Analysis)
@@ -90,6 +100,12 @@ func checkWorkspace(ctx context.Context, runner *annotate.Runner, job *annotate.
 	if in.reports["html-file"] != "" {
 		options.Checkout = checkout
 		if err := addTrend(ctx, options, result); err != nil {
+			return err
+		}
+	}
+	if in.repair {
+		withoutGates(result)
+		if err := offerRepair(ctx, repairer, checkout, options, result); err != nil {
 			return err
 		}
 	}

@@ -34,6 +34,7 @@ type actionInputs struct {
 	// reports has the files to write, by input.
 	reports  map[string]string
 	fromJSON string
+	repair   bool
 
 	analysis check.AnalysisOptions
 	// provider is the switch of the cloud that an input chose, or "".
@@ -68,6 +69,9 @@ func readInputs(runner *annotate.Runner) (*actionInputs, error) {
 			}
 		}
 	}
+	if in.repair && in.fromJSON != "" {
+		errs = append(errs, errors.New("repair: it cannot go with from-json"))
+	}
 	a := in.analysis
 	in.analysisAsked = in.analysisAsked || a.Model != "" || a.Budget > 0 || a.Timeout > 0 || a.CacheDir != "" || a.Gate != nil && *a.Gate
 	in.github.Instance = strings.Join([]string{filepath.Clean(in.check.Dir), in.check.Config, in.fromJSON}, "\x00")
@@ -97,6 +101,7 @@ func (in *actionInputs) readers() map[string]parsedFlag {
 		"fail-on":        parsed(func(s finding.Severity) { in.check.FailOn = s }, finding.ParseSeverity),
 		"comment":        parsed(func(mode annotate.CommentMode) { in.github.Comment = mode }, readCommentMode),
 		"suggest":        parsed(func(on bool) { in.github.Suggest = on }, setting.Bool),
+		"repair":         parsed(func(on bool) { in.repair = on }, setting.Bool),
 		"from-json":      path(func(p string) { in.fromJSON = p }),
 		"analyze":        in.readAnalyze,
 		"model":          func(name string) error { in.analysis.Model = name; return nil },

@@ -102,3 +102,18 @@ func TestActionGatesOnAConfirmedFindingAndPaysOnce(t *testing.T) {
 		t.Errorf("after %d requests the suggestions are %+v", requests(), reviews)
 	}
 }
+
+func TestARepairHoldsConfirmedCorrectionsAndPaysOnce(t *testing.T) {
+	t.Parallel()
+	github := githubmock.New(t, "-- base/CLAUDE.md --\n# Uploads\n\nA failed upload gets three attempts.\n-- base/upload.py --\nUPLOAD_ATTEMPTS = 5\n-- notes.txt --\n")
+	run, requests := stepWithClaude(t)
+	for _, said := range []string{"is ready", "is unchanged"} {
+		if got := run(repairJob(github)); got.Status != exitPassed || !strings.Contains(got.Log, said) || requests() != 2 {
+			t.Fatalf("status %d after %d requests:\n%s", got.Status, requests(), got.Log)
+		}
+	}
+	body := github.Offers()[0].Body
+	if !strings.Contains(body, "97 to 100") || !strings.Contains(body, "`UPLOAD_ATTEMPTS = 5`") || !strings.Contains(github.Origin.Git("show", repairBranch+":CLAUDE.md"), "five") {
+		t.Errorf("got:\n%s", body)
+	}
+}

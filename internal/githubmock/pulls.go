@@ -38,7 +38,7 @@ func (s *Server) getPull(call) (int, any) { return http.StatusOK, s.pull() }
 func (s *Server) listPulls(c call) (int, any) {
 	owner, _, _ := strings.Cut(s.HeadRepository, "/")
 	if head := c.URL.Query().Get("head"); head != "" && head != owner+":"+Branch {
-		return page(c, []object{})
+		return page(c, s.offersOf(head))
 	}
 	return page(c, []object{s.pull()})
 }

@@ -49,6 +49,7 @@ type Server struct {
 	lastID   int64
 	comments []*Comment
 	reviews  [][]ReviewComment
+	offers   []*Offer
 	runs     int
 }
 
@@ -78,6 +79,15 @@ func New(t testing.TB, archive string) *Server {
 		"GET" + repo + "/pulls/1/files":           s.listFiles,
 		"GET" + repo + "/pulls/1/comments":        s.listReviewComments,
 		"POST" + repo + "/pulls/1/reviews":        s.createReview,
+		"POST" + repo + "/pulls":                  s.createPull,
+		"PATCH" + repo + "/pulls/{number}":        s.editPull,
+		"POST" + repo + "/git/blobs":              s.createBlob,
+		"POST" + repo + "/git/trees":              s.createTree,
+		"POST" + repo + "/git/commits":            s.createCommit,
+		"GET" + repo + "/git/commits/{id}":        s.getCommit,
+		"GET" + repo + "/git/ref/{ref...}":        s.getRef,
+		"POST" + repo + "/git/refs":               s.createRef,
+		"PATCH" + repo + "/git/refs/{ref...}":     s.updateRef,
 	} {
 		mux.Handle(pattern, s.api(handle))
 	}

@@ -86,7 +86,7 @@ func start(s *Subject, options *Options, byAgent bool) (a *Analysis, open []int,
 		return nil, nil, err
 	}
 	a.saved, _ = options.Store.Runs(true) // the caller reports what cannot be read
-	if recorded := fromRecord(options.Record); recorded != nil {
+	if recorded := FromRecord(options.Record); recorded != nil {
 		a.saved = slices.Insert(a.saved, 0, recorded)
 	}
 	a.saved = slices.DeleteFunc(a.saved, func(run *Run) bool { return run.ByAgent && !byAgent })

@@ -19,8 +19,8 @@ func (r *Run) Record() string {
 	return base64.StdEncoding.EncodeToString(packed.Bytes())
 }
 
-// fromRecord returns nil for a record that is empty or damaged, which only costs a request.
-func fromRecord(record string) *Run {
+// FromRecord returns nil for a record that is empty or damaged, which only costs a request.
+func FromRecord(record string) *Run {
 	const largest = 8 << 20
 	data, err := io.ReadAll(io.LimitReader(flate.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(record))), largest))
 	if err != nil {

@@ -107,7 +107,7 @@ func (p *Plan) pass(ctx context.Context) error {
 		}
 		batch := pending[:min(size, len(pending))]
 		// Two copies of a text may each be removed in favour of the other, so what is not proved is tried alone.
-		if asks || slices.ContainsFunc(slices.Concat(batch...), func(f finding.Finding) bool { return !isProved(f) }) {
+		if asks || slices.ContainsFunc(slices.Concat(batch...), func(f finding.Finding) bool { return !f.IsReady() }) {
 			batch = batch[:1]
 		}
 		t, err := p.try(ctx, batch, asks)
@@ -143,7 +143,7 @@ func (p *Plan) pending(held map[string]bool) (fixes []Fix, asks bool) {
 
 // needsNoQuestion is false of an edit that is right or wrong by what its sentence means, unless the user has singled it out.
 func (p *Plan) needsNoQuestion(f finding.Finding) bool {
-	return isProved(f) || slices.Contains(p.planner.Named, f.Fingerprint)
+	return f.IsReady() || slices.Contains(p.planner.Named, f.Fingerprint)
 }
 
 // Unasked returns the fixes that wait for a question which nobody was there to answer.
@@ -152,8 +152,6 @@ func (p *Plan) Unasked() []Fix {
 		return p.planner.Ask == nil && p.fixable(f) && p.named(f) && !p.needsNoQuestion(f)
 	}))
 }
-
-func isProved(f finding.Finding) bool { return f.SureFix || f.Confirmed }
 
 func isClaudes(f finding.Finding) bool { return f.Source == finding.FromClaude }
 

@@ -1,0 +1,222 @@
+package annotate
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/google/go-github/v60/github"
+
+	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/report"
+)
+
+const repairPrefix = "claudevet-repair/"
+
+// Repairer keeps the one pull request that repairs a branch's instructions.
+type Repairer struct {
+	*Job
+	base, branch, commit string
+	// Declined holds the fingerprints of the fixes in pull requests that a person closed.
+	Declined map[string]bool
+	// Review is the record of Claude's review that the last pull request keeps, or "".
+	Review string
+}
+
+// Repair is what is offered.
+type Repair struct {
+	// Before is the check of the branch, and ScoreAfter its score with the fixes.
+	Before     *check.Result
+	ScoreAfter int
+	Fixes      []finding.Finding
+	Files      []RepairedFile
+}
+
+// repairState is what a pull request remembers, hidden in the first line of its body.
+type repairState struct {
+	Version int `json:"version"`
+	// Digest is that of the files as it leaves them, and Fixes are fingerprints.
+	Digest string   `json:"digest"`
+	Fixes  []string `json:"fixes"`
+	Review string   `json:"review,omitempty"`
+	// Withdrawn tells our own closing from a person's.
+	Withdrawn bool `json:"withdrawn,omitempty"`
+}
+
+const repairMark = "<!-- claudevet-repair "
+
+func (s repairState) line() string {
+	text, _ := json.Marshal(s) // numbers and strings always encode, and ">" is escaped
+	return repairMark + string(text) + " " + markerEnd + "\n"
+}
+
+func stateOf(pull *github.PullRequest) (s repairState) {
+	_, rest, _ := strings.Cut(pull.GetBody(), repairMark)
+	text, _, _ := strings.Cut(rest, markerEnd)
+	_ = json.Unmarshal([]byte(text), &s) // a state that was edited away is written anew
+	return s
+}
+
+// OpenRepairer refuses an event that must not write, and reads what earlier repairs left.
+func (j *Job) OpenRepairer(ctx context.Context) (*Repairer, error) {
+	if event := j.runner.getenv("GITHUB_EVENT_NAME"); event != "schedule" && event != "workflow_dispatch" {
+		return nil, fmt.Errorf("repair is refused on %s; give it a workflow of its own on schedule or workflow_dispatch, as `claudevet init --repair` does", event)
+	}
+	ref := cmp.Or(j.runner.getenv("GITHUB_REF"), j.event.Ref, "refs/heads/"+j.event.Repository.DefaultBranch)
+	base, isBranch := strings.CutPrefix(ref, "refs/heads/")
+	if !isBranch || base == "" || strings.HasPrefix(base, repairPrefix) {
+		return nil, fmt.Errorf("repair needs a branch to offer its pull request to, and cannot use %s", ref)
+	}
+	r := &Repairer{Job: j, base: base, branch: repairPrefix + base, commit: j.runner.getenv("GITHUB_SHA"), Declined: map[string]bool{}}
+	if isNarrowed := strings.Trim(j.options.Instance, ".\x00") != ""; isNarrowed {
+		r.branch += fmt.Sprintf("-%.3x", sha256.Sum256([]byte(j.options.Instance)))
+	}
+	var pulls []*github.PullRequest
+	err := j.api.try(ctx, func(client *github.Client) (err error) {
+		pulls, err = r.pulls(ctx, client)
+		return err
+	})
+	for _, pull := range pulls {
+		state := stateOf(pull)
+		r.Review = cmp.Or(r.Review, state.Review)
+		for _, fingerprint := range state.Fixes {
+			r.Declined[fingerprint] = r.Declined[fingerprint] || pull.GetState() == "closed" && pull.MergedAt == nil && !state.Withdrawn
+		}
+	}
+	return r, repairError(err)
+}
+
+func repairError(err error) error {
+	switch {
+	case errors.Is(err, errReadOnly):
+		return errors.New("cannot write the repair: the token needs `contents: write` and `pull-requests: write`")
+	case err != nil:
+		return fmt.Errorf("cannot write the repair: %w", err)
+	}
+	return nil
+}
+
+// pulls lists the branch's pull requests, newest first.
+func (r *Repairer) pulls(ctx context.Context, client *github.Client) ([]*github.PullRequest, error) {
+	return allPages(func(page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+		return client.PullRequests.List(ctx, r.api.owner, r.api.name, &github.PullRequestListOptions{
+			State: "all", Head: r.api.owner + ":" + r.branch, Base: r.base, ListOptions: page,
+		})
+	})
+}
+
+// Offer opens, updates or closes the pull request, and says which.
+func (r *Repairer) Offer(ctx context.Context, repair *Repair) error {
+	var outcome string
+	var refusal error
+	for try := 1; ; try++ {
+		err := r.api.try(ctx, func(client *github.Client) (err error) {
+			if outcome, err = r.settle(ctx, client, repair); statusOf(err) == http.StatusForbidden && strings.Contains(err.Error(), "not permitted to create") {
+				refusal, err = r.explainSetting(), nil
+			}
+			return err
+		})
+		// Another run, or a person, wrote between our read and our write.
+		if status := statusOf(err); (status == http.StatusConflict || status == http.StatusUnprocessableEntity) && try < mostTries {
+			continue
+		}
+		if err = cmp.Or(refusal, repairError(err)); err != nil {
+			return err
+		}
+		r.runner.say(levelNotice, outcome)
+		return nil
+	}
+}
+
+func (r *Repairer) explainSetting() error {
+	return fmt.Errorf("the repair is on the branch %s, but Actions may not open pull requests here; under Settings, Actions, General, turn on "+
+		`"Allow GitHub Actions to create and approve pull requests", or open it at %s/compare/%s...%s?expand=1`,
+		r.branch, r.repoURL, escapeRef(r.base), escapeRef(r.branch))
+}
+
+// settle starts from what is there, so it can be repeated after a write whose answer was lost.
+func (r *Repairer) settle(ctx context.Context, client *github.Client, repair *Repair) (outcome string, err error) {
+	pulls, err := r.pulls(ctx, client)
+	if err != nil {
+		return "", err
+	}
+	tip, err := r.tip(ctx, client)
+	if err != nil {
+		return "", err
+	}
+	var open *github.PullRequest
+	if i := slices.IndexFunc(pulls, func(pull *github.PullRequest) bool { return pull.GetState() == "open" }); i >= 0 {
+		open = pulls[i]
+	}
+	wasMerged := func(pull *github.PullRequest) bool {
+		return pull.MergedAt != nil && pull.GetHead().GetSHA() == tip.GetSHA()
+	}
+	switch {
+	case tip != nil && !isOurs(tip) && !slices.ContainsFunc(pulls, wasMerged):
+		return "someone has committed to " + r.branch + ", so it is left alone; merge or delete it to get repairs again", nil
+	case len(repair.Files) == 0 && open == nil:
+		return "there is nothing to repair", nil
+	case len(repair.Files) == 0 && repair.Before.Analysis.Unfinished():
+		return "Claude's review did not finish, so the repair stays as it is: " + open.GetHTMLURL(), nil
+	case len(repair.Files) == 0:
+		return "nothing is left to repair, so " + open.GetHTMLURL() + " is closed", r.withdraw(ctx, client, open)
+	}
+	digest := digestOf(repair.Files)
+	if tip == nil || !strings.Contains(tip.GetMessage(), digestTrailer+digest) {
+		if err := r.push(ctx, client, tip, repair.Files); err != nil {
+			return "", err
+		}
+	} else if open != nil && stateOf(open).Digest == digest {
+		return "the repair is unchanged: " + open.GetHTMLURL(), nil
+	}
+	title, body, err := r.describe(repair, digest)
+	if err != nil {
+		return "", err
+	}
+	err = r.api.write(ctx, func() (err error) {
+		if open == nil {
+			open, _, err = client.PullRequests.Create(ctx, r.api.owner, r.api.name, &github.NewPullRequest{Title: &title, Body: &body, Head: &r.branch, Base: &r.base})
+		} else {
+			_, _, err = client.PullRequests.Edit(ctx, r.api.owner, r.api.name, open.GetNumber(), &github.PullRequest{Title: &title, Body: &body})
+		}
+		return err
+	})
+	return "the repair is ready: " + open.GetHTMLURL(), err
+}
+
+// withdraw keeps the branch: deleting it could lose a commit that was pushed a moment ago, and the next repair builds on it.
+func (r *Repairer) withdraw(ctx context.Context, client *github.Client, pull *github.PullRequest) error {
+	state := stateOf(pull)
+	state.Withdrawn = true
+	body := state.line() + "Nothing is left to repair.\n"
+	return r.api.write(ctx, func() error {
+		_, _, err := client.PullRequests.Edit(ctx, r.api.owner, r.api.name, pull.GetNumber(), &github.PullRequest{Body: &body, State: new("closed")})
+		return err
+	})
+}
+
+// describe keeps the repository's text out of the title, where nothing can be escaped.
+func (r *Repairer) describe(repair *Repair, digest string) (title, body string, err error) {
+	state := repairState{Version: stateVersion, Digest: digest}
+	for _, f := range repair.Fixes {
+		if !slices.Contains(state.Fixes, f.Fingerprint) {
+			state.Fixes = append(state.Fixes, f.Fingerprint)
+		}
+	}
+	if a := repair.Before.Analysis; a != nil && len(a.Record) <= longestRecord {
+		state.Review = a.Record
+	}
+	var text strings.Builder
+	options := r.linksTo(r.commit)
+	options.MaxBytes = largestComment - len(state.line())
+	err = report.Repair(&text, repair.Before, repair.Fixes, repair.ScoreAfter, options)
+	return "Repair " + display.Count(len(state.Fixes), "problem") + " in the instructions for coding agents", state.line() + r.runner.hide(text.String()), err
+}
