@@ -35,7 +35,7 @@ func access(options *Options, t *tree.Tree) (_ *provider, err error) {
 	env, inherited := claudecli.Environ(), claudecli.Environ()
 	var settings map[string]any
 	if options.usesOwnLogin() {
-		if settings, err = applySettings(env, t); err != nil {
+		if settings, err = applySettings(env, t, options.Model); err != nil {
 			return nil, err
 		}
 	}

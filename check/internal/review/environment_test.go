@@ -90,6 +90,8 @@ func TestASettingThatWouldBeLostIsRefusedByName(t *testing.T) {
 		{"~/.claude/settings.json", `{"apiKeyHelper": "vault read key"}`, "sets apiKeyHelper", "ANTHROPIC_AUTH_TOKEN=a"},
 		{"~/.claude/settings.json", `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}, "awsCredentialExport": "x"}`, "sets awsCredentialExport", "AWS_BEARER_TOKEN_BEDROCK=a"},
 		{"~/.claude/settings.json", `{"customHeadersHelper": "x"}`, "sets customHeadersHelper", "ANTHROPIC_CUSTOM_HEADERS=X-Team: a"},
+		{"~/.claude/settings.json", `{"model": "eu.anthropic.claude-sonnet"}`, `"eu.anthropic.claude-sonnet", and the review`, "ANTHROPIC_DEFAULT_SONNET_MODEL=eu"},
+		{".claude/settings.json", `{"env": {"ANTHROPIC_MODEL": "gateway/sonnet"}}`, `"gateway/sonnet", and the review`, ""},
 		{".claude/settings.json", `{"modelOverrides": {"a": "b"}}`, "sets modelOverrides", ""},
 		{".claude/settings.json", `{"env": {"CLAUDE_CODE_EXTRA_BODY": "{}"}}`, "sets CLAUDE_CODE_EXTRA_BODY", "CLAUDE_CODE_EXTRA_BODY={}"},
 		{".claude/settings.json", `{"env": {"ANTHROPIC_DEFAULT_SONNET_MODEL": "eu"}}`, "sets ANTHROPIC_DEFAULT_SONNET_MODEL", "ANTHROPIC_DEFAULT_SONNET_MODEL=eu"},
@@ -148,4 +150,15 @@ func TestTheUsersChoiceOfModelIsPassedOnAndNothingThatRuns(t *testing.T) {
 	if got := tr.calls[0].flag("--settings"); got != `{"modelOverrides":{"a":"b"}}` {
 		t.Errorf("the settings are %s", got)
 	}
+}
+
+func TestALinkedWorkTreeHasTheMainCheckoutsLocalSettings(t *testing.T) {
+	tr := newTrial(t, "-- CLAUDE.md --\nText.\n")
+	tr.options.Dir = filepath.Join(tr.Home, "linked")
+	tr.Git("worktree", "add", "-q", tr.options.Dir)
+	tr.Write(".claude/settings.local.json", `{"env": {"ANTHROPIC_CUSTOM_HEADERS": "X-Team: a"}}`)
+	if _, err := tr.check(t.Context()); err == nil || !strings.Contains(err.Error(), "settings.local.json sets ANTHROPIC_CUSTOM_HEADERS") {
+		t.Errorf("got the error %v", err)
+	}
+	tr.wantCalls()
 }

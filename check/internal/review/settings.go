@@ -21,6 +21,8 @@ import (
 // A reviewer's Claude Code reads no settings but the managed ones. So what the others say about requests is passed on,
 // or else refused by name: the review never goes where Claude Code would not send it from this folder.
 
+const localSettings = "settings.local.json"
+
 // passedKeys choose or limit the model, the provider or the account, and run nothing.
 var passedKeys = []string{
 	"modelOverrides", "availableModels", "availableModelsMatch", "deniedModels", "allowedProviders",
@@ -53,7 +55,7 @@ type settingsFile struct {
 }
 
 // applySettings lays the settings over env as Claude Code does, and returns the keys to pass on.
-func applySettings(env claudecli.Environment, t *tree.Tree) (passed map[string]any, err error) {
+func applySettings(env claudecli.Environment, t *tree.Tree, model string) (passed map[string]any, err error) {
 	own, err := readOwnSettings(env)
 	if err != nil {
 		return nil, err
@@ -74,7 +76,26 @@ func applySettings(env claudecli.Environment, t *tree.Tree) (passed map[string]a
 			return nil, err
 		}
 	}
-	return passed, nil
+	if passed["modelOverrides"] != nil {
+		return passed, nil
+	}
+	return passed, refuseOtherModel(model, env, append([]settingsFile{own}, project...))
+}
+
+// refuseOtherModel stops a review by an alias such as "sonnet" where Claude Code is given a name of the provider's own.
+// Such a name may choose a region or an account, which the alias would bypass.
+func refuseOtherModel(model string, env claudecli.Environment, files []settingsFile) error {
+	inSettings, inVariable := "", env["ANTHROPIC_MODEL"]
+	for _, file := range files {
+		named, _ := file.keys["model"].(string)
+		inSettings, inVariable = cmp.Or(named, inSettings), cmp.Or(file.variables()["ANTHROPIC_MODEL"], inVariable)
+	}
+	isAlias := func(name string) bool { return !strings.ContainsAny(name, "-.:/") }
+	usual, pin := cmp.Or(inVariable, inSettings), "ANTHROPIC_DEFAULT_"+strings.ToUpper(model)+"_MODEL"
+	if !isAlias(model) || env[pin] != "" || isAlias(usual) || strings.HasPrefix(usual, "claude-") {
+		return nil
+	}
+	return fmt.Errorf("your sessions here use the model %q, and the review would use %s, so nothing was sent; name a model's id with --model, or export %s", usual, model, pin)
 }
 
 func readOwnSettings(env claudecli.Environment) (settingsFile, error) {
@@ -95,7 +116,7 @@ func readProjectSettings(t *tree.Tree) (files []settingsFile, err error) {
 			return nil, err
 		}
 	}
-	for _, base := range []string{"settings.json", "settings.local.json"} {
+	for _, base := range []string{"settings.json", localSettings} {
 		for _, folder := range slices.Compact([]string{"", t.Repo().Prefix}) {
 			file, err := readSettings(tree.Join(folder, ".claude", base), t.WithIgnored().Read)
 			if err != nil {
@@ -103,6 +124,11 @@ func readProjectSettings(t *tree.Tree) (files []settingsFile, err error) {
 			}
 			files = append(files, file)
 		}
+	}
+	// In a linked work tree Claude Code also obeys the main checkout's local settings.
+	if main := t.Repo().MainWorkTree(); main != "" {
+		file, err := readSettings(filepath.Join(main, ".claude", localSettings), os.ReadFile)
+		return append(files, file), err
 	}
 	return files, nil
 }

@@ -154,6 +154,15 @@ func realFolder(dir string) (string, error) {
 	return abs, nil
 }
 
+// MainWorkTree returns the root of the checkout that a linked work tree was made from, and "" for any other folder.
+func (r *Repo) MainWorkTree() string {
+	gitDir := filepath.Dir(r.objectDir)
+	if !r.HasGit || r.Bare || filepath.Base(gitDir) != ".git" || diskKind(filepath.Join(r.Root, ".git")) != File {
+		return ""
+	}
+	return filepath.Dir(gitDir)
+}
+
 // Close ends the repository's git processes and removes what was fetched.
 func (r *Repo) Close() {
 	r.objects.close()
