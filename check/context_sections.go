@@ -8,6 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/secret"
 	"github.com/claudevet/claudevet/internal/textfile"
@@ -40,7 +41,7 @@ func launchSections(project *load.Project) []ContextSection {
 		if sent.Listing || doc.IsMemory() {
 			continue
 		}
-		parts := splitAtHeadings(doc.Markdown.Blocks)
+		parts := splitAtHeadings(doc.Markdown.Blocks, 2)
 		lineOf := func(part []*markdown.Block) int {
 			line, _ := doc.Text.Position(part[0].Start)
 			return line
@@ -65,73 +66,84 @@ func launchSections(project *load.Project) []ContextSection {
 	return sections
 }
 
-// splitAtHeadings starts a part at each heading down to the highest level that has several, since a lone one is the title.
-func splitAtHeadings(blocks []*markdown.Block) (parts [][]*markdown.Block) {
-	var counts [7]int
-	for _, b := range blocks {
-		if b.Kind == markdown.Heading {
-			counts[b.Level]++
+// splitAtHeadings starts a part at each heading down to a level. A part that is too long to tell where to cut is split at the next level.
+func splitAtHeadings(blocks []*markdown.Block, level int) (parts [][]*markdown.Block) {
+	const longPart, deepestLevel = 4_000, 6 // about 1,000 tokens
+	for len(blocks) > 0 {
+		end := 1
+		for end < len(blocks) && (blocks[end].Kind != markdown.Heading || blocks[end].Level > level) {
+			end++
 		}
-	}
-	deepest := slices.IndexFunc(counts[:], func(n int) bool { return n > 1 })
-	for _, b := range blocks {
-		if parts == nil || b.Kind == markdown.Heading && b.Level <= max(deepest, 2) {
-			parts = append(parts, nil)
+		if part := blocks[:end]; level < deepestLevel && part[end-1].End-part[0].Start > longPart {
+			parts = append(parts, splitAtHeadings(part, level+1)...)
+		} else {
+			parts = append(parts, part)
 		}
-		parts[len(parts)-1] = append(parts[len(parts)-1], b)
+		blocks = blocks[end:]
 	}
 	return parts
 }
 
 var (
 	// occasionalTask matches the heading of a job that most sessions do not do.
-	occasionalTask = lazy.Regexp(`(?i)\b(add(ing)? (an?|new)|creating|how to|releas(e|es|ing)|deploy(ing|ment)?|publish(ing)?|upgrading|migrating|troubleshooting|debugging)\b`)
+	occasionalTask = lazy.Regexp(`(?i)\b(add(ing)? (an?|new)|creating|how to|releas(e|es|ing)|deploy(ing|ment)?|publish(ing)?|upgrading|migrating|troubleshooting|playbook|runbook|debugging)\b`)
 	numberedStep   = lazy.Regexp(`^\s*\d+[.)]\s`)
 )
 
 func (s *ContextSection) advise(t *tree.Tree, doc *load.Document, part []*markdown.Block) {
-	const fewestSteps = 3
+	const fewestSteps, fewestPaths = 3, 3
 	steps := 0
 	for _, b := range part {
 		if line, _ := doc.Text.Position(b.Start); b.Kind == markdown.Fence || b.Item && numberedStep().MatchString(doc.Text.Line(line)) {
 			steps++
 		}
 	}
-	if steps >= fewestSteps && occasionalTask().MatchString(s.Heading) {
+	asRule := func(folder, why string) {
+		// A rule for a large share of the repository would load in most sessions all the same.
+		const largestShare = 4
+		if !doc.User && !tree.IsAbs(doc.Home) && countFiles(t, folder)*largestShare <= countFiles(t, doc.Home) {
+			s.CouldBe, s.Paths, s.Why = "rule", tree.Relative(doc.Home, folder)+"/**", why
+		}
+	}
+	switch beside, paths := tree.Parent(doc.Path), pathsIn(t, doc, part); {
+	case steps >= fewestSteps && occasionalTask().MatchString(s.Heading):
 		s.CouldBe, s.Why = "skill", "it gives the steps of one task"
-	} else if folder, count := folderOf(t, doc, part); folder != "" {
-		s.CouldBe, s.Paths = "rule", tree.Relative(doc.Home, folder)+"/**"
-		s.Why = fmt.Sprintf("all %d paths in it lie there", count)
+	case doc.Type == load.Imported && !strings.HasPrefix(beside, ".") && slices.ContainsFunc(t.List(beside), vocab.IsSource):
+		asRule(beside, "its file lies beside that code")
+	case len(paths) >= fewestPaths:
+		folder, count := usualFolder(paths)
+		asRule(folder, fmt.Sprintf("%d of its %d paths lie there", count, len(paths)))
 	}
 }
 
-// folderOf returns the folder that holds all the paths in a section's code spans, if few sessions work there.
-func folderOf(t *tree.Tree, doc *load.Document, part []*markdown.Block) (folder string, count int) {
-	var paths []string
+// pathsIn returns the files and folders that a section's code spans name. Documents and scripts are used from anywhere, so they do not count.
+func pathsIn(t *tree.Tree, doc *load.Document, part []*markdown.Block) (paths []string) {
+	const usedFromAnywhere vocab.Words = " bin script scripts doc docs .claude "
 	for _, b := range part {
 		for _, span := range b.Spans {
 			text := doc.Markdown.In(span)
-			// A document that the section points to is no sign of where it applies.
-			if span.Kind != markdown.Code || b.IsCode() || !strings.Contains(text, "/") || strings.HasSuffix(text, ".md") || tree.IsAbs(text) {
+			if span.Kind != markdown.Code || b.IsCode() || !strings.Contains(text, "/") || tree.IsAbs(text) || vocab.IsProse(text) || usedFromAnywhere.NamePartOf(text) {
 				continue
 			}
-			if file := tree.Join(doc.Home, text); t.Stat(file) != tree.Missing && !slices.Contains(paths, file) {
+			if file := tree.Join(doc.Home, text); !slices.Contains(paths, file) && t.Stat(file) != tree.Missing {
 				paths = append(paths, file)
 			}
 		}
 	}
-	if len(paths) < 2 || doc.User || tree.IsAbs(doc.Home) {
-		return "", 0
+	return paths
+}
+
+// usualFolder returns the deepest folder that holds three quarters of some paths, and how many it holds.
+func usualFolder(paths []string) (folder string, count int) {
+	counts := map[string]int{"": len(paths)}
+	for _, p := range paths {
+		for ; p != tree.Parent(p); p = tree.Parent(p) {
+			if counts[p]++; counts[p]*4 >= len(paths)*3 && len(p) > len(folder) {
+				folder = p
+			}
+		}
 	}
-	for folder = paths[0]; slices.ContainsFunc(paths, func(p string) bool { return !tree.Within(p, folder) }) && folder != ""; {
-		folder = tree.Parent(folder)
-	}
-	// A rule for a large share of the repository would load in most sessions all the same.
-	const largestShare = 4
-	if countFiles(t, folder)*largestShare > countFiles(t, doc.Home) {
-		return "", 0
-	}
-	return folder, len(paths)
+	return folder, counts[folder]
 }
 
 func countFiles(t *tree.Tree, dir string) (count int) {
