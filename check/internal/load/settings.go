@@ -63,9 +63,9 @@ func merged(earlier, later setup.Options) setup.Options {
 	}
 }
 
-// HooksStayIn reports whether the settings keep a file's hooks in the project's folder, wherever Claude goes.
+// HooksStayIn reports whether a file's hooks run at the top of the project, wherever Claude goes. A subagent's worktree counts as that.
 func (p *Project) HooksStayIn(doc *Document) bool {
-	return p.settings.StaysInProject || doc.Setup().StaysInProject
+	return p.settings.StaysInProject || doc.Setup().StaysInProject || doc.Type == Subagent && doc.Front.Get("isolation").Value == "worktree"
 }
 
 func (p *Project) excludes(file string) bool {

@@ -22,7 +22,7 @@ var unreachableScript = &Rule{
 		"- A path in one person's home folder is med.\n" +
 		"- A project's relative path is lost after Claude's first `cd`, since hooks run in its current folder. " +
 		"That is med for `PreToolUse` and `PermissionRequest`, which then let the call through or block every one, and low otherwise. Such paths in a file cost once.\n\n" +
-		"A variable with a default, a command that changes folder or tests for the script, and a relative path in `SessionStart` or `Setup` stay quiet.",
+		"A variable with a default, a command that changes folder or tests for the script, and a relative path in `SessionStart`, `Setup` or a subagent with its own worktree stay quiet.",
 	Example: `-- .claude/settings.json --
 {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "bash .claude/hooks/guard.sh"}]}]}}
 -- .claude/hooks/guard.sh --

@@ -45,9 +45,9 @@ func Scripts(doc *load.Document) (scripts []Script) {
 			s := Script{Command: command, Literal: holderOf(command, a.file.Word)}
 			s.Unset = unsetVariable(doc, s.Value, a.file.Value)
 			s.IsRelative = isPlainPath(a.file.Value) && a.file.Dir == "" && !entersFolder
-			if written := doc.Text.Source[s.Start:s.End]; strings.Count(written, a.file.Value) == 1 {
-				s.Start += strings.Index(written, a.file.Value)
-				s.End, s.IsSpelt = s.Start+len(a.file.Value), true
+			if written := doc.Text.Source[s.Start:s.End]; strings.Count(written, a.file.Text) == 1 && !strings.ContainsAny(a.file.Text, `"'`) {
+				s.Start += strings.Index(written, a.file.Text)
+				s.End, s.IsSpelt = s.Start+len(a.file.Text), true
 			}
 			s.Value = a.file.Value
 			scripts = append(scripts, s)
@@ -83,7 +83,7 @@ func (s Script) Rooted(doc *load.Document, variable, below string) string {
 	switch {
 	case s.Command.Direct:
 		return fmt.Sprintf("${%s}/%s", variable, below)
-	case strings.Contains(before, "'"):
+	case strings.Count(before, "'")%2 == 1, strings.Contains(before, "$("):
 		return ""
 	case strings.Count(before, `\"`)%2 == 1:
 		return fmt.Sprintf("$%s/%s", variable, below)
