@@ -129,13 +129,13 @@ func (p *Project) findLostImports(doc *Document) {
 	}
 }
 
-// dropCursorScheme makes a plain path of the links that Cursor writes, as in `[the API](mdc:src/api.ts)`.
+// dropCursorScheme makes a plain path of the links that Cursor writes, as in `[the API](mdc:src/api.ts)`. Unlike a link, it counts from the root.
 func dropCursorScheme(doc *markdown.Document) {
 	const scheme = "mdc:"
 	for _, block := range doc.Blocks {
 		for i, span := range block.Spans {
 			if span.Kind == markdown.Link && strings.HasPrefix(doc.In(span), scheme) && span.End > span.Start+len(scheme) {
-				block.Spans[i].Start += len(scheme)
+				block.Spans[i].Kind, block.Spans[i].Start = markdown.Code, span.Start+len(scheme)
 			}
 		}
 	}

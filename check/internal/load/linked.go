@@ -15,16 +15,16 @@ import (
 
 // notOfToday are the words in the path of what tells of the past, the future or another project, and so may name what is not here.
 var notOfToday = strings.Fields(`adr adrs archive archived archives audit audits backlog changelog changelogs changes decision decisions
-	deprecated example examples handoff history incident incidents journal legacy log migrating migration news plan planning plans postmortem
+	deprecated example examples handoff history incident incidents journal legacy log migrating migration news postmortem
 	postmortems prd progress proposal proposals report reports research retro retrospective rfc rfcs roadmap sample samples spec specs
 	template templates todo todos upgrade upgrading`)
 
-// datedName matches a date, the serial number of a decision, and release notes.
-var datedName = lazy.Regexp(`(?i)20\d\d-?[01]\d|(^|/)0\d\d\d?-|release.?notes|(^|/)releases(/|\.)`)
+// recordName matches a date, the serial number of a decision, release notes, and the word for a plan in many languages.
+var recordName = lazy.Regexp(`(?i)20\d\d-?[01]\d|(^|/)0\d\d\d?-|release.?notes|(^|/)releases(/|\.)|(\b|_)plan`)
 
 func isRecord(file string) bool {
 	words := strings.FieldsFunc(strings.ToLower(file), func(r rune) bool { return !unicode.IsLetter(r) })
-	return datedName().MatchString(file) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(notOfToday, word) })
+	return recordName().MatchString(file) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(notOfToday, word) })
 }
 
 // addLinked adds the Markdown files that instructions link to or name. What those link to in turn is left alone.
