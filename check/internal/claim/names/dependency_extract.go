@@ -54,7 +54,8 @@ var dependenciesOn = claim.Once(func(on *claim.Page) []*dependency {
 	}
 	slices.SortFunc(r.found, func(a, b *dependency) int { return a.Start - b.Start })
 	return slices.CompactFunc(r.found, func(a, b *dependency) bool {
-		return a.Subject == b.Subject && a.lost == b.lost && on.LineAt(&a.Spot) == on.LineAt(&b.Spot)
+		isSameLine := !strings.Contains(on.Doc.Text.Source[min(a.Start, b.Start):max(a.Start, b.Start)], "\n")
+		return a.Subject == b.Subject && a.lost == b.lost && isSameLine
 	})
 })
 
@@ -150,7 +151,7 @@ func (r *dependencyReader) useOf(d *dependency, isSpelledOut bool) sought {
 	if isSpelledOut || isOrdinary(use.text) || d.lost.Role == toolchain.Own {
 		use.shape = packageNames
 	}
-	// Where another part of the repository declares it, only this part's code counts.
+	// Where another part of the repository declares it, only this part's code counts. One of the two folders holds the other.
 	if len(r.inventories[0].Named(d.Subject)) > 0 {
 		use.folder = min(packages.Home(r.Page), d.lost.Folder)
 	}

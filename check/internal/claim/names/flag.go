@@ -38,8 +38,7 @@ var ScriptFlag = &claim.Kind[*scriptFlag]{
 	},
 }
 
-func scriptFlagsOn(on *claim.Page) []*scriptFlag {
-	var found []*scriptFlag
+var scriptFlagsOn = claim.Once(func(on *claim.Page) (found []*scriptFlag) {
 	for _, piece := range on.Source.Pieces() {
 		if piece.Form != claim.Command {
 			continue
@@ -59,7 +58,7 @@ func scriptFlagsOn(on *claim.Page) []*scriptFlag {
 		}
 	}
 	return found
-}
+})
 
 // locateScript returns the path of the script that a page runs, or "".
 func locateScript(on *claim.Page, script *toolchain.Script) string {

@@ -30,8 +30,9 @@ var Symbol = &claim.Kind[*symbol]{
 		{Name: "said-gone", Why: "the line was edited since, and speaks of something that is gone", UpTo: claim.Plausible, Applies: func(c claim.Case[*symbol]) bool {
 			return c.Says().Has(prose.Gone) && !c.LineIsOlder(&c.Claim.Spot, c.Loss)
 		}},
-		{Name: "example", Why: "it is an example in a file that may be written for any project", UpTo: claim.Plausible, Applies: func(c claim.Case[*symbol]) bool {
-			return c.Loss.Step != nil && !c.IsProjectGuide() && c.Says().Has(prose.Example|prose.Quoted)
+		{Name: "example", Why: "it is given as an example, and may be made up", UpTo: claim.Plausible, Applies: func(c claim.Case[*symbol]) bool {
+			isOldAndLoose := c.Loss.Step != nil && !c.IsProjectGuide()
+			return isOldAndLoose && c.Says().Has(prose.Example|prose.Quoted) || c.Claim.shape == keys && c.Says().Own.Has(prose.Example)
 		}},
 		{Name: "sample-code", Why: "only a sample had it, and the text may have its own in mind", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*symbol]) bool {
 			own := cmp.Or(c.Doc.Bundle, c.Doc.Home)
@@ -47,7 +48,9 @@ var Symbol = &claim.Kind[*symbol]{
 const toolVariables vocab.Words = " NODE NPM MIX RAILS RUST CARGO CGO JAVA DOTNET PYTHON UV GIT GITHUB GH DOCKER XDG "
 
 // speaksOfCode is also true for a skill that is shipped to other repositories, since it often tells how to use this one's product.
-func speaksOfCode(on *claim.Page) bool { return on.AboutRepository || on.Doc.Shipped && on.Base != nil }
+func speaksOfCode(on *claim.Page) bool {
+	return on.AboutRepository || on.Doc.Shipped && (on.Base != nil || on.Head != nil)
+}
 
 func resolveSymbol(m symbolOn) claim.Resolution {
 	if !speaksOfCode(m.Page) {

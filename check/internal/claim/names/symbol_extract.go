@@ -152,7 +152,7 @@ func (r *symbolReader) span(text string) bool {
 		return true
 	case isOneWord(last, "") && !code.IsCompound(last) && (isCall || last == text):
 		r.add(len(called)-len(last), last, words, "")
-	case !code.IsCompound(last) && !strings.HasPrefix(text, "--") && (text[0] == '/' || !strings.Contains(text, "/")):
+	case !code.IsCompound(last) && text[0] != '-' && (text[0] == '/' || !strings.Contains(text, "/")):
 		r.add(0, text, phrases, "")
 	}
 	return false

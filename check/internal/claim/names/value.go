@@ -9,7 +9,6 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 type value struct {
@@ -44,17 +43,14 @@ var Value = &claim.Kind[*value]{
 	},
 }
 
-// valueInText matches a number with its commas and dots, or a word with its dots and dashes.
-var valueInText = lazy.Regexp(`\d\w*(?:[.,]\d\w*)*|[A-Za-z_]\w*(?:[.-]\w+)*`)
-
 var valuesOn = claim.Once(func(on *claim.Page) []*value {
 	if on.Base == nil || len(alterationsOf(on.World)) == 0 {
 		return nil
 	}
 	var found []*value
 	for _, piece := range on.Source.Pieces() {
-		for _, at := range valueInText().FindAllStringIndex(on.Source.Of(&piece), -1) {
-			start, word := piece.Start+at[0], on.Source.Of(&piece)[at[0]:at[1]]
+		for offset, word := range code.Words(on.Source.Of(&piece), ".-,") {
+			start := piece.Start + offset
 			for _, altered := range alterationsOf(on.World)[normal(word)] {
 				if owner := ownerOn(on, start, word, altered); owner != "" {
 					found = append(found, &value{claim.Spot{Start: start, End: start + len(word), Block: piece.Block, Subject: owner + " " + normal(word)}, altered, owner})
@@ -78,7 +74,10 @@ func ownerOn(on *claim.Page, start int, word string, altered *alteration) string
 	}
 	// A single digit or a truth value is everywhere, so it takes the very name.
 	isTelling := len(word) > 1 && normal(word) != "true" && normal(word) != "false"
-	near := vocab.SplitName(strings.Map(toNameRune, before+" "+after))
+	var near []string
+	for _, other := range code.Words(before+" "+after, "") {
+		near = append(near, vocab.SplitName(other)...)
+	}
 	for _, name := range altered.names {
 		parts := slices.DeleteFunc(vocab.SplitName(name), vocab.Words(" default get ").Has)
 		isSpeltOut := isTelling && len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !slices.Contains(near, part) })
@@ -87,13 +86,6 @@ func ownerOn(on *claim.Page, start int, word string, altered *alteration) string
 		}
 	}
 	return ""
-}
-
-func toNameRune(r rune) rune {
-	if r < 128 && vocab.IsWordByte(byte(r)) {
-		return r
-	}
-	return '_'
 }
 
 func resolveValue(m valueOn) claim.Resolution {

@@ -140,7 +140,13 @@ func (i Item) isLeast() bool { return strings.HasPrefix(i.Version, ">") }
 
 func (v *version) matches(item Item) bool { return v.isFloorOf(item.Version) }
 
-func (v *version) agrees(item Item) bool { return v.release.fits(item, v.orLater) }
+// agrees is true where a well-known product's release fits, or a toolchain is asked for in no later version.
+func (v *version) agrees(item Item) bool {
+	if v.release != nil {
+		return v.release.fits(item, v.orLater)
+	}
+	return item.Role == toolchain.Toolchain && item.isLeast() && !v.orLater && v.fits(item, false)
+}
 
 func resolve(m versionOn) claim.Resolution {
 	v, all := m.Claim, Now(m.World).Near(m.Page, m.Claim.key)
@@ -155,13 +161,11 @@ func resolve(m versionOn) claim.Resolution {
 		return holdsBy(now[i])
 	}
 	resolution := claim.Unknown("no manifest has this version, or is known to have had it while the text stood")
-	if v.release != nil {
-		if i := slices.IndexFunc(now, v.agrees); i >= 0 {
-			resolution = holdsBy(now[i])
-		} else if !tree.IsSample(now[0].File) && !tree.IsTest(now[0].File) && !isLeftOpen(all) {
-			fault := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportConflict(m, now) }}
-			return claim.Missing(fault.WeakIf(!IsEntry(m.Page, &v.Spot)))
-		}
+	if i := slices.IndexFunc(now, v.agrees); i >= 0 {
+		resolution = holdsBy(now[i])
+	} else if v.release != nil && !tree.IsSample(now[0].File) && !tree.IsTest(now[0].File) && !isLeftOpen(all) {
+		fault := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportConflict(m, now) }}
+		return claim.Missing(fault.WeakIf(!IsEntry(m.Page, &v.Spot)))
 	}
 	was, loss := whenItMatched(m, all)
 	if loss == nil {
@@ -204,9 +208,7 @@ func whenItMatched(m versionOn, now []Item) (Item, *claim.Loss) {
 	v := m.Claim
 	if m.Base != nil {
 		before := v.narrow(BeforeChange(m.World).Near(m.Page, v.key))
-		fitted := func(item Item) bool {
-			return v.matches(item) || item.Role == toolchain.Toolchain && item.isLeast() && !v.orLater && v.fits(item, false)
-		}
+		fitted := func(item Item) bool { return v.matches(item) || v.release == nil && v.agrees(item) }
 		if i := slices.IndexFunc(before, fitted); i >= 0 {
 			return before[i], m.NewLoss(before[i].File, nil)
 		}
