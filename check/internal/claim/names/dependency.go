@@ -72,8 +72,12 @@ func resolveDependency(m dependencyOn) claim.Resolution {
 func mayMeanSomethingElse(m dependencyOn) bool {
 	d := m.Claim
 	isMaker := strings.HasPrefix(m.Doc.Text.Source[d.End:], "'s")
+	scope, _, isScoped := strings.Cut(d.lost.Name, "/")
+	// "TypeScript SDK" need not be `@acme/typescript-sdk`.
+	lacksScope := isScoped && strings.HasPrefix(scope, "@") && d.Subject != packages.Key(d.lost.Name) && !strings.HasPrefix(packages.Key(scope), d.Subject)
+	isPart := lacksScope || !d.lost.IsOwnName(d.Subject)
 	isDeclaredElsewhere := d.lost.Until == nil && len(packages.Now(m.World).Named(d.Subject)) > 0
-	return !m.IsProjectGuide() || d.lost.Role == toolchain.Server || !d.lost.IsOwnName(d.Subject) || isMaker || isDeclaredElsewhere
+	return !m.IsProjectGuide() || d.lost.Role == toolchain.Server || isPart || isMaker || isDeclaredElsewhere
 }
 
 func reportDependency(m dependencyOn, loss *claim.Loss) claim.Report {

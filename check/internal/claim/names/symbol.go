@@ -58,7 +58,7 @@ func resolveSymbol(m symbolOn) claim.Resolution {
 	}
 	t, s := traceOf(m.World, m.Claim.sought)
 	switch fault, found := symbolFault(m); {
-	case found && isJudgedElsewhere(m):
+	case found && isJudgedElsewhere(m, fault.Loss):
 		return claim.NoClaim()
 	case found:
 		return claim.Missing(fault)
@@ -71,7 +71,7 @@ func resolveSymbol(m symbolOn) claim.Resolution {
 	case !s.readsHistory:
 		return claim.Unknown("no change removed it, and without old files a missing name cannot be told from a library's, so the code was not searched")
 	case !t.isWanted:
-		return claim.Unknown("little in this file shows that it is about this repository, so the name may be a library's")
+		return claim.Unknown("no change removed it, and in this file a name that went earlier may well be a library's")
 	}
 	return claim.Unknown("the code lacks it, but is not seen to have defined it when the line was written, so it may be a library's or a test's")
 }
@@ -144,7 +144,8 @@ func inOwnFolder(m symbolOn) (near sought, isNested bool) {
 // isHeldToHistory is false for a loose mention in a file of which little shows that it is about this repository.
 // Libraries' manuals are full of those, and sooner or later the project will have used each name for something of its own.
 func isHeldToHistory(m symbolOn) bool {
-	if m.Claim.shape.isLoose() || !m.AboutRepository {
+	// Linked documents are many and long, and would crowd the instructions out of the few old files that are read.
+	if m.Claim.shape.isLoose() || !m.AboutRepository || m.Doc.Type == load.Linked {
 		return false
 	}
 	isPlain := m.Claim.shape == identifiers && m.Doc.Type != load.SkillFile && !m.Claim.InCode() || m.Claim.shape == subcommands
@@ -152,7 +153,7 @@ func isHeldToHistory(m symbolOn) bool {
 }
 
 // isJudgedElsewhere reports whether the name is that of a package, value, skill, task or path, which their own kinds know better.
-func isJudgedElsewhere(m symbolOn) bool {
+func isJudgedElsewhere(m symbolOn, lost *claim.Loss) bool {
 	at, name := &m.Claim.Spot, m.Text()
 	overlaps := func(other *claim.Spot) bool { return other.Start < at.End && at.Start < other.End }
 	isTask := func(task toolchain.Task) bool {
@@ -160,7 +161,9 @@ func isJudgedElsewhere(m symbolOn) bool {
 	}
 	_, lostSkill := lostDefinition(m.World, &skill{Spot: claim.Spot{Subject: strings.TrimPrefix(name, "/")}})
 	wasPath := m.Claim.form == claim.Span && m.LossOf(tree.Join(packages.Home(m.Page), strings.Trim(name, "/"))) != nil
-	return lostSkill != nil || wasPath || m.Claim.uses != nil && slices.ContainsFunc(m.Claim.uses.Tasks, isTask) ||
+	key := packages.Key(name)
+	wasPackage := toolchain.IsManifest(lost.Path) && len(packages.BeforeChange(m.World).Named(key))+len(packages.Earlier(m.World).Named(key)) > 0
+	return lostSkill != nil || wasPath || wasPackage || m.Claim.uses != nil && slices.ContainsFunc(m.Claim.uses.Tasks, isTask) ||
 		slices.ContainsFunc(dependenciesOn(m.Page), func(d *dependency) bool { return overlaps(&d.Spot) }) ||
 		slices.ContainsFunc(valuesOn(m.Page), func(v *value) bool { return overlaps(&v.Spot) }) ||
 		slices.ContainsFunc(scriptFlagsOn(m.Page), func(f *scriptFlag) bool { return overlaps(&f.Spot) })

@@ -15,8 +15,8 @@ import (
 type figure struct {
 	number
 	// start and end bound the number.
-	start, end int
-	orLater    bool
+	start, end         int
+	orLater, isCurrent bool
 	// labels are the names before it, the longest first.
 	labels []label
 }
@@ -153,7 +153,7 @@ func (f *figure) isCalledOwn(before, after string) bool {
 	lead := strings.TrimRight(before, gapMarks+"v")
 	words := prose.PlainWords(strings.ReplaceAll(lead[strings.LastIndexAny(lead, ".,;(|")+1:], "_", " "))
 	isVersion := prose.VersionCues.In(words.Last(1)) || words.EndsWith("version is")
-	if prose.CurrentCues.In(words.Last(3)) || prose.CurrentCues.In(prose.PlainWords(after).First(1)) {
+	if f.isCurrent = prose.CurrentCues.In(words.Last(3)) || prose.CurrentCues.In(prose.PlainWords(after).First(1)); f.isCurrent {
 		return isVersion || len(f.number) == 3
 	}
 	const longestLabel = 4

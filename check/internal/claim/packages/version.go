@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -58,7 +59,7 @@ func PointsOnward(after string) bool {
 func IsEntry(on *claim.Page, spot *claim.Spot) bool {
 	before, after := on.Sentence(spot)
 	before, after = strings.TrimRight(before, "*`[ "), strings.TrimLeft(strings.TrimPrefix(after, ".x"), "*`+ ")
-	startsEntry := before == "" || strings.ContainsAny(before[len(before)-1:], ":|,+(/") || strings.HasSuffix(before, "·")
+	startsEntry := before == "" || strings.ContainsAny(before[len(before)-1:], ":|,+(/-") || strings.HasSuffix(before, "·") || strings.HasSuffix(before, "—")
 	next, _, _ := strings.Cut(after, " ")
 	return startsEntry && (next == "" || !vocab.IsLower(next[0]) || vocab.Words(" with and for ").Has(next))
 }
@@ -89,7 +90,8 @@ var versionsOn = claim.Once(func(on *claim.Page) (found []*version) {
 		i := slices.IndexFunc(f.labels, func(l label) bool {
 			return len(Now(on.World).Named(l.key)) > 0 || wellKnown[source[l.start:l.end]].parts > 0
 		})
-		if i < 0 {
+		// A document may well be headed with the version that it was written for.
+		if i < 0 || f.labels[i].key == ownVersion && on.Doc.Type == load.Linked && !f.isCurrent {
 			continue
 		}
 		l := f.labels[i]
