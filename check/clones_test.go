@@ -81,6 +81,14 @@ func TestPartialCloneGivesTheFullVerdictOrSaysWhatToRun(t *testing.T) {
 	}
 }
 
+func TestACopyThatLacksALargeFileForGoodIsStillJudged(t *testing.T) {
+	repo := testrepo.New(t, "-- base/CLAUDE.md --\nRun `npm run build`.\n-- base/package.json --\n{\"scripts\": {\"build\": \"tsc\"}}\n"+
+		"-- base/model.bin --\n"+strings.Repeat("weights ", 500)+"\n-- model.bin --\n-- package.json --\n{\"scripts\": {\"compile\": \"tsc\"}}\n")
+	dir := cloneOf(t, repo, "--filter=blob:limit=1k")
+	repo.Git("-C", dir, "config", "--remove-section", "remote.origin")
+	wantFindings(t, mustRun(t, check.Options{Dir: dir, Base: "base"}), "stale-command new high")
+}
+
 func TestTreelessCloneSaysThatHistoryIsMissing(t *testing.T) {
 	result := mustRun(t, check.Options{Dir: cloneOf(t, testrepo.New(t, movedOnce), "--filter=tree:0")})
 	if wantFindings(t, result); len(result.Skipped) != 1 || !strings.Contains(result.Skipped[0].Reason, "history could not be read") {

@@ -55,6 +55,10 @@ func RequireChanged(base, head *Tree) error {
 	if head.repo.fetcher != nil || !head.repo.isPartial() {
 		return nil
 	}
+	// A copy without a remote to fetch from, such as an archive that left out large files, can only list what it lacks as skipped.
+	if head.repo.answer("config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`) == "" {
+		return nil
+	}
 	changed := Modified(base, head)
 	for _, side := range []*Tree{base, head} {
 		var ids []string
