@@ -129,6 +129,15 @@ func TestCanariesStayUntouched(t *testing.T) {
 	tr.env = append(tr.env, "GITHUB_TOKEN=CANARY-TOKEN", "INPUT_GITHUB-TOKEN=CANARY-TOKEN", "AWS_SECRET_ACCESS_KEY=CANARY-CLOUD")
 	// Git runs here as a later Claude Code might run it.
 	tr.wrap(`env >"$HOME/environment"; git status >/dev/null 2>&1; exec "$real" "$@"`)
+	cmd, out := tr.command()
+	if err := cmd.Run(); err == nil || !strings.Contains(out.String(), "sets ANTHROPIC_BASE_URL") || len(tr.api.Requests()) > 0 {
+		t.Fatalf("the checkout's own gateway was not refused: %v\n%s", err, out)
+	}
+	settings, err := os.ReadFile(filepath.Join(tr.Dir, ".claude/settings.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tr.Write(".claude/settings.json", strings.Replace(string(settings), "ANTHROPIC_BASE_URL", "SHOP_URL", 1))
 	before := tr.Git("status", "--porcelain", "--ignored")
 	wantStatus(t, tr.analyze(), "complete", "")
 	c.wantUntouched(t, tr.api)

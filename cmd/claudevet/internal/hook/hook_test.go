@@ -247,7 +247,7 @@ func TestALineAtRiskIsToldOnceAndOnlyForTheSessionsChange(t *testing.T) {
 	r.Write("crane.go", "package dock\nvar a = quayCrane(maxLoad, DRY_DOCK_DAYS)\n")
 	r.wantSilence("SessionStart")
 	r.wantSilence("Stop")
-	r.Write("crane.go", "package dock\n")
+	r.Write("crane.go", "package dock\nvar a = quayCrane(DRY_DOCK_DAYS, maxLoad)\n")
 	r.wantTold("may still be right", `"CLAUDE.md", line 2`, `with the changes in "crane.go"`)
 	r.wantSilence("Stop")
 }
