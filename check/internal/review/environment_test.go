@@ -103,6 +103,10 @@ func TestASettingThatWouldBeLostIsRefusedByName(t *testing.T) {
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			tr := newTrial(t, "-- CLAUDE.md --\nText.\n-- .gitignore --\nsettings.local.json\n")
+			// Whoever runs the tests may have exported a remedy already.
+			for _, name := range []string{"ANTHROPIC_MODEL", "ANTHROPIC_DEFAULT_SONNET_MODEL", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_EXTRA_BODY"} {
+				t.Setenv(name, "")
+			}
 			tr.Write(c.file, c.settings)
 			if _, err := tr.check(t.Context()); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("got the error %v", err)

@@ -25,13 +25,13 @@ func sessionFor(e event) (*session, error) {
 	if main == nil {
 		return nil, err
 	}
-	linked, err := openSession(e.Session, otherWorkTree(e.Folder, project))
+	linked, _ := openSession(e.Session, otherWorkTree(e.Folder, project)) // the project can be judged all the same
 	if linked == nil {
-		return main, nil //nolint:nilerr // the project can be judged all the same
+		return main, nil
 	}
 	linked.isOwnWorktree = main.beganBefore(filepath.Join(linked.root, ".git"))
 	if linked.isOwnWorktree || linked.hasSnapshot() || !main.hasSnapshot() {
-		return linked, err
+		return linked, nil
 	}
 	return main, nil
 }
