@@ -27,9 +27,9 @@ func (s *session) Finish(of *side, found []finding.Finding) []finding.Finding {
 		if severity != "" {
 			f.Severity = severity
 		}
-		// Only `include` makes a linked document count in full.
+		// Only `include` makes a linked document count in full. It may tell of the past, so it is not edited unasked.
 		if doc != nil && doc.Type == load.Linked {
-			f.Severity, f.LinkedFrom = finding.Low, doc.LinkedFrom.Path
+			f.Severity, f.SureFix, f.LinkedFrom = finding.Low, false, doc.LinkedFrom.Path
 		}
 		if f.Status == "" {
 			f.Status = finding.Existing

@@ -1,7 +1,8 @@
 /** What `--only` takes as a type, with the name that the panel gives it. Settings get no review. */
 const reviewTypes = new Map([
   ["claude-md", "CLAUDE.md"], ["claude-local-md", "CLAUDE.local.md"], ["agents-md", "AGENTS.md"], ["import", "Imports"], ["rule", "Rules"],
-  ["skill", "Skills"], ["skill-file", "Skills' other files"], ["command", "Commands"], ["subagent", "Subagents"], ["memory", "Memory"], ["included", "Other files"],
+  ["skill", "Skills"], ["skill-file", "Skills' other files"], ["command", "Commands"], ["subagent", "Subagents"], ["memory", "Memory"],
+  ["other-agent", "Other agents' files"], ["linked", "Linked documents"], ["included", "Other files"],
 ]);
 const reviewModels = ["sonnet", "opus", "fable"];
 

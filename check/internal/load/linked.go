@@ -14,8 +14,8 @@ import (
 )
 
 // notOfToday are the words in the path of what tells of the past, the future or another project, and so may name what is not here.
-var notOfToday = strings.Fields(`adr adrs archive archived archives audit audits backlog changelog changelogs changes decision decisions
-	deprecated example examples handoff history incident incidents journal legacy log migrating migration news postmortem
+var notOfToday = strings.Fields(`adr adrs archive archived archives audit audits backlog bugs changelog changelogs changes decision decisions
+	deprecated example examples handoff history incident incidents issues journal legacy log migrating migration news postmortem
 	postmortems prd progress proposal proposals report reports research retro retrospective rfc rfcs roadmap sample samples spec specs
 	template templates todo todos upgrade upgrading`)
 
