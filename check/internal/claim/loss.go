@@ -17,13 +17,19 @@ type Loss struct {
 	Path string
 	// Step removed it. It is nil if the change under test did.
 	Step *tree.Step
-	// MovedTo returns where the path is now, through as many moves as it made, or "".
-	MovedTo func() string
+
+	move func() tree.Move
 }
+
+// MovedTo returns where the path is now, through as many moves as it made, or "".
+func (l *Loss) MovedTo() string { return l.move().To }
+
+// IsSureMove reports whether what is at the new path is, beyond doubt, the same thing.
+func (l *Loss) IsSureMove() bool { return l.move().IsSure }
 
 // NewLoss records a removal by a step of history, or with nil by the change under test.
 func (w *World) NewLoss(p string, step *tree.Step) *Loss {
-	return &Loss{Path: p, Step: step, MovedTo: sync.OnceValue(func() string { return w.follow(p, step) })}
+	return &Loss{Path: p, Step: step, move: sync.OnceValue(func() tree.Move { return w.follow(p, step) })}
 }
 
 // LossOf returns the removal of a missing path, or nil if none is known.
@@ -64,22 +70,32 @@ func (l *Loss) Fate() string {
 	return "was deleted " + l.Cause()
 }
 
-func (w *World) follow(lost string, step *tree.Step) string {
+func (w *World) follow(lost string, step *tree.Step) tree.Move {
 	const maxMoves = 10
+	isSure := true
 	for p, moves := lost, 0; p != "" && moves < maxMoves; moves++ {
+		var move tree.Move
 		switch {
 		case w.Exists(p):
-			return wholeOfSplit(lost, p)
+			whole := wholeOfSplit(lost, p)
+			return tree.Move{To: whole, IsSure: isSure && whole == p && isSameThing(lost, p)}
 		case w.Base != nil && w.Change.Removed(p):
-			p = w.Change.MovedTo(p)
+			move = w.Change.MoveOf(p)
 		case step != nil:
-			p = step.MovedTo(p)
-			step = w.laterRemoval(p, step)
-		default:
-			return ""
+			move = step.MoveOf(p)
+			step = w.laterRemoval(move.To, step)
 		}
+		p, isSure = move.To, isSure && move.IsSure
 	}
-	return ""
+	return tree.Move{}
+}
+
+// isSameThing is false for a file that was retired or put to another use, and for one that kept neither its name nor its folder.
+func isSameThing(old, moved string) bool {
+	isRetired := tree.IsArchived(moved) && !tree.IsArchived(old) || strings.HasPrefix(path.Base(moved), path.Base(old)+".")
+	isOtherSort := tree.IsTest(moved) != tree.IsTest(old) || vocab.IsSource(moved) != vocab.IsSource(old) || vocab.IsProse(moved) != vocab.IsProse(old)
+	isStranger := vocab.LooksLikeFile(old) && path.Base(moved) != path.Base(old) && !tree.Within(moved, tree.Parent(old))
+	return !isRetired && !isOtherSort && !isStranger
 }
 
 func (w *World) laterRemoval(p string, after *tree.Step) *tree.Step {
@@ -92,11 +108,11 @@ func (w *World) laterRemoval(p string, after *tree.Step) *tree.Step {
 // entryFiles stand for their whole folder.
 const entryFiles vocab.Words = " index mod __init__ main lib README SKILL "
 
-// wholeOfSplit returns the folder that a file became, where git takes just its largest part for it; else the new path as it is.
+// wholeOfSplit returns the folder that a module or a document became, where git takes just its largest part for it; else the new path as it is.
 func wholeOfSplit(old, moved string) string {
 	stem := strings.TrimSuffix(path.Base(old), path.Ext(old))
 	name := strings.TrimSuffix(path.Base(moved), path.Ext(moved))
-	if name == stem || path.Ext(old) == "" || entryFiles.Has(name) {
+	if name == stem || !vocab.IsSource(old) && !vocab.IsProse(old) || entryFiles.Has(name) {
 		return moved
 	}
 	for folder := tree.Parent(moved); folder != "" && !tree.Within(old, folder); folder = tree.Parent(folder) {
@@ -156,18 +172,6 @@ func (p *Page) SaidBefore(l *Loss, text string) bool {
 		earlier, _ := p.fileBefore(l.Step, file)
 		return strings.Contains(earlier, text)
 	})
-}
-
-// MayBeOlder stands in for SaidBefore in a clone without old blobs, whose trees show only that the file is older than the loss.
-func (p *Page) MayBeOlder(l *Loss) bool {
-	if l.Step == nil || !p.Tree.Tracked(p.Doc.Path) || p.Base != nil && !p.Base.Tree.Tracked(p.Doc.Path) {
-		return false
-	}
-	if birth := p.History().Birth(p.Doc.Path); birth != nil && birth.Age <= l.Step.Age {
-		return false
-	}
-	_, known := p.fileBefore(l.Step, p.Doc.Path)
-	return !known
 }
 
 type fileOfCommit struct{ commit, path string }

@@ -97,6 +97,8 @@ func (s *scanner) drawnLine(span markdown.Span) drawnLine {
 	lead := text[:len(text)-len(rest)]
 	name, remark := rest, ""
 	if i := strings.IndexFunc(rest, unicode.IsSpace); i >= 0 {
+		// A long name may have pushed its remark right up against it.
+		i = len(strings.TrimSuffix(rest[:i], "#"))
 		name, remark = rest[:i], rest[i:]
 	}
 	line := drawnLine{

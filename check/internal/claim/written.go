@@ -25,6 +25,14 @@ func (p *Page) LineIsOlder(s *Spot, loss *Loss) bool {
 	if loss == nil || loss.Step == nil {
 		return p.Base != nil && p.oldestWith(p.lineKeyAt(s)) != nil
 	}
+	page := p.oldestWith(p.lineKeyAt(s))
+	if page == nil || !page.Tree.Tracked(page.Doc.Path) && len(p.History().Versions(page.Doc.Path)) == 0 {
+		return false
+	}
+	// This much is known without reading old files, which a clone may lack.
+	if _, changedSince := p.History().VersionAfter(loss.Step.Previous(), page.Doc.Path); !changedSince {
+		return true
+	}
 	written := p.LineWritten(s)
 	return written != nil && written.Age > loss.Step.Age
 }

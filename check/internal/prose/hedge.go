@@ -214,10 +214,10 @@ func when(holds bool, h Hedge) Hedge {
 
 // startsWithArrow reports whether the text goes on "→ `other/path`", as the note of a move does.
 func startsWithArrow(after string) bool {
-	after = strings.TrimLeft(after, "`* ")
+	after = strings.TrimLeft(after, "`* \n")
 	for _, arrow := range []string{"→", "->", "=>"} {
 		if rest, ok := strings.CutPrefix(after, arrow); ok {
-			next, _, _ := strings.Cut(strings.TrimLeft(rest, "`* "), "`")
+			next, _, _ := strings.Cut(strings.TrimLeft(rest, "`* \n"), "`")
 			next, _, _ = strings.Cut(next, " ")
 			return strings.ContainsAny(next, "./")
 		}

@@ -22,6 +22,8 @@ type changeSide struct {
 	byID, byName map[string]*group
 	shapes       map[*entry]*shape
 	partners     map[*entry]*entry
+	// guessed holds the files that were paired by their paths alone.
+	guessed map[*entry]bool
 	// round is the repository's when the partners were worked out.
 	round int
 }
@@ -82,48 +84,6 @@ func (c *Change) MovedUnchanged(old string) bool {
 	return e != nil && e.id != "" && c.added.byID[e.id] != nil
 }
 
-// MovedTo returns the new path of a file or folder, or "".
-func (c *Change) MovedTo(old string) string { return c.follow(old, &c.removed, &c.added) }
-
-// MovedFrom returns the old path of a file or folder, or "".
-func (c *Change) MovedFrom(current string) string { return c.follow(current, &c.added, &c.removed) }
-
-func (c *Change) follow(p string, from, to *changeSide) string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if e := from.find(p); e != nil {
-		if partner := from.partner(e, to); partner != nil {
-			return partner.path
-		}
-		return ""
-	}
-	return from.folderPartner(p, to)
-}
-
-// folderPartner names the folder to which at least half of a folder's files went, judged on an even sample.
-func (s *changeSide) folderPartner(dir string, other *changeSide) string {
-	const sample = 24
-	files := s.below(dir)
-	votes, asked, best := map[string]int{}, 0, ""
-	for i := 0; i < len(files); i += max(1, len(files)/sample) {
-		asked++
-		partner := s.partner(&files[i], other)
-		if partner == nil {
-			continue
-		}
-		inner := Parent(files[i].path)[len(dir):]
-		if target, ok := strings.CutSuffix(Parent(partner.path), inner); ok && target != "" {
-			if votes[target]++; votes[target] > votes[best] {
-				best = target
-			}
-		}
-	}
-	if votes[best]*2 < asked {
-		return ""
-	}
-	return best
-}
-
 // partner returns the file on the other side that e became or came from, if each is the other's best match.
 func (s *changeSide) partner(e *entry, other *changeSide) *entry {
 	if best := s.bestMatch(e, other); best != nil && other.bestMatch(best, s) == e {
@@ -168,28 +128,31 @@ func (s *changeSide) bestByContent(e *entry, other *changeSide) *entry {
 	if best, pending = s.mostSimilar(e, other, other.around(e.path), 0.5); pending {
 		s.askFor(s.around(e.path))
 	}
-	return best
+	if pending || best != nil {
+		return best
+	}
+	s.guessed[e] = true
+	return closest(e.path, slices.DeleteFunc(slices.Clone(other.byName[name].nearest(e.path)), func(namesake *entry) bool {
+		return !isOneFolderDeeper(namesake.path, e.path) && !isOneFolderDeeper(e.path, namesake.path)
+	}))
 }
 
 func (s *changeSide) index() {
 	if s.byID != nil {
 		if s.round != s.repo.rounds {
 			clear(s.partners)
+			clear(s.guessed)
 			maps.DeleteFunc(s.shapes, func(_ *entry, known *shape) bool { return known.pending })
 			s.round = s.repo.rounds
 		}
 		return
 	}
-	s.round = s.repo.rounds
+	s.round, s.guessed = s.repo.rounds, map[*entry]bool{}
 	s.byID, s.byName, s.shapes, s.partners = map[string]*group{}, map[string]*group{}, map[*entry]*shape{}, map[*entry]*entry{}
 	for i := range s.entries {
 		e := &s.entries[i]
 		s.byID[e.id], s.byName[path.Base(e.path)] = s.byID[e.id].with(e), s.byName[path.Base(e.path)].with(e)
 	}
-}
-
-func isEmptyBlob(id string) bool {
-	return id == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391" || id == "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"
 }
 
 // Modified returns, in order, the paths that head adds, removes or changes against base.

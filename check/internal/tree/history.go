@@ -70,6 +70,15 @@ func (h *History) Removal(p string) *Step {
 	return newest
 }
 
+// HeldAfter reports whether a file or folder that was removed was there right after a step.
+func (h *History) HeldAfter(step *Step, p string) bool {
+	held := func(file string) bool {
+		version, changed := h.VersionAfter(step, file)
+		return changed && version.Exists()
+	}
+	return held(p) || slices.ContainsFunc(h.Gone.below(p), func(e entry) bool { return held(e.path) })
+}
+
 // Birth returns the newest step that added an instruction file, and nil if that lies before what was read.
 func (h *History) Birth(p string) *Step { return h.births[p] }
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// maxVersions keeps the record of a very busy history to about 50 MB.
+// maxVersions keeps the record of a very busy history to about 50 MB. Documents are recorded all the same, since their lines are dated by it.
 const maxVersions = 250_000
 
 // Version is what a path held until a step changed, removed or added it.
@@ -39,7 +39,7 @@ type versions struct {
 }
 
 func (v *versions) supersede(old entry, by *Step) {
-	if v.count++; v.count > maxVersions {
+	if v.count++; v.count > maxVersions && !vocab.IsProse(old.path) {
 		return
 	}
 	version := Version{Path: old.path, Until: by}

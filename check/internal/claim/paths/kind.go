@@ -29,7 +29,7 @@ func newKind(name string, picks func(*mention) bool) *claim.Kind[*mention] {
 		},
 		Resolve: claim.Each(func(m claim.Mention[*mention]) claim.Resolution { return m.Claim.resolve() }),
 		Sought:  func(m claim.Mention[*mention]) string { return m.Claim.sought() },
-		Guards:  slices.Concat(likenessGuards, formGuards, lossGuards, statementGuards),
+		Guards:  slices.Concat(lossGuards, absenceGuards),
 	}
 }
 
@@ -37,51 +37,15 @@ func (m *mention) resolve() claim.Resolution {
 	if !m.mayBeHere() {
 		return claim.Unknown(claim.NotAboutRepository)
 	}
-	var faults []claim.Fault
-	if m.isEmptiedPattern() {
-		faults = append(faults, claim.Fault{Evidence: claim.RemovedByChange, Report: m.reportEmptiedPattern})
-	}
-	lost := m.loss()
-	// History must not make a finding new, or a shallow clone would give another verdict.
-	if lost != nil && (lost.Step == nil || m.page.Base == nil || m.wasClaimedAtBase()) {
-		faults = append(faults, lost.Fault(m.reportLoss))
-	}
+	faults := slices.Concat(m.patternFaults(), m.lossFaults(), m.placeFaults())
 	if m.now.tier != nowhere {
-		if m.isRunFromWrongFolder() {
-			faults = append(faults, claim.Fault{Evidence: claim.Plausible, Report: m.reportWrongFolder})
-		}
 		return claim.Holds(m.now.path).Despite(faults...)
 	}
-	if other, from := m.inOtherCase(); other != "" {
-		faults = append(faults, claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return m.reportCase(other, from) }})
+	absence, doubt := m.absenceFaults()
+	if m.loss() != nil {
+		return claim.Unknown("it was removed before this line named it, and " + doubt).Despite(slices.Concat(faults, absence)...)
 	}
-	gap := m.deepestFolder()
-	doubt := m.doubtAbout(gap)
-	if doubt == "" {
-		faults = append(faults, claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return m.reportGap(gap) }}.WeakIf(m.place != inLink))
-	}
-	if m.isScriptOfUserSkill() {
-		faults = append(faults, claim.Fault{Evidence: claim.Plausible, Report: m.reportUserScript})
-	}
-	if lost != nil {
-		return claim.Unknown("it was removed before this line was written, and " + doubt).Despite(faults...)
-	}
-	return claim.Unknown("it is not there and is not known to have been, and " + doubt).Despite(faults...)
-}
-
-// subjects are the paths that a page names.
-var subjects = claim.Once(func(on *claim.Page) map[string]bool {
-	all := map[string]bool{}
-	for _, r := range referencesIn(on.Source) {
-		all[r.Subject] = true
-	}
-	return all
-})
-
-// wasClaimedAtBase reports whether the base had this claim: in the same file, or on a line that the change moved here.
-func (m *mention) wasClaimedAtBase() bool {
-	old := m.page.AtBase()
-	return old != nil && subjects(old)[m.Subject] || m.page.MovedHere(m.page.LineAt(m.Spot))
+	return claim.Unknown("it is not there and is not known to have been, and " + doubt).Despite(slices.Concat(faults, absence)...)
 }
 
 // isJudgedByOthers is true for an import, and for a memory index's link to a topic.
@@ -104,46 +68,6 @@ func (m *mention) mayBeHere() bool {
 	first, _, nested := strings.Cut(m.name, "/")
 	inOwnFolder := m.page.Doc.Bundle != "" && m.under == "" && nested && bundleFolders.Has(first)
 	return m.page.AboutRepository || m.place == inLink && !m.rooted || m.bundled || inOwnFolder
-}
-
-// loss looks for a place that the reference led to more directly than it now does: at the base, and then in history.
-func (m *mention) loss() *claim.Loss {
-	m.findLoss.Do(func() {
-		if m.now.tier == anchored {
-			return
-		}
-		if m.was = m.locationAtBase(); m.was.tier != nowhere {
-			m.lost = m.page.NewLoss(m.was.path, nil)
-			return
-		}
-		history := m.page.History()
-		m.was = m.page.find(search{tree: history.Gone, doc: m.page.Doc, accept: func(p string) bool { return !m.page.Exists(p) }}, m.reference)
-		if m.was.tier <= m.now.tier {
-			return
-		}
-		if step := history.Removal(m.was.path); step != nil {
-			m.lost = m.page.NewLoss(m.was.path, step)
-		}
-	})
-	return m.lost
-}
-
-func (m *mention) locationAtBase() location {
-	p := m.page
-	if p.Base == nil {
-		return location{}
-	}
-	doc := p.Doc
-	if old := p.AtBase(); old != nil {
-		doc = old.Doc
-	}
-	was := p.find(search{tree: p.Base.Tree, doc: doc}, m.reference)
-	// A relative reference also breaks when the file that holds it moves.
-	isRelative := m.place == inLink || m.dotted
-	if was.tier > m.now.tier && (isRelative || !p.Exists(was.path)) {
-		return was
-	}
-	return location{}
 }
 
 func (m *mention) sought() string {

@@ -21,6 +21,8 @@ type page struct {
 	// folders holds, by block, the references that may be the folder of a later one.
 	folders map[*markdown.Block][]*reference
 	tallies func() map[*markdown.Block]tally
+	// homes holds the folder in which most entries of a list lie.
+	homes func() map[list]string
 	// drawn finds an entry of a drawing by its path.
 	drawn map[drawnKey]*mention
 }
@@ -45,7 +47,7 @@ type mention struct {
 var pageOf = claim.Once(func(on *claim.Page) *page {
 	references := referencesIn(on.Source)
 	p := &page{Page: on, mentions: make([]*mention, len(references)), folders: map[*markdown.Block][]*reference{}, drawn: map[drawnKey]*mention{}}
-	p.tallies = sync.OnceValue(p.count)
+	p.tallies, p.homes = sync.OnceValue(p.count), sync.OnceValue(p.homesOfLists)
 	for i, r := range references {
 		// Below a placeholder, a name is that of many files.
 		if r.place != inLink && !r.dotted && r.template == "" && (r.isFolder || strings.Contains(r.name, "/")) {
@@ -67,6 +69,11 @@ func (m *mention) text() string { return m.page.TextAt(m.Spot) }
 func (m *mention) pathText() string { return m.page.Doc.Text.Source[m.Start:m.pathEnd] }
 
 func (m *mention) leadsItem() bool { return m.page.LeadsItem(m.Spot) }
+
+func (m *mention) isBareName() bool { return !m.isSpecific() && m.place != inDrawing }
+
+// mustBeExact is true for what a command runs or enters, and for an entry of a drawing. A reader finds any other path by its end.
+func (m *mention) mustBeExact() bool { return m.place == asProgram || m.entered || m.place == inDrawing }
 
 // isIgnored reports whether .gitignore covers the path from any folder that it may start in.
 func (m *mention) isIgnored() bool {
@@ -100,6 +107,9 @@ var byLastName = claim.Once(func(w *claim.World) map[string][]placed {
 	const most = 50
 	index := map[string][]placed{}
 	for _, page := range w.Pages {
+		if page.Doc.Type == load.Linked {
+			continue
+		}
 		for _, r := range referencesIn(page.Source) {
 			for _, name := range []string{path.Base(r.name), path.Base(r.template)} {
 				if r.place != inLink && name != "." && len(index[name]) < most {

@@ -67,6 +67,9 @@ func (r *reference) isSpecific() bool {
 	return strings.Contains(r.path(), "/") || r.place == inLink || r.dotted
 }
 
+// isDistinctive is false for a name of one word, such as `index.ts`, which any project may have.
+func (r *reference) isDistinctive() bool { return len(vocab.SplitName(path.Base(r.name))) > 1 }
+
 // looksLikePath is false for a name with neither a known extension nor a trailing slash.
 func (r *reference) looksLikePath() bool { return r.isFolder || vocab.LooksLikeFile(r.name) }
 

@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -19,10 +21,11 @@ func (m *mention) rewrite(from, target string) (suggestion string, fixes []claim
 		from = tree.Parent(doc.Path)
 	}
 	name := m.inOwnStyle(m.wayTo(from, target), target)
-	if m.needsJudgement(from, target, name) {
+	written, canBeWritten := m.quoted(name)
+	if !canBeWritten || m.needsJudgement(from, target, name) {
 		return fmt.Sprintf("refer to `%s`", target), nil
 	}
-	return fmt.Sprintf("write `%s`", name), append(m.labelFixes(name, target), m.aligned(claim.Fix{Start: m.Start, End: m.pathEnd, Text: name}))
+	return fmt.Sprintf("write `%s`", written), append(m.labelFixes(name, target), m.aligned(claim.Fix{Start: m.Start, End: m.pathEnd, Text: written}))
 }
 
 func (m *mention) wayTo(from, target string) string {
@@ -74,8 +77,27 @@ func (m *mention) inOwnStyle(name, target string) string {
 	return name
 }
 
+// quoted returns a name as it has to be written in the reference's place, and false if it cannot be.
+func (m *mention) quoted(name string) (string, bool) {
+	isSpecial := func(r rune) bool { return strings.ContainsRune(" \t\"'$&;<>()[]{}*?!#~", r) }
+	switch {
+	case strings.ContainsAny(name, "`\n|"):
+		return "", false
+	case m.place == inSpan, m.place == inLink, !strings.ContainsFunc(name, isSpecial):
+		return name, true
+	case m.place == inProse, m.place == inDrawing:
+		return name, !strings.Contains(name, " ")
+	}
+	// Only a whole word of a command is safe to quote. Other code has rules of its own.
+	source := m.page.Doc.Text.Source
+	startsWord := m.Start == 0 || strings.ContainsAny(source[m.Start-1:m.Start], " \n`")
+	endsWord := m.pathEnd == len(source) || strings.ContainsAny(source[m.pathEnd:m.pathEnd+1], " \n`")
+	word, err := syntax.Quote(name, syntax.LangPOSIX)
+	return word, err == nil && startsWord && endsWord && (m.place == asProgram || m.place == asArgument)
+}
+
 func (m *mention) wasSplitInto(target string) bool {
-	return m.isFile() && m.page.Tree.Stat(target) == tree.Dir
+	return !m.isFolder && path.Ext(m.name) != "" && path.Ext(target) == "" && m.page.Tree.Stat(target) == tree.Dir
 }
 
 // needsJudgement reports whether putting a name in the reference's place might leave the text wrong.
@@ -83,9 +105,8 @@ func (m *mention) needsJudgement(from, target, name string) bool {
 	changesDepth := !tree.Within(target, from) || strings.Count(name, "/") != strings.Count(m.pathText(), "/")
 	reshapesDrawing := m.place == inDrawing && m.under != "" && changesDepth
 	needsOneFile := m.wasSplitInto(target) && (m.End > m.pathEnd || m.place == asProgram)
-	needsQuoting := m.place != inSpan && strings.Contains(name, " ") || strings.ContainsAny(name, "`\n|")
 	isListedAlready := m.leadsItem() && m.alsoNames(target, func(b *markdown.Block) bool { return b.Outer == m.Block.Outer })
-	return m.braced || reshapesDrawing || needsOneFile || needsQuoting || isListedAlready
+	return m.braced || reshapesDrawing || needsOneFile || isListedAlready
 }
 
 // aligned keeps the column of a remark that follows an entry of a drawing.

@@ -79,3 +79,82 @@ func (m *mention) isBorrowed(g gap) bool {
 	isCopyable := !m.page.IsProjectGuide() && !doc.IsMemory() && m.page.AboutRepository
 	return isCopyable && !isOwnFile && TiesOf(m.page.Page).Found == 0
 }
+
+// speaksOfProject reports whether the page names a path of the project, or several that are there.
+func (p *page) speaksOfProject() bool { return TiesOf(p.Page).Found > 0 || p.tallyOf(nil).isMostlyTrue() }
+
+// tally is how many paths exist, and how many do not.
+type tally struct{ found, missing int }
+
+func (t tally) isMostlyTrue() bool { return t.found >= 3 && t.found >= 2*t.missing }
+
+// tallyOf counts the entries of a drawing, a list or a table, and for nil the document's paths of more than one name.
+func (p *page) tallyOf(block *markdown.Block) tally { return p.tallies()[block] }
+
+func (p *page) count() map[*markdown.Block]tally {
+	tallies, seen := map[*markdown.Block]tally{}, map[string]bool{}
+	for _, m := range p.mentions {
+		if m.place == inSpan && m.leadsItem() {
+			tallies[m.Block.Outer] = tallies[m.Block.Outer].with(m, true)
+		}
+		switch {
+		case m.place == inDrawing:
+			tallies[m.Block], seen[m.name] = tallies[m.Block].with(m, true), true
+		case isPlainPlace(m.reference) && m.looksLikePath() && strings.Contains(m.name, "/") && !seen[m.name]:
+			tallies[nil], seen[m.name] = tallies[nil].with(m, !p.IsProjectGuide()), true
+		}
+	}
+	return tallies
+}
+
+// with counts a mention. Unless strict, a missing path counts only if it plainly speaks of this tree.
+func (t tally) with(m *mention, strict bool) tally {
+	bundle := m.page.Doc.Bundle
+	switch {
+	case m.now.tier != nowhere:
+		// A skill's own files exist wherever it was copied to.
+		if bundle == "" || !tree.Within(m.now.path, bundle) {
+			t.found++
+		}
+	case vocab.HasPlaceholder(m.path()) || m.isIgnored():
+	case strict || m.deepestFolder().depth > 0 && !tree.IsOutput(m.name) && m.says().Own == 0:
+		t.missing++
+	}
+	return t
+}
+
+// AreMostlyTrue reports whether a page names several paths of this tree, and few that it lacks.
+func AreMostlyTrue(on *claim.Page) bool { return pageOf(on).tallyOf(nil).isMostlyTrue() }
+
+// IsAboutThisTree reports whether a page is about this repository, rather than copied from another or written for any.
+// The more folders of a missing path exist, the less else it takes.
+func IsAboutThisTree(on *claim.Page, folders int) bool {
+	t := pageOf(on).tallyOf(nil)
+	aThirdExists := t.found*2 >= t.missing
+	switch {
+	case on.IsProjectGuide():
+		return t.missing <= 3 || aThirdExists || folders >= 2
+	case folders >= 3:
+		return true
+	case folders == 2:
+		return t.found >= 2 && aThirdExists
+	}
+	return t.found >= 2 && t.found > t.missing
+}
+
+// HasLocalLinks is false for a page that was copied out of another project's manual, links and all.
+func HasLocalLinks(on *claim.Page) bool {
+	return on.Doc.Type != load.SkillFile && on.Doc.Type != load.Included || mostLinksLead(on)
+}
+
+var mostLinksLead = claim.Once(func(on *claim.Page) bool {
+	lead := 0
+	for _, m := range pageOf(on).mentions {
+		if m.place == inLink && m.now.tier != nowhere {
+			lead++
+		} else if m.place == inLink {
+			lead--
+		}
+	}
+	return lead > 0
+})

@@ -116,7 +116,7 @@ func reportGlob(m globMention, files *load.GlobIndex, neverLoads bool) claim.Rep
 	if better.text == "" {
 		return r
 	}
-	r.Suggestion, r.MovedTo, r.Unsure = "write `"+better.text+"`", better.movedTo, better.cause == ""
+	r.Suggestion, r.MovedTo, r.Unsure = "write `"+better.text+"`", better.movedTo, !better.isSure
 	if text, ok := m.Doc.RespellGlob(m.Claim.glob, better.text); ok && m.Claim.End > m.Claim.Start {
 		r.Fixes = []claim.Fix{{Start: m.Claim.Start, End: m.Claim.End, Text: text}}
 	}

@@ -9,17 +9,20 @@ import (
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
-// mended is a pattern that matches in the place of one that does not. Without a cause it is only a guess.
-type mended struct{ text, cause, movedTo string }
+// mended is a pattern that matches in the place of one that does not.
+type mended struct {
+	text, cause, movedTo string
+	isSure bool
+}
 
 func mend(m globMention, files *load.GlobIndex) mended {
 	home, text := m.Doc.Home, m.Claim.Ref
 	matches := func(text string) bool { return files.Matches(home, load.NewGlob(text, load.MaxExpansions)) }
 	if escaped := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(text); escaped != text && matches(escaped) {
-		return mended{text: escaped, cause: "brackets stand for one of the characters between them"}
+		return mended{text: escaped, isSure: true, cause: "brackets stand for one of the characters between them"}
 	}
 	if inner, ok := strings.CutPrefix(text, home+"/"); ok && home != "" && matches(inner) {
-		return mended{text: inner, cause: fmt.Sprintf("patterns here are relative to `%s/`", home)}
+		return mended{text: inner, isSure: true, cause: fmt.Sprintf("patterns here are relative to `%s/`", home)}
 	}
 	fixed, rest := m.Claim.glob.Fixed()
 	if fixed == "" || m.Exists(tree.Join(home, fixed)) {
@@ -29,7 +32,7 @@ func mend(m globMention, files *load.GlobIndex) mended {
 	if lost := m.LossOf(tree.Join(home, fixed)); lost != nil {
 		result.cause = fmt.Sprintf("`%s` %s", lost.Path, lost.Fate())
 		if moved := lost.MovedTo(); moved != "" && tree.Within(moved, home) && matches(tree.Relative(home, moved)+rest) {
-			result.text, result.movedTo = tree.Relative(home, moved)+rest, moved
+			result.text, result.movedTo, result.isSure = tree.Relative(home, moved)+rest, moved, lost.IsSureMove()
 		}
 		return result
 	}

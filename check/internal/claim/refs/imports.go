@@ -57,7 +57,11 @@ func resolveImport(m importMention) claim.Resolution {
 	}
 	absent := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportImport(m, "does not exist", "") }}
 	if lost := m.LossOf(target); lost != nil {
-		return claim.Missing(lost.Fault(func() claim.Report { return reportImport(m, lost.Fate(), lost.MovedTo()) }), absent)
+		return claim.Missing(lost.Fault(func() claim.Report { 
+			r := reportImport(m, lost.Fate(), lost.MovedTo())
+			r.Unsure = !lost.IsSureMove()
+			return r
+		}), absent)
 	}
 	return claim.Missing(absent)
 }

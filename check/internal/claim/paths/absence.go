@@ -11,7 +11,80 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// This file weighs a path of which no past is known. Nearly all of those are no claims at all, so every doubt keeps it quiet.
+// This file weighs a path by its absence alone. Nearly all such are no claims at all, so every doubt keeps it quiet.
+
+// absenceFaults returns the evidence against a path that leads nowhere, or else why there is none.
+// Only a link that is dead, or a program in another case, is a parsed fact.
+func (m *mention) absenceFaults() (faults []claim.Fault, doubt string) {
+	if other, from := m.inOtherCase(); other != "" {
+		fault := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return m.reportCase(other, from) }}
+		return []claim.Fault{fault.WeakIf(m.place != inLink && m.place != asProgram)}, ""
+	}
+	g := m.deepestFolder()
+	doubt = m.doubtAbout(g)
+	if doubt != "" && !m.isWrittenFromMemory() {
+		return nil, doubt
+	}
+	fault := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return m.reportGap(g) }}
+	return []claim.Fault{fault.WeakIf(m.place != inLink || doubt != "")}, doubt
+}
+
+// isWrittenFromMemory is true for a whole path that had gone when it was written.
+// History must not make a finding new, or a shallow clone would give another verdict.
+func (m *mention) isWrittenFromMemory() bool {
+	if m.loss() == nil || !m.wasExact() || !isPlainPlace(m.reference) || !m.page.AboutRepository || m.wasNamedBeforeLoss() {
+		return false
+	}
+	return m.lost.Step == nil || m.page.Base == nil || m.page.LineIsOlder(m.Spot, nil)
+}
+
+// inOtherCase finds the path that exists only in another case, and so only on some disks, and the folder that the name starts in.
+func (m *mention) inOtherCase() (other, from string) {
+	// A bare word in another case is most often a product's name.
+	isNamedFile := vocab.LooksLikeFile(m.name) && (m.place == inLink || m.place == inSpan && m.page.IsProjectGuide())
+	if m.place == inSource || !strings.Contains(m.path(), "/") && !isNamedFile {
+		return "", ""
+	}
+	for _, base := range bases(m.page.Doc, m.reference) {
+		if other := m.page.Tree.OtherCase(tree.Join(base, m.path())); other != "" {
+			return other, tree.Join(base, m.under)
+		}
+	}
+	return "", ""
+}
+
+func (m *mention) reportCase(other, from string) claim.Report {
+	report := claim.Report{MovedTo: other, Message: fmt.Sprintf("`%s` differs in case from `%s`, so it is not found on Linux", m.text(), other)}
+	report.Suggestion, report.Fixes = m.rewrite(from, other)
+	report.Unsure = !m.isSpecific() || m.isHedged()
+	return report
+}
+
+func (m *mention) reportGap(g gap) claim.Report {
+	report := claim.Report{Suggestion: "correct the path, or remove the reference"}
+	fromRoot := withoutDots(m.name)
+	switch {
+	case m.place == inLink && m.dotted && strings.Contains(fromRoot, "/") && m.page.Exists(fromRoot):
+		report.Message = fmt.Sprintf("`%s` leads to `%s`, which does not exist; the link climbs the wrong number of folders to reach `%s`", m.text(), g.full, fromRoot)
+		report.Suggestion, report.Fixes = m.rewrite(tree.Parent(m.page.Doc.Path), fromRoot)
+	case m.loss() != nil && (m.lost.Path == g.full || m.wasExact()):
+		// The line is newer than the loss, so history only adds to the message.
+		report = m.reportLoss()
+		report.Unsure = true
+	case g.folder == "" || !strings.Contains(m.path(), "/") && m.place != inLink:
+		report.Message = m.naming(m.name) + " does not exist"
+	default:
+		missing, _, _ := strings.Cut(g.rest(), "/")
+		report.Message = fmt.Sprintf("%s does not exist: `%s/` holds no `%s`", m.naming(g.full), g.folder, missing)
+	}
+	if near := m.nearMatch(g); near != "" && report.MovedTo == "" && report.Fixes == nil {
+		report.Suggestion = fmt.Sprintf("if `%s` is meant, write that; else remove the reference", near)
+	}
+	if m.isBorrowed(g) {
+		report.Installed = "without a reference to any file of this project"
+	}
+	return report
+}
 
 // gap is how much of a missing path exists.
 type gap struct {
@@ -75,7 +148,7 @@ func (m *mention) doubtAbout(g gap) string {
 		return m.doubtAboutLink(g)
 	case m.bundled && !doc.InPlugin && strings.Contains(m.page.LineAt(m.Spot), "CLAUDE_PLUGIN_ROOT"):
 		return "outside a plugin, that variable is part of an example"
-	case m.isOwnScript(g) && g.depth > 0:
+	case m.isOwnScript(g) && g.depth > 0, m.isScriptOfUserSkill(), m.page.IsProjectGuide() && m.page.AboutRepository && m.nearMatch(g) != "":
 		return ""
 	case m.bundled:
 		return unless(doc.Bundle != "" && m.isFile(), "it is no file of a skill's own")
@@ -138,4 +211,22 @@ func (m *mention) hasSiblingOfItsType(folder string) bool {
 	return folder != ".claude" && slices.ContainsFunc(m.page.Tree.List(folder), func(name string) bool {
 		return name[0] != '.' && vocab.Extension(name) == vocab.Extension(m.name)
 	})
+}
+
+// isOwnScript reports whether a skill runs a script by a path into its own folder.
+func (m *mention) isOwnScript(g gap) bool {
+	doc := m.page.Doc
+	return doc.Type == load.Skill && m.place == asProgram && vocab.IsSource(m.name) && tree.Within(g.full, doc.Bundle) && m.under == ""
+}
+
+// isLeftOutByIgnore reports whether the rule that would ignore a skill's script covers the skill too, which git holds all the same.
+// The script was then never committed, and no clone has it.
+func (m *mention) isLeftOutByIgnore() bool {
+	t, skill := m.page.Tree, m.page.Doc.Path
+	return m.isOwnScript(m.deepestFolder()) && t.Tracked(skill) && t.Ignored(skill, false)
+}
+
+// isScriptOfUserSkill reports whether one of the user's own skills names a script where skills keep theirs.
+func (m *mention) isScriptOfUserSkill() bool {
+	return m.page.Doc.User && m.page.Doc.Type == load.Skill && vocab.IsSource(m.name) && path.Dir(m.path()) == "scripts"
 }
