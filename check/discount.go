@@ -3,12 +3,14 @@ package check
 import (
 	"cmp"
 	"crypto/sha256"
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/kits"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/markdown"
 )
 
 // discount lowers what the team did not write, and has findings with one cause cost once.
@@ -16,10 +18,12 @@ import (
 func (s *session) discount(world *claim.World) {
 	s.lowerInstalled(s.Head.Findings, world)
 	s.Head.chargeOnce()
+	s.Head.capLists()
 	if s.Base != nil {
 		s.lowerInstalled(s.Base.Findings, world.Base)
 		s.lowerInstalled(s.Fixed, world.Base)
 		s.Base.chargeOnce()
+		s.Base.capLists()
 	}
 }
 
@@ -36,6 +40,10 @@ func (s *session) lowerInstalled(findings []finding.Finding, world *claim.World)
 		}
 		if _, known := evidence[page]; !known {
 			evidence[page] = kits.Evidence(page)
+		}
+		// A team also adds its own files in bulk, and must learn that one is dropped or unguarded.
+		if f.Kind == finding.Loading && f.Severity == finding.High && !kits.IsCertain(page) {
+			continue
 		}
 		// The next update would undo an edit, so none is made unasked.
 		if f.Installed = cmp.Or(evidence[page], f.Installed); f.Installed != "" {
@@ -93,6 +101,39 @@ func (of *side) chargeOnce() {
 		}
 		if first[key] != f.Fingerprint {
 			f.CountsAs = first[key]
+		}
+	}
+}
+
+// mostForOneList is what the stale entries of one list, table or drawing cost together, since one look at the tree mends them all.
+const mostForOneList = 10
+
+// capLists has the findings that would take a list beyond that count as its worst.
+func (of *side) capLists() {
+	lists := map[*markdown.Block][]*finding.Finding{}
+	for i := range of.Findings {
+		f := &of.Findings[i]
+		doc := of.Document(f.File)
+		if f.Kind != finding.Stale || doc == nil || doc.Markdown == nil {
+			continue
+		}
+		block := doc.Markdown.BlockAt(doc.Text.LineStart(f.Line) + max(f.Column-1, 0))
+		if block != nil && (block.Kind != markdown.Paragraph || block.Item || block.Parent != nil) {
+			lists[block.Outer] = append(lists[block.Outer], f)
+		}
+	}
+	causeOf := func(f *finding.Finding) string { return cmp.Or(f.CountsAs, f.Fingerprint) }
+	for _, entries := range lists {
+		slices.SortStableFunc(entries, func(a, b *finding.Finding) int { return b.Severity.Points() - a.Severity.Points() })
+		charged, points := map[string]bool{}, 0
+		for _, f := range entries {
+			switch {
+			case charged[causeOf(f)]:
+			case points+f.Severity.Points() > mostForOneList:
+				f.CountsAs = causeOf(entries[0])
+			default:
+				charged[causeOf(f)], points = true, points+f.Severity.Points()
+			}
 		}
 	}
 }

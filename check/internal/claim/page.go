@@ -42,9 +42,17 @@ func isAboutRepository(project *load.Project, doc *load.Document) bool {
 	case doc.User:
 		return false
 	case !tree.IsAbs(doc.Path):
-		return !doc.Shipped && !tree.IsArchived(doc.Home)
+		return !doc.Shipped && !tree.IsArchived(doc.Home) && !isOtherToolsOwn(doc)
 	}
 	return doc.IsMemory() && !slices.ContainsFunc(project.Memories, func(m *load.Memory) bool { return m.Origin == "codex" && tree.Within(doc.Path, m.Dir) })
+}
+
+// agentFolders are those in which coding agents look for a project's skills.
+const agentFolders vocab.Words = " .claude .agents .agent .ai .github .codex .cursor .gemini .opencode .windsurf .kiro .roo .cline .factory .goose .junie "
+
+// isOtherToolsOwn is true for a skill in the hidden folder of a tool that is no agent. Such a tool installs them, and they tell of it.
+func isOtherToolsOwn(doc *load.Document) bool {
+	return strings.Contains("/"+doc.Bundle, "/.") && !agentFolders.NamePartOf(doc.Bundle) && !slices.ContainsFunc(doc.Aliases, agentFolders.NamePartOf)
 }
 
 // isSample is true for a skill's file of examples or templates.

@@ -10,19 +10,17 @@ import (
 var stalePath = &Rule{
 	ID: "stale-path", Kind: finding.Stale, Severity: finding.Med,
 	Summary: "A file or folder that the instructions name is not there.",
-	Explanation: "Claude wastes turns looking for it, or makes it anew. A path is reported only on evidence: it resolved at the base, history shows\n" +
-		"it moved or deleted after the line was written, it differs only in case, or it is plainly stated and lies in a folder that exists.\n" +
+	Explanation: "Claude wastes turns looking for it, or makes it anew. The finding is med if the path was there when the line was last written,\n" +
+		"and has been moved or deleted since. All else is low: a path that went before that, or that is stated plainly and never was there;\n" +
+		"a bare name that fits something else too; an entry that is not in the folder which heads its list; a pattern that matches nothing;\n" +
+		"and an import by a `tsconfig.json` alias in a sample.\n" +
 		"\n" +
 		"Paths are read in code spans, prose, tables, commands, directory trees and a skill's description. They may start from the root, the\n" +
 		"file's folder, the skill's folder, a folder that the text names, or be the end of a longer path. Examples, placeholders, ignored and\n" +
 		"generated files, files to be made and notes of a removal stay quiet. A plugin's skill is held only to its own bundled files.\n" +
-		"\n" +
-		"Low are a path that an earlier move left true only as the end of another, a script that runs only from a folder which the command\n" +
-		"does not enter, an example of naming, and a folder that may just be empty. A fix is sure only if the mention can mean nothing else.\n" +
-		"\n" +
 		"With `--user`, your own files and memory are also held to the programs and documents that they name under `~/`.\n" +
 		"\n" +
-		"Write the new path, or remove the reference.",
+		"Write the new path, or remove the reference. A fix is sure only if the move is beyond doubt and the mention can mean nothing else.",
 	Example: "-- base/CLAUDE.md --\n" +
 		"Sessions are checked in `src/auth.ts`.\n" +
 		"-- base/src/auth.ts --\n" +
@@ -30,5 +28,5 @@ var stalePath = &Rule{
 		"-- src/auth.ts (deleted) --\n" +
 		"-- src/auth/index.ts --\n" +
 		"export const check = () => true;\n",
-	Claims: []claim.Judge{paths.Kind, refs.HomePaths},
+	Claims: []claim.Judge{paths.Kind, refs.HomePaths, refs.Aliases},
 }

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"sort"
 	"sync"
+
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // maxVersions keeps the record of a very busy history to about 50 MB. Documents are recorded all the same, since their lines are dated by it.

@@ -40,6 +40,12 @@ func Evidence(p *claim.Page) string {
 	return ""
 }
 
+// IsCertain reports whether more than their number shows a page's fellows to be installed: a record that lists it,
+// or references to files that never came along.
+func IsCertain(p *claim.Page) bool { return lockOf(p) != "" || allUnits(p.World).isForeign() }
+
+var allUnits = claim.Once(func(w *claim.World) verdict { return units(w).judge(paths.TiesOf) })
+
 // unitOf returns the skill, command or subagent that a page is or belongs to, or nil.
 func unitOf(p *claim.Page) *claim.Page {
 	switch p.Doc.Type {
@@ -93,6 +99,8 @@ func (b batch) judge(tiesOf func(*claim.Page) paths.Ties) verdict {
 // isKit allows a quarter to name files of the project, since a kit's examples hit on real paths by chance.
 func (v verdict) isKit() bool { return v.size >= bulk && v.own*4 <= v.size }
 
+func (v verdict) isForeign() bool { return v.dangling*4 >= v.size }
+
 // batches judges what each step of history touched. Under nil are the files that are as old as the history at hand.
 var batches = claim.Once(func(w *claim.World) map[*tree.Step]verdict {
 	touched := map[*tree.Step]batch{}
@@ -123,7 +131,7 @@ func arrival(p *claim.Page) string {
 	versions := p.History().Versions(p.Doc.Path)
 	if len(versions) == 0 {
 		// A first commit, or a shallow clone's, holds the team's files too, so it takes more: references to what never came along.
-		if all := batches(p.World)[nil]; all.isKit() && all.dangling*4 >= all.size {
+		if all := batches(p.World)[nil]; all.isKit() && all.isForeign() {
 			return fmt.Sprintf("among %d that name other projects' files and none of this one's", all.size)
 		}
 		return ""

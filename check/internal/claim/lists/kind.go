@@ -1,9 +1,11 @@
-// Package lists judges a list that named all members of a folder or an enum, or says that it does, and lacks one that the change adds.
+// Package lists judges what a text says of a whole set: a list of all its members, their number, or that there are none.
 package lists
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // growth is a set to which the change adds members.
@@ -97,6 +100,22 @@ func (x index) find(member string, list *markdown.Block) word {
 	return cmp.Or(x[member][list], x[stemOf(member)][list])
 }
 
+// listsFor returns the lists that may stand for a set. Where many have its members' names, those that name its place are meant.
+func (x index) listsFor(g *growth) map[*markdown.Block]word {
+	const many = 20
+	lists := map[*markdown.Block]word{}
+	// A list that counts has at least half of the members, so it has one of these.
+	for _, member := range g.members[:len(g.members)/2+1] {
+		for _, name := range []string{member, stemOf(member)} {
+			if len(x[name]) > many {
+				return x[path.Base(g.subject)]
+			}
+			maps.Copy(lists, x[name])
+		}
+	}
+	return lists
+}
+
 func extract(on *claim.Page) []*inventory {
 	if on.Base == nil {
 		return nil
@@ -110,23 +129,21 @@ func extract(on *claim.Page) []*inventory {
 	return found
 }
 
+// named remembers whether a text has a name anywhere.
+var named = claim.Once(func(*claim.Source) *lazy.Map[string, bool] { return &lazy.Map[string, bool]{} })
+
 // bestInventory returns the first list of a page that stands for a set, or nil.
 func bestInventory(on *claim.Page, g *growth) (best *inventory) {
-	names, lists := namesIn(on.Source), map[*markdown.Block]bool{}
-	// A list that counts has at least half of the members, so it has one of these.
-	for _, member := range g.members[:len(g.members)/2+1] {
-		for _, name := range []string{member, stemOf(member)} {
-			for list := range names[name] {
-				lists[list] = true
-			}
-		}
-	}
-	for list := range lists {
+	names := namesIn(on.Source)
+	for list := range names.listsFor(g) {
 		var words []word
 		for _, member := range g.members {
 			if at := names.find(member, list); at.block != nil {
 				words = append(words, at)
 			}
+		}
+		if len(words) == 0 {
+			continue
 		}
 		slices.SortFunc(words, func(a, b word) int { return a.start - b.start })
 		first, last := words[0], words[len(words)-1]
@@ -136,7 +153,9 @@ func bestInventory(on *claim.Page, g *growth) (best *inventory) {
 		}
 	}
 	if best != nil {
-		best.unmentioned = slices.DeleteFunc(slices.Clone(g.added), func(name string) bool { return code.Holds(on.Doc.Text.Source, stemOf(name)) })
+		best.unmentioned = slices.DeleteFunc(slices.Clone(g.added), func(name string) bool {
+			return named(on.Source).Get(name, func() bool { return code.Holds(on.Doc.Text.Source, stemOf(name)) })
+		})
 	}
 	return best
 }

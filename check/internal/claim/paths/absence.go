@@ -1,11 +1,13 @@
 package paths
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"

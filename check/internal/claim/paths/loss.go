@@ -152,7 +152,9 @@ func (m *mention) earlierTree() *tree.Tree {
 }
 
 // isHedged reports whether the words around a path might make the old name the right one. A link has to work whatever they say.
-func (m *mention) isHedged() bool { return m.place != inLink && m.says().Has(claim.Doubts|prose.Naming) }
+func (m *mention) isHedged() bool {
+	return m.place != inLink && m.says().Has(claim.Doubts|prose.Naming)
+}
 
 // naming names a reference, and the path that it meant if that says more.
 func (m *mention) naming(p string) string {

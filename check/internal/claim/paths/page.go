@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -73,7 +74,9 @@ func (m *mention) leadsItem() bool { return m.page.LeadsItem(m.Spot) }
 func (m *mention) isBareName() bool { return !m.isSpecific() && m.place != inDrawing }
 
 // mustBeExact is true for what a command runs or enters, and for an entry of a drawing. A reader finds any other path by its end.
-func (m *mention) mustBeExact() bool { return m.place == asProgram || m.entered || m.place == inDrawing }
+func (m *mention) mustBeExact() bool {
+	return m.place == asProgram || m.entered || m.place == inDrawing
+}
 
 // isIgnored reports whether .gitignore covers the path from any folder that it may start in.
 func (m *mention) isIgnored() bool {

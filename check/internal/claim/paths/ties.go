@@ -4,7 +4,10 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // Ties counts what a page says of the project itself, as against the skills and tools that are installed in it. History plays no part.
@@ -81,7 +84,9 @@ func (m *mention) isBorrowed(g gap) bool {
 }
 
 // speaksOfProject reports whether the page names a path of the project, or several that are there.
-func (p *page) speaksOfProject() bool { return TiesOf(p.Page).Found > 0 || p.tallyOf(nil).isMostlyTrue() }
+func (p *page) speaksOfProject() bool {
+	return TiesOf(p.Page).Found > 0 || p.tallyOf(nil).isMostlyTrue()
+}
 
 // tally is how many paths exist, and how many do not.
 type tally struct{ found, missing int }

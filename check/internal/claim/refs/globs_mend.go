@@ -12,7 +12,7 @@ import (
 // mended is a pattern that matches in the place of one that does not.
 type mended struct {
 	text, cause, movedTo string
-	isSure bool
+	isSure               bool
 }
 
 func mend(m globMention, files *load.GlobIndex) mended {

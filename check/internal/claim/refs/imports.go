@@ -57,7 +57,7 @@ func resolveImport(m importMention) claim.Resolution {
 	}
 	absent := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportImport(m, "does not exist", "") }}
 	if lost := m.LossOf(target); lost != nil {
-		return claim.Missing(lost.Fault(func() claim.Report { 
+		return claim.Missing(lost.Fault(func() claim.Report {
 			r := reportImport(m, lost.Fate(), lost.MovedTo())
 			r.Unsure = !lost.IsSureMove()
 			return r
