@@ -75,15 +75,18 @@ func (p *page) findInNamedFolder(s search, r *reference) location {
 	return location{}
 }
 
-// findBelowTop drops the top line of a drawing, which is often the repository's own name.
+// findBelowTop drops the top line of a drawing, which is often the repository's own name. A folder deep in it may have that name too.
 func (p *page) findBelowTop(s search, r *reference) location {
 	top, below, _ := strings.Cut(r.path(), "/")
-	if len(p.Tree.Named(top)) > 0 && tree.Fold(top) != tree.Fold(path.Base(p.Tree.Repo().Root)) {
+	if p.Exists(tree.Join(s.doc.Home, top)) && tree.Fold(top) != tree.Fold(path.Base(p.Tree.Repo().Root)) {
 		return location{}
 	}
 	at := s.ending(r, below)
-	if at.path == tree.Join(s.doc.Home, below) {
+	switch {
+	case at.path == tree.Join(s.doc.Home, below), at.path == below:
 		at.tier = anchored
+	case len(p.Tree.Named(top)) > 0:
+		return location{}
 	}
 	return at
 }

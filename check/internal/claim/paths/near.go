@@ -28,9 +28,9 @@ func (m *mention) nearMatch(g gap) string {
 				near = append(near, tree.Join(g.folder, sibling))
 			}
 		}
-	case !usualFolders.Has(name) && (m.isFolder || m.isDistinctive()):
+	case m.place != inDrawing && !usualFolders.Has(name) && (m.isFolder || m.isDistinctive()):
 		// The name is right and the way to it wrong, though it starts in a folder of the project's own.
-		if first, _, _ := strings.Cut(m.path(), "/"); !usualFolders.Has(first) && len(t.Ending(first)) > 0 {
+		if first, _, _ := strings.Cut(m.path(), "/"); !usualFolders.Has(first) && !vocab.LooksLikeFile(first) && len(t.Ending(first)) > 0 {
 			near = t.Ending(name)
 		}
 	}
