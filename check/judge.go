@@ -12,7 +12,6 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/config"
-	"github.com/claudevet/claudevet/check/internal/crash"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
@@ -102,7 +101,7 @@ func (s *session) ruleRuns(rule *rules.Rule) bool {
 
 // runRule has the engine judge a rule's kinds of claim, or runs its own check. A panic in either is an error that names the rule.
 func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output rules.Output, outcomes []*claim.Outcome, err error) {
-	err = crash.Catch(func() {
+	err = parallel.Catch(func() {
 		if rule.Check != nil {
 			output = rule.Run(input)
 			return

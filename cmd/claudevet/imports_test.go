@@ -15,7 +15,7 @@ const module = "github.com/claudevet/claudevet/"
 var layers = []string{
 	"check/finding",
 	"internal/{atomicfile,claudecli,display,edit,lazy,process,secret,setting,textfile,version}",
-	"check/internal/{config,crash,markdown,parallel,shell,tree,vocab}",
+	"check/internal/{config,markdown,parallel,shell,tree,vocab}",
 	"check/internal/{load,toolchain}/**",
 	"check/internal/{memory,prose}/**",
 	"check/internal/{claim,risk}/**",

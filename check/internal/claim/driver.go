@@ -69,9 +69,6 @@ func (k *Kind[C]) decide(m Mention[C], r *Resolution) *Outcome {
 			o.Proof = fault.Evidence
 		}
 	}
-	if o.Verdict == False && o.Report.Low {
-		o.Proof = Plausible
-	}
 	return o
 }
 

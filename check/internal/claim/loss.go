@@ -3,13 +3,11 @@ package claim
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // Loss is the removal of a path, or of something in it. Every kind asks it where a file went, so all give the same answer.
@@ -121,74 +119,4 @@ func wholeOfSplit(old, moved string) string {
 		}
 	}
 	return moved
-}
-
-// SaidAtBase reports whether the page held a text at the base, or got it from another. For a new page, any page then counts.
-func (p *Page) SaidAtBase(text string) bool {
-	holds := func(old *Page) bool { return strings.Contains(old.Doc.Text.Source, text) }
-	if old := p.AtBase(); old != nil {
-		return old.Source == p.Source || holds(old) || p.MovedHere(text)
-	}
-	return p.Base != nil && slices.ContainsFunc(p.Base.Pages, holds)
-}
-
-// MovedHere reports whether the change took one of the page's texts out of another page.
-func (p *Page) MovedHere(text string) bool {
-	return p.Base != nil && slices.ContainsFunc(rewritten(p.World), func(r rewrite) bool {
-		return strings.Contains(r.before, text) && !strings.Contains(r.after, text)
-	})
-}
-
-type rewrite struct{ before, after string }
-
-// rewritten holds the texts of the pages that the change edited or removed.
-var rewritten = Once(func(w *World) (all []rewrite) {
-	for _, old := range w.Base.Pages {
-		switch now := w.PageAt(old.Doc.Path); {
-		case now == nil:
-			all = append(all, rewrite{before: old.Doc.Text.Source})
-		case now.Source != old.Source:
-			all = append(all, rewrite{old.Doc.Text.Source, now.Doc.Text.Source})
-		}
-	}
-	return all
-})
-
-// SaidBefore reports whether the instructions held one of the page's texts before a loss, and so were right when they were written.
-func (p *Page) SaidBefore(l *Loss, text string) bool {
-	if l.Step == nil {
-		return p.SaidAtBase(text)
-	}
-	own := p.Doc.Path
-	if old := p.AtBase(); old != nil {
-		own = old.Doc.Path
-	}
-	if birth := p.History().Birth(own); birth != nil && birth.Age <= l.Step.Age {
-		own = earlierName(own, birth)
-	}
-	// Text is often moved out of these files.
-	witnesses := []string{own, tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), tree.Join(p.Doc.Home, ".claude/CLAUDE.md"), "CLAUDE.md", "AGENTS.md"}
-	return slices.ContainsFunc(witnesses, func(file string) bool {
-		earlier, _ := p.fileBefore(l.Step, file)
-		return strings.Contains(earlier, text)
-	})
-}
-
-type fileOfCommit struct{ commit, path string }
-
-// fileBefore is TextBefore for a clone that may lack old files, where an unknown text must be told from an empty one.
-func (w *World) fileBefore(step *tree.Step, p string) (text string, known bool) {
-	if p == "" || tree.IsAbs(p) {
-		return "", false
-	}
-	decoded := w.filesBefore.Get(fileOfCommit{step.Parent, p}, func() *textfile.Text {
-		if raw, err := step.Before(p); err == nil {
-			return textfile.Decode(raw)
-		}
-		return nil
-	})
-	if decoded == nil {
-		return "", false
-	}
-	return decoded.Source, true
 }

@@ -79,8 +79,6 @@ type Report struct {
 	// Fixes make the claim true. They need no judgement, unless the report is Unsure of them or the finding is low.
 	Fixes  []Fix
 	Unsure bool
-	// Low has the effect of WeakIf, which takes its place.
-	Low bool
 	// Subject replaces the claim's, where the fault is about more than the claim names.
 	Subject string
 	// Folder is a folder above the thing that went as a whole. A file's faults under one such folder cost once.

@@ -37,7 +37,6 @@ type shared struct {
 	sources      Sources
 	earlierTexts lazy.Map[tree.Version, string]
 	earlierLines lazy.Map[tree.Version, lineSet]
-	filesBefore  lazy.Map[fileOfCommit, *textfile.Text]
 }
 
 // Sources keeps what was worked out from texts alone, for all worlds that are made from it.

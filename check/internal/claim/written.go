@@ -107,15 +107,33 @@ var linesTakenOut = Once(func(w *World) map[string]*Page {
 	return from
 })
 
-// WhenWritten is LineWritten for any text, such as a name on a line that was edited since.
-func (p *Page) WhenWritten(text string) *tree.Step {
+// WhenWritten is LineWritten for a name, whose line may have been edited since.
+func (p *Page) WhenWritten(name string) *tree.Step {
 	page := p
 	if p.Base != nil {
-		if page = p.AtBase(); page == nil || !p.SaidAtBase(text) {
+		if page = p.AtBase(); page == nil || page.Source != p.Source && !hasWhole(page.Doc.Text.Source, name) {
 			return nil
 		}
 	}
-	return page.heldSince(func(version tree.Version) bool { return strings.Contains(p.TextOf(version), text) })
+	return page.heldSince(func(version tree.Version) bool { return hasWhole(p.TextOf(version), name) })
+}
+
+// hasWhole reports whether a text has a name other than as a part of a longer word.
+func hasWhole(text, name string) bool {
+	for from := 0; name != ""; {
+		i := strings.Index(text[from:], name)
+		if i < 0 {
+			break
+		}
+		start, end := from+i, from+i+len(name)
+		joinsBefore := start > 0 && vocab.IsWordByte(text[start-1]) && vocab.IsWordByte(name[0])
+		joinsAfter := end < len(text) && vocab.IsWordByte(text[end]) && vocab.IsWordByte(name[len(name)-1])
+		if !joinsBefore && !joinsAfter {
+			return true
+		}
+		from = start + 1
+	}
+	return false
 }
 
 // heldSince returns the step since which the page, or a file that it got the text from, has held a text, or nil.

@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-
-	"github.com/claudevet/claudevet/check/internal/crash"
 )
 
 // Each calls work for each number below n. A panic in it reaches the caller.
@@ -27,7 +25,7 @@ func With(workers, n int, work func(i int)) {
 	var helpers sync.WaitGroup
 	failures := make([]error, workers)
 	serve := func(worker int) {
-		failures[worker] = crash.Catch(func() {
+		failures[worker] = Catch(func() {
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				work(i)
 			}

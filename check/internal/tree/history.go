@@ -19,8 +19,8 @@ const (
 type History struct {
 	// Gone lists every path that was removed at some time, whether or not it came back. Its files cannot be read.
 	Gone *Tree
-	// These hold the newest step that removed each file, and that added each instruction file.
-	removals, births map[string]*Step
+	// removals holds the newest step that removed each file.
+	removals map[string]*Step
 	versions
 }
 
@@ -41,7 +41,7 @@ func (t *Tree) History(instructions []string) *History {
 func (t *Tree) readHistory(instructions []string) *History {
 	reader := historyReader{
 		awaited: map[string]bool{},
-		History: History{removals: map[string]*Step{}, births: map[string]*Step{}, versions: versions{repo: t.repo, byPath: map[string][]Version{}}},
+		History: History{removals: map[string]*Step{}, versions: versions{repo: t.repo, byPath: map[string][]Version{}}},
 	}
 	for _, p := range instructions {
 		reader.awaited[p] = t.Tracked(p)
@@ -77,16 +77,6 @@ func (h *History) HeldAfter(step *Step, p string) bool {
 		return changed && version.Exists()
 	}
 	return held(p) || slices.ContainsFunc(h.Gone.below(p), func(e entry) bool { return held(e.path) })
-}
-
-// Birth returns the newest step that added an instruction file, and nil if that lies before what was read.
-func (h *History) Birth(p string) *Step { return h.births[p] }
-
-// Before returns a file as it was before the step, and fs.ErrNotExist if there was none.
-func (s *Step) Before(p string) ([]byte, error) {
-	content, err := s.removed.repo.fileAt(s.Parent, p)
-	s.removed.repo.noteOldBlob(err)
-	return content, err
 }
 
 type historyReader struct {
@@ -173,11 +163,9 @@ func (h *historyReader) readSteps(log *stream) {
 
 func (h *historyReader) record(step *Step) {
 	for _, e := range step.added.entries {
-		if waiting, known := h.awaited[e.path]; known && h.births[e.path] == nil {
-			h.births[e.path], h.awaited[e.path], h.last = step, false, step.Age
-			if waiting {
-				h.pending--
-			}
+		if h.awaited[e.path] {
+			h.awaited[e.path], h.last = false, step.Age
+			h.pending--
 		}
 	}
 	isForerunner := h.repo.options.Layout.Forerunner

@@ -2,16 +2,13 @@ package tree
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -44,39 +41,6 @@ func (r *Repo) object(id string) ([]byte, error) {
 		return nil, err
 	}
 	return r.localObject(id)
-}
-
-// fileAt returns a file of a commit that is not listed.
-func (r *Repo) fileAt(commit, p string) ([]byte, error) {
-	if strings.ContainsAny(p, "\n\r") {
-		return nil, fs.ErrNotExist
-	}
-	// Only the folder can tell a file that was never there from one that this clone lacks.
-	r.objects.mu.Lock()
-	folder, err := r.localObject(commit + ":" + Parent(p))
-	r.objects.mu.Unlock()
-	if err != nil && !errors.Is(err, ErrMissingBlob) {
-		return nil, err
-	}
-	if id := fileIn(folder, path.Base(p), len(commit)/2); id != "" {
-		return r.object(id)
-	}
-	return nil, fs.ErrNotExist
-}
-
-// fileIn returns the id of a file or link in a tree object, whose entries are "MODE NAME\0" and a binary id. Without one it returns "".
-func fileIn(folder []byte, name string, idSize int) string {
-	for {
-		about, rest, ok := bytes.Cut(folder, []byte{0})
-		if !ok || len(rest) < idSize {
-			return ""
-		}
-		const modeSize = len("100644")
-		if mode, found, _ := bytes.Cut(about, []byte(" ")); string(found) == name && len(mode) == modeSize && kindOfGitMode(string(mode)) != Submodule {
-			return hex.EncodeToString(rest[:idSize])
-		}
-		folder = rest[idSize:]
-	}
 }
 
 // catFile reads a partial clone through a repository that has no remote. In the clone itself, git answers each missing object

@@ -79,7 +79,8 @@ func TestHistoryFindsTheCommitThatRemovedAPath(t *testing.T) {
 	if history.Removal("lib/a.go").Commit != first || history.Removal("lib").Commit != repo.Git("rev-parse", "HEAD") || history.Removal("CLAUDE.md") != nil {
 		t.Errorf("got %+v", history.removals)
 	}
-	if text, err := history.Removal("lib").Before("CLAUDE.md"); string(text) != "first\n" {
+	before, _ := history.VersionAfter(history.Removal("lib").Previous(), "CLAUDE.md")
+	if text, err := history.Read(before); string(text) != "first\n" {
 		t.Errorf("got %q, %v", text, err)
 	}
 }

@@ -13,12 +13,6 @@ const (
 	otherExtensions Words = " png jpg jpeg gif svg webp ico pdf mod sum gradle cmake mk nix tf tfvars hcl prisma csproj sln xcodeproj plist gemspec podspec" +
 		" example sample template tmpl tpl j2 jinja hbs ejs pkl ron ipynb service dockerfile bzl bazel feature snap patch wgsl glsl tex mmd puml razor xaml "
 	plainFileNames Words = " Makefile Dockerfile Justfile justfile Gemfile Rakefile Procfile Jenkinsfile Vagrantfile Containerfile CODEOWNERS Brewfile "
-
-	// outputFolders are made by builds and tools.
-	outputFolders Words = " node_modules dist build out target coverage tmp temp .tmp .cache cache logs log .venv venv __pycache__ .next .nuxt .git" +
-		" vendor obj generated gen __generated__ output outputs artifacts reports worktrees .worktrees agent-memory agent-memory-local "
-	archiveFolders Words = " archive archives archived _archive .archive attic "
-	testWords      Words = " test tests spec testdata fixtures "
 )
 
 var (
@@ -47,24 +41,3 @@ func LooksLikeFile(p string) bool {
 	isDotfile := name[0] == '.' && (strings.HasSuffix(name, "rc") || strings.HasSuffix(name, "ignore"))
 	return IsExtension(Extension(p)) || plainFileNames.Has(name) || isDotfile
 }
-
-// IsTest reports whether a path is that of a test or of its data.
-func IsTest(p string) bool {
-	p = strings.ToLower(p)
-	// Every path is asked, and most have none of the words even as a part.
-	if !strings.Contains(p, "test") && !strings.Contains(p, "spec") && !strings.Contains(p, "fixtures") {
-		return false
-	}
-	for word := range strings.FieldsFuncSeq(p, func(r rune) bool { return r == '/' || r == '.' || r == '_' }) {
-		if testWords.Has(word) {
-			return true
-		}
-	}
-	return false
-}
-
-// InOutputFolder reports whether a path leads through a folder that builds and tools make.
-func InOutputFolder(p string) bool { return outputFolders.NamePartOf(p) }
-
-// InArchive reports whether a path leads through a folder that keeps what is no longer in use.
-func InArchive(p string) bool { return archiveFolders.NamePartOf(p) }

@@ -71,11 +71,20 @@ func (m *mention) wasNamedBeforeLoss() bool {
 	case m.page.LineIsOlder(m.Spot, m.lost):
 		return true
 	case m.lost.Step == nil:
-		return m.page.SaidAtBase(m.pathText())
+		old := m.page.AtBase()
+		return old != nil && namesIn(old.Source)[m.name]
 	}
 	named := m.page.WhenWritten(m.pathText())
 	return named != nil && named.Age > m.lost.Step.Age
 }
+
+var namesIn = claim.Once(func(source *claim.Source) map[string]bool {
+	names := map[string]bool{}
+	for _, r := range referencesIn(source) {
+		names[r.name] = true
+	}
+	return names
+})
 
 func (m *mention) lossFaults() []claim.Fault {
 	if m.loss() == nil || !m.wasNamedBeforeLoss() || m.staysTrueAsEnd() && !m.wasExact() {
@@ -83,7 +92,8 @@ func (m *mention) lossFaults() []claim.Fault {
 	}
 	// An example of naming still shows how to name a file.
 	isNamingExample := m.says().Has(prose.Naming) && m.place != inLink
-	mayMeanOther := !m.wasExact() && (m.isTrueOfAnother() || m.was.matches > 1 && m.lost.Step != nil || isNamingExample)
+	isPinned := m.wasExact() || m.mustBeExact() && m.was.tier == anchored
+	mayMeanOther := !isPinned && (m.isTrueOfAnother() || m.was.matches > 1 && m.lost.Step != nil || isNamingExample)
 	return []claim.Fault{m.lost.Fault(m.reportLoss).WeakIf(mayMeanOther || m.staysTrueAsEnd() || m.cameAfterLine())}
 }
 

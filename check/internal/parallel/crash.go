@@ -1,5 +1,4 @@
-// Package crash turns a panic into an error, so that broken code neither passes for silent code nor skips the cleaning up.
-package crash
+package parallel
 
 import (
 	"fmt"
@@ -10,20 +9,20 @@ import (
 	"github.com/claudevet/claudevet/internal/secret"
 )
 
-// Error is a panic and the line that raised it.
-type Error struct{ Site, Cause string }
+// Crash is a panic and the line that raised it. As an error, it neither passes for silence nor skips the cleaning up.
+type Crash struct{ Site, Cause string }
 
-func (e *Error) Error() string { return "crashed at " + e.Site + ": " + e.Cause }
+func (e *Crash) Error() string { return "crashed at " + e.Site + ": " + e.Cause }
 
-// Catch runs work, and returns its panic as an *Error. A panic with an *Error keeps its first site.
+// Catch runs work, and returns its panic as a *Crash. A panic with a *Crash keeps its first site.
 func Catch(work func()) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case *Error:
+		case *Crash:
 			err = cause
 		default:
-			err = &Error{Site: site(), Cause: secret.Mask(fmt.Sprint(cause))}
+			err = &Crash{Site: site(), Cause: secret.Mask(fmt.Sprint(cause))}
 		}
 	}()
 	work()

@@ -1,4 +1,4 @@
-package crash
+package parallel
 
 import (
 	"strings"
