@@ -40,9 +40,10 @@ func TestArrivalInBulk(t *testing.T) {
 		archive string
 		isKit   bool
 	}{
-		"many for any project":    {subagents("", 8, "Think first."), true},
-		"few for any project":     {subagents("", 7, "Think first."), false},
-		"many about this project": {subagents("", 8, "Read `port/berths.go` and `port/fees.go`."), false},
+		"many for another project": {subagents("", 8, "Read `kit/core/plan.md`."), true},
+		"few for another project":  {subagents("", 7, "Read `kit/core/plan.md`."), false},
+		"many for any project":     {subagents("", 8, "Think first."), false},
+		"many about this project":  {subagents("", 8, "Read `port/berths.go` and `port/fees.go`."), false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			repo := testrepo.New(t, harbor+c.archive)
@@ -91,6 +92,11 @@ func TestKitsKeepHazardsAndRealBreaks(t *testing.T) {
 
 func TestOneCauseCostsOnce(t *testing.T) {
 	const skill = "/skills/fees/SKILL.md --\n---\ndescription: Explains fees. Use when asked about a price.\n---\nSee [the table](table.md).\n"
+	list, ships := "- `port/fees.go`\n", ""
+	for i := range 5 {
+		list += fmt.Sprintf("- `port/ship%d.go`\n", i)
+		ships += fmt.Sprintf("-- base/port/ship%[1]d.go --\n-- port/ship%[1]d.go (deleted) --\n", i)
+	}
 	for name, c := range map[string]struct {
 		archive          string
 		findings, points int
@@ -98,6 +104,7 @@ func TestOneCauseCostsOnce(t *testing.T) {
 		"a copy of a file": {"-- base/.claude" + skill + "-- web/.claude" + skill, 2, 3},
 		"a moved folder": {"-- base/AGENTS.md --\nSee `port/berths.go` and `port/fees.go`.\n-- base/CLAUDE.md --\n@AGENTS.md\n" +
 			"-- port (deleted) --\n-- quay/berths.go --\npackage port\n-- quay/fees.go --\npackage port\n", 2, 3},
+		"a long list": {"-- base/docs/map.md --\n" + list + "-- base/.claude/CLAUDE.md --\n@../docs/map.md\n-- port/fees.go (deleted) --\n" + ships, 6, 9},
 		"two files of a folder that stays": {"-- base/AGENTS.md --\nSee `port/berths.go` and `port/fees.go`.\n-- base/CLAUDE.md --\n@AGENTS.md\n" +
 			"-- port (deleted) --\n-- port/doc.txt --\nEmpty for now.\n", 2, 6},
 	} {

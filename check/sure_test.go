@@ -12,28 +12,37 @@ import (
 
 func TestAFixIsSureOnlyIfTheMentionMeansNothingElse(t *testing.T) {
 	for name, c := range map[string]struct {
-		line, from, to, other, want string
-		isSure                      bool
+		line, from, to, want string
+		isSure               bool
 	}{
-		"a whole path":            {"See `port/fees.go`.", "port/fees.go", "quay/fees.go", "", "quay/fees.go", true},
-		"the only such name":      {"See `fees.go`.", "port/fees.go", "port/dues.go", "", "dues.go", true},
-		"a path with a namesake":  {"See `port/fees.go`.", "port/fees.go", "quay/fees.go", "old/port/fees.go", "quay/fees.go", false},
-		"an example":              {"Keep them short, e.g. `port/fees.go`.", "port/fees.go", "quay/fees.go", "", "quay/fees.go", false},
-		"a file that was retired": {"See `port/fees.go`.", "port/fees.go", "archive/fees.go", "", "archive/fees.go", false},
-		"a package that moved":    {"See `src/fees.go`.", "libs/port/src/fees.go", "apps/port/src/dues.go", "", "src/dues.go", true},
-		"a path out of a package": {"See `src/fees.go`.", "libs/port/src/fees.go", "libs/quay/fees.go", "", "libs/quay/fees.go", false},
+		"a whole path":            {"See `port/fees.go`.", "port/fees.go", "quay/fees.go", "quay/fees.go", true},
+		"the only such name":      {"See `fees.go`.", "port/fees.go", "port/dues.go", "dues.go", true},
+		"a file put in a folder":  {"See `requirements.in`.", "requirements.in", "requirements/base.in", "requirements/base.in", true},
+		"a module that was split": {"See `port/fees.go`.", "port/fees.go", "port/fees/rates.go", "port/fees/", false},
+		"a command":               {"Run `node app/seed.js`.", "app/seed.js", "app/(shop)/seed.js", "'app/(shop)/seed.js'", true},
+		"an example":              {"Keep them short, e.g. `port/fees.go`.", "port/fees.go", "quay/fees.go", "quay/fees.go", false},
+		"a file that was retired": {"See `port/fees.go`.", "port/fees.go", "archive/fees.go", "archive/fees.go", false},
+		"a package that moved":    {"See `src/fees.go`.", "libs/port/src/fees.go", "apps/port/src/dues.go", "src/dues.go", true},
+		"a path out of a package": {"See `src/fees.go`.", "libs/port/src/fees.go", "libs/quay/fees.go", "libs/quay/fees.go", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			const content = " --\npackage fees\n"
 			archive := "-- base/CLAUDE.md --\n" + c.line + "\n-- base/" + c.from + content + "-- " + c.from + " (deleted) --\n-- " + c.to + content
-			if c.other != "" {
-				archive += "-- base/" + c.other + " --\npackage other\n"
-			}
 			found := mustRun(t, check.Options{Dir: testrepo.New(t, archive).Dir, Base: "base"}).Findings
 			if len(found) != 1 || len(found[0].Edits) != 1 || found[0].Edits[0].New != c.want || found[0].SureFix != c.isSure {
 				t.Errorf("want `%s`, sure: %v; got %+v", c.want, c.isSure, found)
 			}
 		})
+	}
+}
+
+func TestALineThatIsTrueOfSomethingElseIsNeverRewritten(t *testing.T) {
+	const moved = "-- base/port/fees.go --\npackage fees\n-- port (deleted) --\n-- quay/fees.go --\npackage fees\n-- base/old/port/fees.go --\npackage other\n"
+	for line, blocks := range map[string]bool{"See `port/fees.go`.": true, "- **port/** has the fees": false} {
+		r := mustRun(t, check.Options{Dir: testrepo.New(t, "-- base/CLAUDE.md --\n"+line+"\n"+moved).Dir, Base: "base"})
+		if len(r.Findings) != 1 || len(r.Findings[0].Edits) > 0 || r.Passed == blocks {
+			t.Errorf("%s: passed: %v, %+v", line, r.Passed, r.Findings)
+		}
 	}
 }
 

@@ -92,7 +92,8 @@ func (w *World) follow(lost string, step *tree.Step) tree.Move {
 func isSameThing(old, moved string) bool {
 	isRetired := tree.IsArchived(moved) && !tree.IsArchived(old) || strings.HasPrefix(path.Base(moved), path.Base(old)+".")
 	isOtherSort := tree.IsTest(moved) != tree.IsTest(old) || vocab.IsSource(moved) != vocab.IsSource(old) || vocab.IsProse(moved) != vocab.IsProse(old)
-	isStranger := vocab.LooksLikeFile(old) && path.Base(moved) != path.Base(old) && !tree.Within(moved, tree.Parent(old))
+	keepsFolder := tree.Within(moved, tree.Parent(old)) || path.Base(tree.Parent(moved)) == path.Base(tree.Parent(old))
+	isStranger := vocab.LooksLikeFile(old) && path.Base(moved) != path.Base(old) && !keepsFolder
 	return !isRetired && !isOtherSort && !isStranger
 }
 

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
@@ -111,29 +112,11 @@ var linesTakenOut = Once(func(w *World) map[string]*Page {
 func (p *Page) WhenWritten(name string) *tree.Step {
 	page := p
 	if p.Base != nil {
-		if page = p.AtBase(); page == nil || page.Source != p.Source && !hasWhole(page.Doc.Text.Source, name) {
+		if page = p.AtBase(); page == nil || page.Source != p.Source && !code.Holds(page.Doc.Text.Source, name) {
 			return nil
 		}
 	}
-	return page.heldSince(func(version tree.Version) bool { return hasWhole(p.TextOf(version), name) })
-}
-
-// hasWhole reports whether a text has a name other than as a part of a longer word.
-func hasWhole(text, name string) bool {
-	for from := 0; name != ""; {
-		i := strings.Index(text[from:], name)
-		if i < 0 {
-			break
-		}
-		start, end := from+i, from+i+len(name)
-		joinsBefore := start > 0 && vocab.IsWordByte(text[start-1]) && vocab.IsWordByte(name[0])
-		joinsAfter := end < len(text) && vocab.IsWordByte(text[end]) && vocab.IsWordByte(name[len(name)-1])
-		if !joinsBefore && !joinsAfter {
-			return true
-		}
-		from = start + 1
-	}
-	return false
+	return page.heldSince(func(version tree.Version) bool { return code.Holds(p.TextOf(version), name) })
 }
 
 // heldSince returns the step since which the page, or a file that it got the text from, has held a text, or nil.

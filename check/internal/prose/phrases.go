@@ -80,9 +80,6 @@ var (
 	RoleCues = newCues("the skill", "skill|skills|agent|agents|subagent*|slash command*|スキル|エージェント|스킬|에이전트|技能|代理")
 	// InstalledCues say that a skill or subagent comes from outside the repository.
 	InstalledCues = newCues("It comes with a plugin", "plugin*|global*|shared|installed|user level|marketplace")
-	// EveryCues and ArticleCues make a kind of file of the name that follows.
-	EveryCues   = newCues("each", "each|every|any|per|own")
-	ArticleCues = newCues("a", "a|an")
 	// PackagingCues say that a tool is used as the package manager.
 	PackagingCues = newCues("for all dependencies", "package manager|package management|dependencies|installs")
 	// NoTestsCues and NoLinterCues deny something of a whole project, and StateCues make a statement of the denial.

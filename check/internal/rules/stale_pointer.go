@@ -4,7 +4,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/names"
-	"github.com/claudevet/claudevet/check/internal/claim/sections"
+	"github.com/claudevet/claudevet/check/internal/claim/refs"
 )
 
 var stalePointer = &Rule{
@@ -20,5 +20,5 @@ var stalePointer = &Rule{
 		"-- base/src/cart.ts --\nexport function roundCents(n) {}\nexport function total() {}\n" +
 		"-- src/cart.ts --\nexport function total() {}\n" +
 		"-- src/money.ts --\nexport function roundCents(n) {}\n",
-	Claims: []claim.Judge{names.Pointer, sections.Kind},
+	Claims: []claim.Judge{names.Pointer, refs.Sections},
 }

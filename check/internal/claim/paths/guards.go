@@ -176,10 +176,10 @@ func (m *mention) isShownInFence() bool {
 	return m.isFile() && !strings.Contains(m.name, "/") && fenceLabels(m.page.Source)[m.name]
 }
 
-// isBesideRightSpelling reports whether the same block also has the name in another case.
+// isBesideRightSpelling reports whether the same block also has the name in the case that exists.
 func (m *mention) isBesideRightSpelling() bool {
 	return slices.ContainsFunc(m.neighbours(), func(other *mention) bool {
-		return other.Block == m.Block && other.place != inLink && other.name != m.name && strings.EqualFold(other.name, m.name)
+		return other.Block == m.Block && other.place != inLink && other.now.tier != nowhere && strings.EqualFold(other.name, m.name)
 	})
 }
 

@@ -1,5 +1,4 @@
-// Package sections judges a section that running text names, as in: the "Commit rules" section of CLAUDE.md.
-package sections
+package refs
 
 import (
 	"fmt"
@@ -15,24 +14,26 @@ import (
 	"github.com/claudevet/claudevet/internal/lazy"
 )
 
+// This file judges a section that running text names, as in: the "Commit rules" section of CLAUDE.md.
+
 type section struct {
 	claim.Spot
 	// key is the title as prose.Key gives it, and file the document that is said to have it.
 	key, file string
 }
 
-type mention = claim.Mention[*section]
+type sectionMention = claim.Mention[*section]
 
-// Kind is a title in quotes or bold. It is false only if the file had such a heading, since people also quote its sentences.
-var Kind = &claim.Kind[*section]{
-	Name: "section", Scope: claim.AboutRepository, Extract: extract, Resolve: claim.Each(resolve),
-	Sought: func(m mention) string { return fmt.Sprintf("a heading `%s` in `%s`", m.Text(), m.Claim.file) },
+// Sections is a title in quotes or bold. It is false only if the file had such a heading, since people also quote its sentences.
+var Sections = &claim.Kind[*section]{
+	Name: "section", Scope: claim.AboutRepository, Extract: sectionsOn, Resolve: claim.Each(resolveSection),
+	Sought: func(m sectionMention) string { return fmt.Sprintf("a heading `%s` in `%s`", m.Text(), m.Claim.file) },
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped}, {UpTo: claim.RemovedEarlier, Own: prose.ToBeMade}},
 }
 
 var titlePattern = lazy.Regexp(`"([^"\n]+)"|“([^”\n]+)”|\*\*([^*\n]+)\*\*|「([^」\n]+)」|§ ?(\pL[^.,;:)\n]+)`)
 
-func extract(on *claim.Page) []*section {
+func sectionsOn(on *claim.Page) []*section {
 	var found []*section
 	documents := map[*markdown.Block][]paths.Found{}
 	for _, file := range paths.FoundOn(on) {
@@ -92,7 +93,7 @@ func hasTitle(text, key string) bool {
 	return false
 }
 
-func resolve(m mention) claim.Resolution {
+func resolveSection(m sectionMention) claim.Resolution {
 	file := m.Claim.file
 	has := func(text string) bool { return hasTitle(text, m.Claim.key) }
 	switch now := m.FileText(file).Source; {
@@ -102,9 +103,9 @@ func resolve(m mention) claim.Resolution {
 		return claim.Unknown("the file cannot be read, or imports others that may have the section")
 	}
 	var lost *claim.Loss
-	if m.Base != nil && has(m.Base.FileText(file).Source) && m.SaidAtBase(m.LineAt(&m.Claim.Spot)) {
+	if m.Base != nil && has(m.Base.FileText(file).Source) {
 		lost = m.NewLoss(file, nil)
-	} else if written := m.WhenWritten(m.LineAt(&m.Claim.Spot)); written != nil && has(m.TextAfter(written, file)) {
+	} else if written := m.LineWritten(&m.Claim.Spot); written != nil && has(m.TextAfter(written, file)) {
 		if step := m.StepThatEnded(written, file, has); step != nil {
 			lost = m.NewLoss(file, step)
 		}
