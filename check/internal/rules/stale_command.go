@@ -4,8 +4,8 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/commands"
-	"github.com/claudevet/claudevet/check/internal/claim/modules"
 	"github.com/claudevet/claudevet/check/internal/claim/names"
+	"github.com/claudevet/claudevet/check/internal/claim/refs"
 )
 
 var staleCommand = &Rule{
@@ -38,5 +38,5 @@ var staleCommand = &Rule{
 		"Run `npm run typecheck` before committing.\n" +
 		"-- package.json --\n" +
 		"{\"scripts\": {\"check:types\": \"tsc --noEmit\"}}\n",
-	Claims: []claim.Judge{commands.Kind, modules.Kind, names.ScriptFlag},
+	Claims: []claim.Judge{commands.Kind, refs.Modules, names.ScriptFlag},
 }

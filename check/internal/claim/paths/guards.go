@@ -179,7 +179,7 @@ func (m *mention) isShownInFence() bool {
 // isBesideRightSpelling reports whether the same block also has the name in the case that exists.
 func (m *mention) isBesideRightSpelling() bool {
 	return slices.ContainsFunc(m.neighbours(), func(other *mention) bool {
-		return other.Block == m.Block && other.place != inLink && other.now.tier != nowhere && strings.EqualFold(other.name, m.name)
+		return other.Block == m.Block && other.now.tier != nowhere && other.name != m.name && strings.EqualFold(other.name, m.name)
 	})
 }
 

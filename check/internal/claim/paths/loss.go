@@ -74,6 +74,10 @@ func (m *mention) wasNamedBeforeLoss() bool {
 		old := m.page.AtBase()
 		return old != nil && namesIn(old.Source)[m.name]
 	}
+	if history := m.page.History(); m.page.Base == nil && !history.HasOldFiles() {
+		// Trees alone show only that the file is older than the loss.
+		return history.HeldAfter(m.lost.Step.Previous(), m.page.Doc.Path)
+	}
 	named := m.page.WhenWritten(m.pathText())
 	return named != nil && named.Age > m.lost.Step.Age
 }

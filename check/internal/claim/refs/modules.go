@@ -1,5 +1,4 @@
-// Package modules judges `python -m`. Only a module of a package in the repository can be judged, since any other may be installed.
-package modules
+package refs
 
 import (
 	"fmt"
@@ -12,6 +11,8 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
+// This file judges `python -m`. Only a module of a package in the repository can be judged, since any other may be installed.
+
 type module struct {
 	claim.Spot
 	name string
@@ -20,12 +21,12 @@ type module struct {
 // file is the module's path, without its extension.
 func (m *module) file() string { return strings.ReplaceAll(m.name, ".", "/") }
 
-type mention = claim.Mention[*module]
+type moduleMention = claim.Mention[*module]
 
-// Kind is the module that a command runs.
-var Kind = &claim.Kind[*module]{
-	Name: "module", Scope: claim.AboutRepository, Extract: extract, Resolve: claim.Each(resolve),
-	Sought: func(m mention) string { return fmt.Sprintf("a path that ends in `%s.py` or `%[1]s/`", m.Claim.file()) },
+// Modules is the module that a command runs.
+var Modules = &claim.Kind[*module]{
+	Name: "module", Scope: claim.AboutRepository, Extract: modulesOn, Resolve: claim.Each(resolveModule),
+	Sought: func(m moduleMention) string { return fmt.Sprintf("a path that ends in `%s.py` or `%[1]s/`", m.Claim.file()) },
 	Hedges: []claim.Hedge{
 		{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned},
 		{UpTo: claim.Unlisted, Own: claim.Doubts, Around: claim.Doubts},
@@ -40,7 +41,7 @@ var Kind = &claim.Kind[*module]{
 	},
 }
 
-func extract(on *claim.Page) []*module {
+func modulesOn(on *claim.Page) []*module {
 	var found []*module
 	for _, piece := range on.Source.Pieces() {
 		if piece.Form == claim.Command {
@@ -52,7 +53,7 @@ func extract(on *claim.Page) []*module {
 	return found
 }
 
-func find(t *tree.Tree, m mention, ends ...string) (found, from string) {
+func findModule(t *tree.Tree, m moduleMention, ends ...string) (found, from string) {
 	for _, end := range ends {
 		if found, from = paths.Ending(t, m.Doc, end); found != "" {
 			break
@@ -61,34 +62,34 @@ func find(t *tree.Tree, m mention, ends ...string) (found, from string) {
 	return found, from
 }
 
-func resolve(m mention) claim.Resolution {
+func resolveModule(m moduleMention) claim.Resolution {
 	file := m.Claim.file()
-	if found, _ := find(m.Tree, m, file+".py", file); found != "" {
+	if found, _ := findModule(m.Tree, m, file+".py", file); found != "" {
 		return claim.Holds(found)
 	}
 	top, _, nested := strings.Cut(file, "/")
 	var faults []claim.Fault
 	if m.Base != nil {
-		if was, from := find(m.Base.Tree, m, file+".py", file+"/__main__.py"); was != "" && (nested || from == "") {
+		if was, from := findModule(m.Base.Tree, m, file+".py", file+"/__main__.py"); was != "" && (nested || from == "") {
 			lost := m.NewLoss(was, nil)
-			faults = append(faults, lost.Fault(func() claim.Report { return reportLoss(m, lost) }))
+			faults = append(faults, lost.Fault(func() claim.Report { return reportLostModule(m, lost) }))
 		}
 	}
-	initFile, from := find(m.Tree, m, top+"/__init__.py")
+	initFile, from := findModule(m.Tree, m, top+"/__init__.py")
 	// A folder deep in another package only shares its name with an installed one.
 	isOwnPackage := initFile != "" && m.Tree.Stat(tree.Join(from, "__init__.py")) != tree.File
 	if nested && isOwnPackage && !m.Tree.Ignored(tree.Join(from, file+".py"), false) {
 		faults = append(faults, claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
-			return claim.Report{Message: fmt.Sprintf("`%s` fails: the package `%s/` has no module `%s`", m.Text(), tree.Parent(initFile), m.Claim.name[len(top)+1:]), Suggestion: advice}
+			return claim.Report{Message: fmt.Sprintf("`%s` fails: the package `%s/` has no module `%s`", m.Text(), tree.Parent(initFile), m.Claim.name[len(top)+1:]), Suggestion: moduleAdvice}
 		}})
 	}
 	return claim.Unknown("it may be installed or generated").Despite(faults...)
 }
 
-const advice = "name a module that exists, or remove the command"
+const moduleAdvice = "name a module that exists, or remove the command"
 
-func reportLoss(m mention, lost *claim.Loss) claim.Report {
-	r := claim.Report{Message: fmt.Sprintf("`%s` fails: this change removed `%s`", m.Text(), lost.Path), Suggestion: advice, MovedTo: lost.MovedTo()}
+func reportLostModule(m moduleMention, lost *claim.Loss) claim.Report {
+	r := claim.Report{Message: fmt.Sprintf("`%s` fails: this change removed `%s`", m.Text(), lost.Path), Suggestion: moduleAdvice, MovedTo: lost.MovedTo()}
 	if r.MovedTo != "" {
 		r.Message = fmt.Sprintf("`%s` fails: this change moved `%s` to `%s`", m.Text(), lost.Path, r.MovedTo)
 	}
