@@ -10,10 +10,10 @@ import (
 var stalePath = &Rule{
 	ID: "stale-path", Kind: finding.Stale, Severity: finding.Med,
 	Summary: "A file or folder that the instructions name is not there.",
-	Explanation: "Claude wastes turns looking for it, or makes it anew. The finding is med if the path was there when the line was last written,\n" +
-		"and has been moved or deleted since. All else is low: a path that went before that, or that is stated plainly and never was there;\n" +
-		"a bare name that fits something else too; an entry that is not in the folder which heads its list; a pattern that matches nothing;\n" +
-		"and an import by a `tsconfig.json` alias in a sample.\n" +
+	Explanation: "Claude wastes turns looking for it, or makes it anew. A path is reported only on evidence. The finding is med if the path was there when\n" +
+		"the line was last written, and has been moved or deleted since. All else is low: a path that went before that, or that is\n" +
+		"stated plainly and never was there; a bare name that fits something else too; an entry that is not in the folder which heads its list;\n" +
+		"a pattern that matches nothing; and an import by a `tsconfig.json` alias in a sample.\n" +
 		"\n" +
 		"Paths are read in code spans, prose, tables, commands, directory trees and a skill's description. They may start from the root, the\n" +
 		"file's folder, the skill's folder, a folder that the text names, or be the end of a longer path. Examples, placeholders, ignored and\n" +

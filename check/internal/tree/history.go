@@ -70,7 +70,7 @@ func (h *History) Removal(p string) *Step {
 	return newest
 }
 
-// HeldAfter reports whether a file or folder that changed later was there right after a step.
+// HeldAfter reports whether a file or folder that was removed was there right after a step.
 func (h *History) HeldAfter(step *Step, p string) bool {
 	held := func(file string) bool {
 		version, changed := h.VersionAfter(step, file)

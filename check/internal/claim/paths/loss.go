@@ -74,9 +74,9 @@ func (m *mention) wasNamedBeforeLoss() bool {
 		old := m.page.AtBase()
 		return old != nil && namesIn(old.Source)[m.name]
 	}
-	if history := m.page.History(); m.page.Base == nil && !history.HasOldFiles() {
-		// Trees alone show only that the file is older than the loss.
-		return history.HeldAfter(m.lost.Step.Previous(), m.page.Doc.Path)
+	// In a clone without old files, the trees show only that the page is older than the loss.
+	if then, _ := m.page.History().VersionAfter(m.lost.Step.Previous(), m.page.Doc.Path); m.page.Base == nil && then.Exists() && m.page.TextOf(then) == "" {
+		return true
 	}
 	named := m.page.WhenWritten(m.pathText())
 	return named != nil && named.Age > m.lost.Step.Age
