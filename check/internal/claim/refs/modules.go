@@ -26,7 +26,9 @@ type moduleMention = claim.Mention[*module]
 // Modules is the module that a command runs.
 var Modules = &claim.Kind[*module]{
 	Name: "module", Scope: claim.AboutRepository, Extract: modulesOn, Resolve: claim.Each(resolveModule),
-	Sought: func(m moduleMention) string { return fmt.Sprintf("a path that ends in `%s.py` or `%[1]s/`", m.Claim.file()) },
+	Sought: func(m moduleMention) string {
+		return fmt.Sprintf("a path that ends in `%s.py` or `%[1]s/`", m.Claim.file())
+	},
 	Hedges: []claim.Hedge{
 		{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned},
 		{UpTo: claim.Unlisted, Own: claim.Doubts, Around: claim.Doubts},
