@@ -43,8 +43,6 @@ type sign struct {
 
 func (s sign) exists() bool { return s.role > code.Absent }
 
-func (s sign) isOfProduct() bool { return s.role >= code.Set && !tree.IsTest(s.file) }
-
 // note keeps the surer sign. Tests are full of made-up strings, so there only a declaration is one, and the weakest.
 func (s *sign) note(found sign) {
 	if tree.IsTest(found.file) {
@@ -185,12 +183,18 @@ func (s *survey) componentIn(file string) *trace {
 	return nil
 }
 
+// wasOfProduct is false for a test's own names, and for a field or variable such as `userId`, which any code may have.
+func (t *trace) wasOfProduct(s sign) bool {
+	isCommon := s.role < code.Declared && t.shape == identifiers && !code.IsShouted(t.text)
+	return s.role >= code.Set && !isCommon && !tree.IsTest(s.file)
+}
+
 func keep(t *trace, o code.Occurrence) bool {
 	if !t.isAt(o) {
 		return false
 	}
 	// A test may outlive a name of the project's, to see that it stays gone. One that declares the name is where it went.
-	if (t.removed.isOfProduct() || t.earlier.isOfProduct()) && tree.IsTest(o.File) && o.Role() != code.Declared {
+	if (t.wasOfProduct(t.removed) || t.wasOfProduct(t.earlier)) && tree.IsTest(o.File) && o.Role() != code.Declared {
 		t.testedIn = o.File
 		return false
 	}

@@ -27,8 +27,8 @@ var Symbol = &claim.Kind[*symbol]{
 	},
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped | prose.Banned}},
 	Guards: []claim.Guard[*symbol]{
-		{Name: "said-gone", Why: "the line was edited since, and speaks of something that is gone", UpTo: claim.Plausible, Applies: func(c claim.Case[*symbol]) bool {
-			return c.Says().Has(prose.Gone) && !c.LineIsOlder(&c.Claim.Spot, c.Loss)
+		{Name: "said-gone", Why: "the line was written in the knowledge of that", UpTo: claim.Plausible, Applies: func(c claim.Case[*symbol]) bool {
+			return (c.Loss.Step == nil || c.Says().Has(prose.Gone)) && !c.LineIsOlder(&c.Claim.Spot, c.Loss)
 		}},
 		{Name: "example", Why: "it is given as an example, and may be made up", UpTo: claim.Plausible, Applies: func(c claim.Case[*symbol]) bool {
 			isOldAndLoose := c.Loss.Step != nil && !c.IsProjectGuide()

@@ -143,6 +143,7 @@ func (r *symbolReader) span(text string) bool {
 	method, route, _ := strings.Cut(text, " /")
 	called, _, isCall := strings.Cut(text, "(")
 	last := called[strings.LastIndexAny(called, ".:#")+1:]
+	isRoute := text[0] == '/' && strings.Count(text, "/") > 1
 	switch {
 	case vocab.LooksLikeFile(text):
 	case route != "" && code.IsShouted(method) && isOneWord(method, ""):
@@ -152,13 +153,13 @@ func (r *symbolReader) span(text string) bool {
 		return true
 	case isOneWord(last, "") && !code.IsCompound(last) && (isCall || last == text):
 		r.add(len(called)-len(last), last, words, "")
-	case !code.IsCompound(last) && text[0] != '-' && (text[0] == '/' || !strings.Contains(text, "/")):
+	case !code.IsCompound(last) && text[0] != '-' && (isRoute || !strings.Contains(text, "/")):
 		r.add(0, text, phrases, "")
 	}
 	return false
 }
 
-// labels adds what running text sets in quotation marks, and the capitalised words within its sentences.
+// labels adds what running text sets in quotation marks.
 func (r *symbolReader) labels(text string) {
 	if r.removed == nil {
 		return
@@ -169,11 +170,6 @@ func (r *symbolReader) labels(text string) {
 			r.add(at, part, phrases, "")
 		}
 		at += len(part) + 1
-	}
-	for start, word := range code.Words(text, "") {
-		if start > 1 && vocab.IsLower(text[start-2]) && vocab.IsUpper(word[0]) && !code.IsShouted(word) && !code.IsCompound(word) {
-			r.add(start, word, words, "")
-		}
 	}
 }
 

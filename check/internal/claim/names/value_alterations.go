@@ -104,7 +104,8 @@ func alterationsIn(file *tree.FileDiff, hunk *tree.Hunk) []*alteration {
 			continue
 		}
 		for n, old := range values {
-			if n < len(now.values) && !slices.ContainsFunc(now.values, func(value string) bool { return normal(value) == normal(old) }) {
+			// A string such as "FOLLOW_UP" is a name in its own right, and no setting.
+			if n < len(now.values) && !code.IsCompound(strings.Trim(old, `"'`)) && !slices.ContainsFunc(now.values, func(value string) bool { return normal(value) == normal(old) }) {
 				names := ownersOf(file, hunk.OldLine+i, skeleton)
 				found = append(found, &alteration{file, now.line, strings.Trim(old, `"'`), strings.Trim(now.values[n], `"'`), names, isPortIn(line, old)})
 			}
