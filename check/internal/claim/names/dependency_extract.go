@@ -1,6 +1,7 @@
 package names
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -81,7 +82,7 @@ func (r *dependencyReader) read(from, to int, form claim.Form) {
 }
 
 // namesAt yields the offset and text of what may be a package's name in a text whose first token is given, the longest first.
-func namesAt(text, token string, mayBeImport bool) func(yield func(int, string) bool) {
+func namesAt(text, token string, mayBeImport bool) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		isCapitalised := vocab.IsUpper(token[0])
 		// "React Hook Form"

@@ -62,6 +62,10 @@ func pointersOn(on *claim.Page) (found []*pointer) {
 
 func resolvePointer(m pointerOn) claim.Resolution {
 	p, name, file := m.Claim, m.Text(), m.Claim.file.Path
+	// A name that is gone altogether is a stale symbol.
+	if _, isGone := symbolFault(symbolOn{Page: m.Page, Claim: p.name}); isGone {
+		return claim.NoClaim()
+	}
 	holdsName := func(f paths.Found) bool { return code.Holds(m.FileText(f.Path).Source, name) }
 	if holdsName(p.file) {
 		return resolveLine(m, m.FileText(file))
@@ -71,10 +75,6 @@ func resolvePointer(m pointerOn) claim.Resolution {
 	}
 	lost := lossFromFile(m)
 	if lost == nil {
-		return claim.NoClaim()
-	}
-	// A name that is gone altogether is a stale symbol.
-	if _, isGone := symbolFault(symbolOn{Page: m.Page, Claim: p.name}); isGone {
 		return claim.NoClaim()
 	}
 	return claim.Missing(lost.Fault(func() claim.Report {

@@ -182,43 +182,9 @@ func reportSymbol(m symbolOn, t *trace, lost *claim.Loss) claim.Report {
 		report.Message = fmt.Sprintf("`%s` left `%s` %s, after this was written, and %s", m.Text(), lost.Path, lost.Cause(), left)
 	}
 	// That two names stood in one place does not make them mean the same, so the edit is never sure.
-	if heir := heirOf(m, lost); heir != "" {
+	if heir := heirOf(m.World, m.Text(), lost); heir != "" {
 		report.Suggestion = fmt.Sprintf("`%s` stands in its place there: write that if it is the same thing, or remove the reference", heir)
 		report.Fixes, report.Unsure = []claim.Fix{{Start: m.Claim.Start, End: m.Claim.End, Text: heir}}, true
 	}
 	return report
-}
-
-// heirOf returns the one new and similar identifier that stands where the name stood, on a line that is otherwise the same. Or it returns "".
-func heirOf(m symbolOn, lost *claim.Loss) string {
-	if m.Claim.shape != identifiers || !mayQuote(m.World, lost.Path) {
-		return ""
-	}
-	var before, after string
-	if lost.Step != nil {
-		before, after = m.TextBefore(lost.Step, lost.Path), m.TextAfter(lost.Step, lost.Path)
-	} else {
-		before, after = m.Base.FileText(lost.Path).Source, m.FileText(cmp.Or(lost.MovedTo(), lost.Path)).Source
-	}
-	// Beyond this a file is generated, and reading it again for each name would cost its square.
-	const largest = 100 << 10
-	if len(before) > largest {
-		return ""
-	}
-	parts := vocab.SplitName(m.Claim.text)
-	isShared := func(word string) bool { return len(word) > 3 && slices.Contains(parts, word) }
-	for old := range code.Occurrences(lost.Path, before, m.Claim.text) {
-		var found []string
-		start, end := old.Before(), old.After()
-		for line := range strings.Lines(after) {
-			rest, sameStart := strings.CutPrefix(strings.TrimRight(line, "\r\n "), start)
-			if name, sameEnd := strings.CutSuffix(rest, end); sameStart && sameEnd && isOneWord(name, "") && !code.Holds(before, name) {
-				found = append(found, name)
-			}
-		}
-		if len(found) == 1 && slices.ContainsFunc(vocab.SplitName(found[0]), isShared) {
-			return found[0]
-		}
-	}
-	return ""
 }
