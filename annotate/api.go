@@ -61,7 +61,8 @@ func sleep(ctx context.Context, d time.Duration) error {
 // newClient serves one try, since a client that has met a limit refuses to ask again for up to an hour.
 func (a *api) newClient() *github.Client {
 	client := github.NewClient(&http.Client{
-		Timeout: a.timeout,
+		Timeout:   a.timeout,
+		Transport: a,
 		// A redirect would take the token along, and turn a write into a read that seems to succeed.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}).WithAuthToken(a.token)
@@ -96,15 +97,17 @@ func (a *api) try(ctx context.Context, task func(*github.Client) error) error {
 	}
 }
 
-// write makes a request that changes something.
-func (a *api) write(ctx context.Context, request func() error) error {
-	if rest := writePause - time.Since(a.lastWrite); rest > 0 {
-		if err := a.sleep(ctx, rest); err != nil {
-			return err
+// RoundTrip keeps the requests that change something a pause apart.
+func (a *api) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet && request.URL.String() != a.graphQL {
+		if rest := writePause - time.Since(a.lastWrite); rest > 0 {
+			if err := a.sleep(request.Context(), rest); err != nil {
+				return nil, err
+			}
 		}
+		defer func() { a.lastWrite = time.Now() }()
 	}
-	defer func() { a.lastWrite = time.Now() }()
-	return request()
+	return http.DefaultTransport.RoundTrip(request)
 }
 
 // answerIn returns the status and header of GitHub's refusal, and 0 if it did not answer.

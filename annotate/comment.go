@@ -163,18 +163,12 @@ func (j *Job) ownComments(ctx context.Context, client *github.Client, number int
 
 // putComment leaves one comment with this body. There are more to begin with if two runs started at the same moment.
 func (a *api) putComment(ctx context.Context, client *github.Client, number int, own []ownComment, body string) error {
-	post := func() error {
+	if len(own) == 0 {
 		_, _, err := client.Issues.CreateComment(ctx, a.owner, a.name, number, &github.IssueComment{Body: &body})
 		return err
 	}
-	if len(own) == 0 {
-		return a.write(ctx, post)
-	}
 	if strings.TrimSpace(own[0].body) != strings.TrimSpace(body) {
-		err := a.write(ctx, func() error {
-			_, _, err := client.Issues.EditComment(ctx, a.owner, a.name, own[0].id, &github.IssueComment{Body: &body})
-			return err
-		})
+		_, _, err := client.Issues.EditComment(ctx, a.owner, a.name, own[0].id, &github.IssueComment{Body: &body})
 		if statusOf(err) == http.StatusNotFound {
 			// It was deleted a moment ago.
 			return a.putComment(ctx, client, number, own[1:], body)
@@ -183,10 +177,7 @@ func (a *api) putComment(ctx context.Context, client *github.Client, number int,
 		}
 	}
 	for _, twin := range own[1:] {
-		err := a.write(ctx, func() error {
-			_, err := client.Issues.DeleteComment(ctx, a.owner, a.name, twin.id)
-			return err
-		})
+		_, err := client.Issues.DeleteComment(ctx, a.owner, a.name, twin.id)
 		if err != nil && statusOf(err) != http.StatusNotFound {
 			return err
 		}

@@ -181,14 +181,11 @@ func (r *Repairer) settle(ctx context.Context, client *github.Client, repair *Re
 	if err != nil {
 		return "", err
 	}
-	err = r.api.write(ctx, func() (err error) {
-		if open == nil {
-			open, _, err = client.PullRequests.Create(ctx, r.api.owner, r.api.name, &github.NewPullRequest{Title: &title, Body: &body, Head: &r.branch, Base: &r.base})
-		} else {
-			_, _, err = client.PullRequests.Edit(ctx, r.api.owner, r.api.name, open.GetNumber(), &github.PullRequest{Title: &title, Body: &body})
-		}
-		return err
-	})
+	if open == nil {
+		open, _, err = client.PullRequests.Create(ctx, r.api.owner, r.api.name, &github.NewPullRequest{Title: &title, Body: &body, Head: &r.branch, Base: &r.base})
+	} else {
+		_, _, err = client.PullRequests.Edit(ctx, r.api.owner, r.api.name, open.GetNumber(), &github.PullRequest{Title: &title, Body: &body})
+	}
 	return "the repair is ready: " + open.GetHTMLURL(), err
 }
 
@@ -197,10 +194,8 @@ func (r *Repairer) withdraw(ctx context.Context, client *github.Client, pull *gi
 	state := stateOf(pull)
 	state.Withdrawn = true
 	body := state.line() + "Nothing is left to repair.\n"
-	return r.api.write(ctx, func() error {
-		_, _, err := client.PullRequests.Edit(ctx, r.api.owner, r.api.name, pull.GetNumber(), &github.PullRequest{Body: &body, State: new("closed")})
-		return err
-	})
+	_, _, err := client.PullRequests.Edit(ctx, r.api.owner, r.api.name, pull.GetNumber(), &github.PullRequest{Body: &body, State: new("closed")})
+	return err
 }
 
 // describe keeps the repository's text out of the title, where nothing can be escaped.

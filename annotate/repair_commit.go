@@ -71,23 +71,17 @@ func (r *Repairer) push(ctx context.Context, client *github.Client, tip *github.
 		commit.Parents = slices.Insert(commit.Parents, 0, &github.Commit{SHA: tip.SHA})
 	}
 	commit.Message = new("Repair the instructions for coding agents\n" + digestTrailer + digestOf(files) + sealOf(commit) + "\n")
-	var created *github.Commit
-	err = r.api.write(ctx, func() (err error) {
-		created, _, err = client.Git.CreateCommit(ctx, r.api.owner, r.api.name, commit, nil)
-		return err
-	})
+	created, _, err := client.Git.CreateCommit(ctx, r.api.owner, r.api.name, commit, nil)
 	if err != nil {
 		return err
 	}
 	ref := &github.Reference{Ref: new("refs/heads/" + r.branch), Object: &github.GitObject{SHA: created.SHA}}
-	return r.api.write(ctx, func() (err error) {
-		if tip == nil {
-			_, _, err = client.Git.CreateRef(ctx, r.api.owner, r.api.name, ref)
-		} else {
-			_, _, err = client.Git.UpdateRef(ctx, r.api.owner, r.api.name, ref, false)
-		}
-		return err
-	})
+	if tip == nil {
+		_, _, err = client.Git.CreateRef(ctx, r.api.owner, r.api.name, ref)
+	} else {
+		_, _, err = client.Git.UpdateRef(ctx, r.api.owner, r.api.name, ref, false)
+	}
+	return err
 }
 
 func (r *Repairer) writeTree(ctx context.Context, client *github.Client, files []RepairedFile) (tree *github.Tree, err error) {
@@ -109,18 +103,12 @@ func (r *Repairer) writeTree(ctx context.Context, client *github.Client, files [
 		if f.Content == nil {
 			continue
 		}
-		err := r.api.write(ctx, func() error {
-			blob, _, err := client.Git.CreateBlob(ctx, r.api.owner, r.api.name, &github.Blob{Content: new(base64.StdEncoding.EncodeToString(f.Content)), Encoding: new("base64")})
-			entry.SHA = new(blob.GetSHA())
-			return err
-		})
+		blob, _, err := client.Git.CreateBlob(ctx, r.api.owner, r.api.name, &github.Blob{Content: new(base64.StdEncoding.EncodeToString(f.Content)), Encoding: new("base64")})
 		if err != nil {
 			return nil, err
 		}
+		entry.SHA = new(blob.GetSHA())
 	}
-	err = r.api.write(ctx, func() (err error) {
-		tree, _, err = client.Git.CreateTree(ctx, r.api.owner, r.api.name, checked.GetTree().GetSHA(), entries)
-		return err
-	})
+	tree, _, err = client.Git.CreateTree(ctx, r.api.owner, r.api.name, checked.GetTree().GetSHA(), entries)
 	return tree, err
 }

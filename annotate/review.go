@@ -47,10 +47,8 @@ func (a *api) review(ctx context.Context, client *github.Client, p *pull, sugges
 		}
 		request.Comments = append(request.Comments, comment)
 	}
-	return a.write(ctx, func() error {
-		_, _, err := client.PullRequests.CreateReview(ctx, a.owner, a.name, p.number, request)
-		return err
-	})
+	_, _, err = client.PullRequests.CreateReview(ctx, a.owner, a.name, p.number, request)
+	return err
 }
 
 // insideDiff keeps the suggestions that lie within one hunk, since a single other one makes GitHub refuse the whole review.

@@ -1,6 +1,7 @@
 package annotate
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -131,9 +132,7 @@ func (r *Runner) appendTo(variable, text string) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 	if err == nil {
 		_, err = file.WriteString(text)
-		if closeErr := file.Close(); err == nil {
-			err = closeErr
-		}
+		err = cmp.Or(err, file.Close())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", variable, err)

@@ -117,10 +117,7 @@ func locateRead(disk *tree.Tree, name string) (ContextRead, error) {
 	if !filepath.IsAbs(name) {
 		places = []string{tree.Join(disk.Repo().Prefix, filepath.ToSlash(name))}
 	}
-	if abs, err := filepath.Abs(name); err == nil {
-		places = append(places, disk.Rel(withRealParent(abs)))
-	}
-	places = append(places, tree.Join(filepath.ToSlash(name)))
+	places = append(places, disk.Rel(realPath(name)), tree.Join(filepath.ToSlash(name)))
 	places = slices.DeleteFunc(places, func(place string) bool { return tree.IsAbs(place) || tree.Within(place, "..") })
 	if len(places) == 0 {
 		return ContextRead{}, fmt.Errorf("cannot read %s: it lies outside %s", name, disk.Repo().Root)
@@ -135,17 +132,6 @@ func locateRead(disk *tree.Tree, name string) (ContextRead, error) {
 		}
 	}
 	return ContextRead{Path: places[0]}, nil
-}
-
-// withRealParent resolves the links above a file, as they are in the repository's root.
-func withRealParent(abs string) string {
-	dir := filepath.Dir(abs)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	} else if dir != abs {
-		dir = withRealParent(dir)
-	}
-	return filepath.Join(dir, filepath.Base(abs))
 }
 
 func (c *Context) follow(project *load.Project, withText bool) {

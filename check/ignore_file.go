@@ -10,9 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/config"
@@ -63,7 +60,9 @@ func locateConfig(ctx context.Context, s *session) (*configFile, error) {
 // update replaces the text of the configuration or of the user's own dismissals. It reads both anew under a lock,
 // so that runs at the same time keep each other's entries.
 func (f *configFile) update(ctx context.Context, change func(*version) (*version, error)) (before, after *version, err error) {
-	unlock, err := lockConfig(ctx)
+	// The file itself cannot carry the lock, since each edit replaces it.
+	lock := filepath.Join(os.TempDir(), fmt.Sprintf("claudevet-dismiss-%d.lock", os.Getuid()))
+	unlock, err := atomicfile.Lock(ctx, lock, "another `dismiss` is still writing")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -132,16 +131,4 @@ func (f *configFile) parse(raw texts) (*version, error) {
 		dismissals.Against(s.Base.Dismissals)
 	}
 	return &version{raw, shared, personal, dismissals}, nil
-}
-
-// lockConfig waits for the user's other edits, which take milliseconds. The file itself cannot carry the lock, since each edit replaces it.
-func lockConfig(ctx context.Context) (unlock func(), err error) {
-	const patience, pause = 30 * time.Second, 10 * time.Millisecond
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("another `dismiss` is still writing"))
-	defer cancel()
-	file := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("claudevet-dismiss-%d.lock", os.Getuid())))
-	if _, err := file.TryLockContext(ctx, pause); err != nil {
-		return nil, fmt.Errorf("cannot lock the configuration: %w", cmp.Or(context.Cause(ctx), err))
-	}
-	return func() { _ = file.Unlock() }, nil
 }

@@ -234,8 +234,11 @@ func realPath(name string) string {
 	if err != nil {
 		return name
 	}
-	if dir, err := filepath.EvalSymlinks(filepath.Dir(abs)); err == nil {
-		return filepath.Join(dir, filepath.Base(abs))
+	dir := filepath.Dir(abs)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	} else if dir != abs {
+		dir = realPath(dir)
 	}
-	return abs
+	return filepath.Join(dir, filepath.Base(abs))
 }

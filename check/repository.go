@@ -9,32 +9,26 @@ import (
 
 // Root returns what a check of dir would give as its Result's Root, without reading any file.
 func Root(ctx context.Context, dir string) (string, error) {
-	repo, err := tree.Open(ctx, dir, tree.Options{})
-	if err != nil {
-		return "", err
-	}
-	defer repo.Close()
-	return repo.Root, nil
+	return askRepository(ctx, dir, func(repo *tree.Repo) (string, error) { return repo.Root, nil })
 }
 
 // Origin returns what tells the repository that holds dir from another at the same path, and "" for a plain folder.
 func Origin(ctx context.Context, dir string) (string, error) {
-	repo, err := tree.Open(ctx, dir, tree.Options{})
-	if err != nil {
-		return "", err
-	}
-	defer repo.Close()
-	return repo.Origin(), nil
+	return askRepository(ctx, dir, func(repo *tree.Repo) (string, error) { return repo.Origin(), nil })
 }
 
 // Revisions returns the branches and tags of the repository that holds dir: names for Options.Base and Options.Head.
 func Revisions(ctx context.Context, dir string) ([]string, error) {
+	return askRepository(ctx, dir, (*tree.Repo).RefNames)
+}
+
+func askRepository[T any](ctx context.Context, dir string, ask func(*tree.Repo) (T, error)) (answer T, err error) {
 	repo, err := tree.Open(ctx, dir, tree.Options{})
 	if err != nil {
-		return nil, err
+		return answer, err
 	}
 	defer repo.Close()
-	return repo.RefNames()
+	return ask(repo)
 }
 
 // VetOutput refuses a file to write if a committed symlink lies on the way to it, by which a repository could have any other file overwritten.

@@ -18,8 +18,8 @@ import (
 // errReported ends a command that could not run and has said why. The runner would obey commands in a plain error message.
 var errReported = errors.New("could not run")
 
-func actionCommands() []*cobra.Command {
-	return []*cobra.Command{{
+func actionCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "action",
 		Short: "Run as a step of GitHub Actions; the container's entry point",
 		Args:  cobra.NoArgs,
@@ -32,7 +32,7 @@ func actionCommands() []*cobra.Command {
 			}
 			return err
 		},
-	}}
+	}
 }
 
 func runAction(ctx context.Context, runner *annotate.Runner) error {

@@ -130,8 +130,9 @@ func (ws workspace) create(name string, produce func() error) error {
 			break
 		}
 	}
+	user, group := atomicfile.Owner(ws.info)
 	defer filepath.WalkDir(top, func(path string, _ fs.DirEntry, _ error) error { //nolint:errcheck // the function returns none
-		giveAway(path, ws.info)
+		_ = os.Lchown(path, user, group) // only root may
 		return nil
 	})
 	return produce()

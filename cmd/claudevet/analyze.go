@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/internal/display"
@@ -30,7 +29,6 @@ func addAnalysisFlags(cmd *cobra.Command) *analysisFlags {
 	flags.BoolVar(&a.gate, "gate-analysis", false, "count all of Claude's findings and fail an unfinished review; =false counts none (default: confirmed ones)")
 	flags.StringVar(&a.chosen.Claude, "claude", "", "run the Claude Code at `PATH` instead of the one on your PATH")
 	flags.StringVar(&a.chosen.CacheDir, "analysis-cache", "", analysisCacheUsage)
-	_ = cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions([]string{"sonnet", "opus", "fable"}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return a
 }
 
@@ -52,7 +50,7 @@ func (a *analysisFlags) options(cmd *cobra.Command, showsSaved bool) (*check.Ana
 	if cmd.Flags().Changed("gate-analysis") {
 		a.chosen.Gate = &a.gate
 	}
-	if file, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+	if file := cmd.ErrOrStderr(); isTerminal(file) && os.Getenv("TERM") != "dumb" {
 		a.chosen.Progress = func(p check.AnalysisProgress) { showProgress(file, display.For(file).Columns, p) }
 	}
 	return &a.chosen, nil

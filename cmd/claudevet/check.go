@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -29,13 +31,13 @@ func checkCommand() *cobra.Command {
 	flags.Var(parsed(func(n int) { options.MaxDrop = &n }, setting.Count), "max-drop", "fail when new high and med findings cost more than `N` points (default 0)")
 	flags.Var(parsed(func(s finding.Severity) { options.FailOn = s }, finding.ParseSeverity), "fail-on", "fail on a finding of at least `SEVERITY`: high, med or low")
 	addScopeFlags(cmd, &options)
-	analysis, output := addAnalysisFlags(cmd), addOutputFlags(cmd)
+	analysis, output := addAnalysisFlags(cmd), addOutputFlags(cmd, slices.Sorted(maps.Keys(reportWriters))...)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if flags.Changed("ratchet") {
 			options.Ratchet = ratchet
 		}
-		if options.Analysis, err = analysis.options(cmd, output.showsSavedReviews()); err != nil {
+		if options.Analysis, err = analysis.options(cmd, output.format == "html"); err != nil {
 			return err
 		}
 		if _, err := os.Stat(dirArgument(args)); err != nil && len(args) > 0 && cmd == cmd.Root() {

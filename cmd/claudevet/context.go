@@ -1,16 +1,13 @@
 package main
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/report"
 )
 
-func contextCommands() []*cobra.Command {
+func contextCommand() *cobra.Command {
 	var options check.ContextOptions
 	var format string
 	cmd := &cobra.Command{
@@ -25,16 +22,13 @@ func contextCommands() []*cobra.Command {
 	flags.StringArrayVar(&options.Reads, "read", nil, "add what reading the file `PATH` brings in (repeats)")
 	flags.BoolVar(&options.User, "user", false, "add your config directory, parent folders and auto memory")
 	flags.BoolVar(&options.Text, "print", false, "print the text that Claude gets, with credentials masked")
-	flags.StringVar(&format, "format", "text", "write `FORMAT`: text or json")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	addFormatFlag(cmd, &format, "text", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		write := report.ContextTree
 		switch {
-		case strings.EqualFold(format, "json"):
+		case format == "json":
 			write = report.ContextJSON
-		case !strings.EqualFold(format, "text"):
-			return fmt.Errorf("%q is not a format of context; use text or json", format)
 		case options.Text:
 			write = report.ContextSent
 		}
@@ -45,5 +39,5 @@ func contextCommands() []*cobra.Command {
 		}
 		return write(cmd.OutOrStdout(), loaded)
 	}
-	return []*cobra.Command{cmd}
+	return cmd
 }

@@ -19,10 +19,6 @@ import (
 	"github.com/claudevet/claudevet/internal/edit"
 )
 
-func fixCommands() []*cobra.Command {
-	return []*cobra.Command{fixCommand(), undoCommand(), dismissCommand()}
-}
-
 type fixFlags struct {
 	options           check.Options
 	dryRun, yes, sure bool

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -46,8 +45,8 @@ func rootCommand() *cobra.Command {
 	root := checkCommand()
 	root.Use, root.Version = "claudevet [DIR | FILE...]", describeVersion()
 	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
-	root.AddCommand(checkCommand(), explainCommand(), whyCommand(), initCommand(), hookCommand())
-	root.AddCommand(slices.Concat(contextCommands(), fixCommands(), memoryCommands(), trendCommands(), runsCommands(), actionCommands(), versionCommands())...)
+	root.AddCommand(checkCommand(), explainCommand(), whyCommand(), contextCommand(), trendCommand(), memoryCommand(), versionCommand())
+	root.AddCommand(initCommand(), fixCommand(), undoCommand(), dismissCommand(), reviewCommand(), runsCommand(), hookCommand(), actionCommand())
 	addCompletions(root)
 	return root
 }

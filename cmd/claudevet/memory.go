@@ -22,7 +22,7 @@ import (
 // exportedCharacters is how much of each file an export holds by default.
 const exportedCharacters = 5000
 
-func memoryCommands() []*cobra.Command {
+func memoryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "memory",
 		Short: "Review, list, search and export Claude Code's memory",
@@ -31,7 +31,7 @@ func memoryCommands() []*cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(memoryReviewCommand(), memoryListCommand(), memorySearchCommand(), memoryExportCommand())
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // addMemoryFlags adds the flags that put another memory in the place of Claude Code's own.
@@ -57,7 +57,7 @@ func memoryReviewCommand() *cobra.Command {
 	addMemoryFlags(cmd, &options)
 	addStaleDaysFlag(cmd, &options)
 	cmd.Flags().BoolVar(&all, "all", false, "review every project in your config directory")
-	output := addOutputFlagsFor(cmd, "text", "json", "html")
+	output := addOutputFlags(cmd, "text", "json", "html")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if all {
 			return reviewAllMemory(cmd, args, options, output)

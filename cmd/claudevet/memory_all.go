@@ -13,25 +13,18 @@ import (
 
 // surveyMemory checks every project's memory, as the given flag asks, unless the command was also given what selects one project.
 func surveyMemory(cmd *cobra.Command, flag string, dirs []string, options check.Options) (*check.MemorySurvey, error) {
-	if err := refuseOneProject(cmd, flag, dirs); err != nil {
-		return nil, err
-	}
-	return check.SurveyMemory(cmd.Context(), options)
-}
-
-func refuseOneProject(cmd *cobra.Command, flag string, dirs []string) error {
 	if len(dirs) > 0 {
-		return fmt.Errorf("%s covers every project, so it takes no folder", flag)
+		return nil, fmt.Errorf("%s covers every project, so it takes no folder", flag)
 	}
 	for _, name := range []string{"base", "config", "memory-dir", "runtime"} {
 		if cmd.Flags().Changed(name) {
-			return fmt.Errorf("%s covers every project in your config directory, so it does not go with --%s", flag, name)
+			return nil, fmt.Errorf("%s covers every project in your config directory, so it does not go with --%s", flag, name)
 		}
 	}
 	if user, _ := cmd.Flags().GetBool("user"); cmd.Flags().Changed("user") && !user {
-		return fmt.Errorf("%s reads your config directory, so it does not go with --user=false", flag)
+		return nil, fmt.Errorf("%s reads your config directory, so it does not go with --user=false", flag)
 	}
-	return nil
+	return check.SurveyMemory(cmd.Context(), options)
 }
 
 // reviewAllMemory writes the report in full even if some project could not be checked.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claudevet/claudevet/check"
+	"github.com/claudevet/claudevet/cmd/claudevet/internal/archive"
 	"github.com/claudevet/claudevet/internal/atomicfile"
 	"github.com/claudevet/claudevet/internal/setting"
 	"github.com/claudevet/claudevet/report"
@@ -48,11 +48,7 @@ type outputFlags struct {
 	open         bool
 }
 
-func addOutputFlags(cmd *cobra.Command) *outputFlags {
-	return addOutputFlagsFor(cmd, slices.Sorted(maps.Keys(reportWriters))...)
-}
-
-func addOutputFlagsFor(cmd *cobra.Command, formats ...string) *outputFlags {
+func addOutputFlags(cmd *cobra.Command, formats ...string) *outputFlags {
 	o := &outputFlags{}
 	addFormatFlag(cmd, &o.format, formats...)
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the report to `FILE` instead of standard output")
@@ -83,9 +79,6 @@ func (o *outputFlags) validate(ctx context.Context) error {
 	}
 	return nil
 }
-
-// showsSavedReviews reports whether the report has a place for earlier runs of Claude's review.
-func (o *outputFlags) showsSavedReviews() bool { return o.format == "html" }
 
 func (o *outputFlags) write(cmd *cobra.Command, options check.Options, result *check.Result) (err error) {
 	if o.format == "html" {
@@ -139,11 +132,7 @@ func (o *outputFlags) save(cmd *cobra.Command, result *check.Result, write func(
 func isChecked(name string, result *check.Result) bool {
 	target, err := os.Stat(name)
 	return err == nil && slices.ContainsFunc(result.Files, func(file check.File) bool {
-		path := filepath.FromSlash(file.Path)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(result.Root, path)
-		}
-		info, err := os.Stat(path)
+		info, err := os.Stat(archive.Place(result.Root, file.Path))
 		return err == nil && os.SameFile(target, info)
 	})
 }

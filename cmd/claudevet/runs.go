@@ -19,7 +19,7 @@ type runsFlags struct {
 	all     bool
 }
 
-func runsCommands() []*cobra.Command {
+func runsCommand() *cobra.Command {
 	r := &runsFlags{options: check.Options{Analysis: &check.AnalysisOptions{SavedOnly: true}}}
 	runs := &cobra.Command{
 		Use:   "runs",
@@ -43,7 +43,7 @@ func runsCommands() []*cobra.Command {
 		addFormatFlag(cmd, &r.format, "text", "json")
 	}
 	runs.AddCommand(list, show, remove)
-	return []*cobra.Command{runs, reviewCommand()}
+	return runs
 }
 
 func (r *runsFlags) open(cmd *cobra.Command) (*check.SavedRuns, error) {

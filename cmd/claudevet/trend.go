@@ -13,7 +13,7 @@ import (
 	"github.com/claudevet/claudevet/report"
 )
 
-func trendCommands() []*cobra.Command {
+func trendCommand() *cobra.Command {
 	var options check.Options
 	points, format := check.DefaultTrendPoints, "text"
 	cmd := &cobra.Command{
@@ -47,7 +47,7 @@ func trendCommands() []*cobra.Command {
 		}
 		return nil
 	}
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // addTrend gives a result the scores of past commits, which the page draws. It fails only when interrupted.

@@ -9,8 +9,8 @@ import (
 	"github.com/claudevet/claudevet/internal/version"
 )
 
-func versionCommands() []*cobra.Command {
-	return []*cobra.Command{{
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
@@ -18,7 +18,7 @@ func versionCommands() []*cobra.Command {
 			_, err := fmt.Fprintln(cmd.OutOrStdout(), "claudevet version", describeVersion())
 			return err
 		},
-	}}
+	}
 }
 
 // describeVersion also serves --version.

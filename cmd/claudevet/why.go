@@ -26,16 +26,13 @@ func whyCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Base, "base", "", "compare with the merge base of `REV` and the head")
 	flags.StringVar(&options.Head, "head", "", "read the commit `REV` instead of the work tree")
-	flags.StringVar(&format, "format", "text", "write `FORMAT`: text or json")
+	addFormatFlag(cmd, &format, "text", "json")
 	addScopeFlags(cmd, &options)
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		write := report.ClaimsText
-		if strings.EqualFold(format, "json") {
+		if format == "json" {
 			write = report.ClaimsJSON
-		} else if !strings.EqualFold(format, "text") {
-			return fmt.Errorf("%q is not a format of why; use text or json", format)
 		}
 		file, line, err := splitPlace(args[0])
 		if err != nil {

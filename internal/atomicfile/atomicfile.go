@@ -3,6 +3,7 @@ package atomicfile
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -10,6 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // The name of a temporary file, around a random part.
@@ -91,13 +95,9 @@ func describe(name string, err error) error {
 }
 
 func fill(file *os.File, data []byte, old fs.FileInfo) (err error) {
-	defer func() {
-		if closeErr := file.Close(); err == nil {
-			err = closeErr
-		}
-	}()
+	defer func() { err = cmp.Or(err, file.Close()) }()
 	if old != nil {
-		keepOwner(file, old)
+		_ = file.Chown(Owner(old)) // only root may give a file away; others then own it
 		if err := file.Chmod(old.Mode()); err != nil {
 			return err
 		}
@@ -128,4 +128,15 @@ func follow(name string) (string, error) {
 			name = dir + string(filepath.Separator) + name
 		}
 	}
+}
+
+// Lock waits for other processes that hold the named lock file. If that takes half a minute, it fails with busy.
+func Lock(ctx context.Context, name, busy string) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, 30*time.Second, errors.New(busy))
+	defer cancel()
+	lock := flock.New(name)
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", name, cmp.Or(context.Cause(ctx), err))
+	}
+	return func() { _ = lock.Unlock() }, nil
 }

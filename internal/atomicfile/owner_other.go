@@ -2,9 +2,7 @@
 
 package atomicfile
 
-import (
-	"io/fs"
-	"os"
-)
+import "io/fs"
 
-func keepOwner(*os.File, fs.FileInfo) {}
+// Owner returns the ids that leave an owner as it is, since files have none here.
+func Owner(fs.FileInfo) (user, group int) { return -1, -1 }

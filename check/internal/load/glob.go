@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // Negated reports whether the pattern takes files out.
@@ -14,9 +15,6 @@ func (g Glob) Negated() bool { return strings.HasPrefix(g.Text, "!") }
 // Unmatchable says why no file can match the pattern, or returns "". It also returns the pattern that was meant, where that is plain.
 func (g Glob) Unmatchable() (why, better string) {
 	text := g.Text
-	hasAny := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-	}
 	switch {
 	case strings.HasPrefix(text, "./"):
 		if better = text[2:]; !strings.Contains(strings.TrimSuffix(better, "/"), "/") {
@@ -27,20 +25,20 @@ func (g Glob) Unmatchable() (why, better string) {
 		return "patterns cannot reach above the folder that holds `.claude`", ""
 	case strings.HasPrefix(text, "~/"), strings.HasPrefix(text, "/home/"), strings.HasPrefix(text, "/Users/"), len(text) > 2 && text[1] == ':':
 		return "patterns are relative to the folder that holds `.claude`", ""
-	case hasAny("\n", "* ", " *"):
+	case vocab.HoldsAny(text, "\n", "* ", " *"):
 		return "patterns are parted by commas, not by spaces or line ends", strings.Join(strings.Fields(text), ", ")
-	case strings.HasPrefix(text, "[*"), strings.HasSuffix(text, "]") && hasAny("*") && !hasAny("["):
+	case strings.HasPrefix(text, "[*"), strings.HasSuffix(text, "]") && vocab.HoldsAny(text, "*") && !vocab.HoldsAny(text, "["):
 		return "a list whose patterns have no quotes is read as text, brackets and all", strings.Trim(text, "[]")
-	case hasAny(",") && slices.ContainsFunc(g.Patterns, func(pattern string) bool { return pattern == tree.Fold(strings.TrimSuffix(text, "/**")) }) && hasAny("}"):
+	case vocab.HoldsAny(text, ",") && slices.ContainsFunc(g.Patterns, func(pattern string) bool { return pattern == tree.Fold(strings.TrimSuffix(text, "/**")) }) && vocab.HoldsAny(text, "}"):
 		return fmt.Sprintf("braces that make more than %d patterns are not expanded", MaxExpansions), ""
-	case hasAny("!("):
+	case vocab.HoldsAny(text, "!("):
 		return "extended globs are not understood", ""
-	case hasAny("|") && hasAny("("):
+	case vocab.HoldsAny(text, "|") && vocab.HoldsAny(text, "("):
 		if strings.Count(text, "@(") == strings.Count(text, "(") {
 			better = strings.NewReplacer("@(", "{", "|", ",", ")", "}").Replace(text)
 		}
 		return "extended globs are not understood", better
-	case !hasAny("/", `\[`, `\(`, `\ `) && hasAny(`\`):
+	case !vocab.HoldsAny(text, "/", `\[`, `\(`, `\ `) && vocab.HoldsAny(text, `\`):
 		return "a backslash escapes the next character; it does not part folders", strings.ReplaceAll(text, `\`, "/")
 	}
 	return "", ""

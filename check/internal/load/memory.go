@@ -12,6 +12,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // What Claude gets of a memory index.
@@ -28,7 +29,7 @@ func AutoMemoryDir(configDir, root string) string {
 	var hash int32
 	for _, unit := range utf16.Encode([]rune(root)) {
 		hash = hash*31 + int32(unit)
-		if unit < 128 && isAlphanumeric(byte(unit)) {
+		if unit < 128 && (vocab.IsLetter(byte(unit)) || vocab.IsDigit(byte(unit))) {
 			name = append(name, byte(unit))
 		} else {
 			name = append(name, '-')
@@ -48,21 +49,7 @@ func (p *Project) autoMemoryDir() string {
 	if filepath.IsAbs(moved) {
 		return moved
 	}
-	return AutoMemoryDir(p.options.ConfigDir, p.mainWorkTree())
-}
-
-// mainWorkTree returns the root of the repository that a linked work tree belongs to, with which it shares its memory.
-func (p *Project) mainWorkTree() string {
-	pointer, _ := p.disk.Read(".git") // a folder, in any other checkout
-	gitDir, _ := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir: ")
-	root, _, linked := strings.Cut(gitDir, "/.git/worktrees/")
-	switch {
-	case !linked:
-		return p.Tree.Abs("")
-	case tree.IsAbs(root):
-		return filepath.FromSlash(root)
-	}
-	return filepath.Join(p.Tree.Abs(""), root)
+	return AutoMemoryDir(p.options.ConfigDir, cmp.Or(p.Tree.Repo().MainWorkTree(), p.Tree.Abs("")))
 }
 
 func memoryEntry(origin, dir, file string) *entry {

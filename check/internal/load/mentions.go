@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // mention is an `@` that Claude Code takes for an import, or that a reader might.
@@ -138,11 +139,7 @@ func importedName(written string) (name string, length int) {
 }
 
 func startsImport(name string) bool {
-	return isAlphanumeric(name[0]) || strings.IndexByte("._-/", name[0]) >= 0 || strings.HasPrefix(name, "~/")
-}
-
-func isAlphanumeric(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+	return vocab.IsWordByte(name[0]) || strings.IndexByte(".-/", name[0]) >= 0 || strings.HasPrefix(name, "~/")
 }
 
 // ImportsIn returns the references in a text that Claude Code would follow, as they are written.

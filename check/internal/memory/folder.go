@@ -10,6 +10,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // Folder is a memory folder, read.
@@ -135,7 +136,7 @@ func (f *File) Stem() string {
 
 // NamedFor reports whether the file's name holds one of some words.
 func (f *File) NamedFor(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(f.Stem()), word) })
+	return vocab.HoldsAny(strings.ToLower(f.Stem()), words...)
 }
 
 // Title is what a topic calls itself, in its frontmatter or its first heading, or else its Stem.

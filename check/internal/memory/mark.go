@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var marks = []string{"RESOLVED", "SUPERSEDED", "DEPRECATED", "OBSOLETE"}
@@ -29,16 +30,10 @@ func MarkIn(text string) string {
 func isLabel(text string, start, end int) bool {
 	const ornaments = " *_~✅⚠️"
 	before, after := strings.TrimRight(text[:start], ornaments), strings.TrimLeft(text[end:], ornaments)
-	endsIn := func(ends ...string) bool {
-		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(before, end) })
-	}
-	goesOn := func(starts ...string) bool {
-		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(after, start) })
-	}
 	word := text[start:end]
 	shouted := word == strings.ToUpper(word)
-	closed := after == "" || goesOn(")", "]", ":", ".", ",", ";", "|", "—", "–", "- ", "--", "(")
-	dated := goesOn("20", "by ", "in ", "on ", "as of ", "since ")
+	closed := after == "" || vocab.StartsWith(after, ")", "]", ":", ".", ",", ";", "|", "—", "–", "- ", "--", "(")
+	dated := vocab.StartsWith(after, "20", "by ", "in ", "on ", "as of ", "since ")
 	if word[0]|0x20 == 'd' && (strings.HasSuffix(strings.TrimRight(before, "([—–-:| "), "`") || strings.HasPrefix(strings.TrimLeft(after, ")]:—–- "), "`")) {
 		return false
 	}
@@ -46,11 +41,11 @@ func isLabel(text string, start, end int) bool {
 	case strings.EqualFold(strings.Trim(before, "*_:> "), "status"):
 		return closed || dated
 	case strings.Trim(before, "[(") == "":
-		return shouted && (closed || dated) || goesOn("]", ")") || word[0]|0x20 == 's' && goesOn("by ")
-	case endsIn("(", "["):
-		return goesOn(")", "]") || shouted && (closed || dated)
+		return shouted && (closed || dated) || vocab.StartsWith(after, "]", ")") || word[0]|0x20 == 's' && vocab.StartsWith(after, "by ")
+	case vocab.EndsWith(before, "(", "["):
+		return vocab.StartsWith(after, ")", "]") || shouted && (closed || dated)
 	}
-	return shouted && (endsIn("—", "–", " -", "--", "|") && (closed || dated) || endsIn(",") && goesOn(")") || endsIn(":") && after == "")
+	return shouted && (vocab.EndsWith(before, "—", "–", " -", "--", "|") && (closed || dated) || vocab.EndsWith(before, ",") && vocab.StartsWith(after, ")") || vocab.EndsWith(before, ":") && after == "")
 }
 
 // Mark returns the word that retires a passage, or "".

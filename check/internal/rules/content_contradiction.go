@@ -16,24 +16,27 @@ var contradiction = &Rule{
 	Example: "-- CLAUDE.md --\n- Always squash commits before merging.\n-- .claude/rules/git.md --\n- Never squash commits before merging.\n",
 	Check: func(p *Pass) {
 		var index prose.Index
-		statements := p.standing()
-		for i := range statements {
-			s := &statements[i]
-			own, opposite := stances(s)
-			if own == "" {
-				continue
-			}
+		for _, s := range p.standing() {
 			// Personal files exist to differ from the team's.
 			reach := fmt.Sprint(s.Doc.User, isPersonal(s.Doc), prose.Reach(s.Doc))
-			if other := index.Alike(reach, opposite, s); other != nil {
-				p.reportStatement(s, other, finding.Finding{
-					Subject: own[1:], Suggestion: "delete one, or say when each applies",
-					Message: fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(other.Text()), whereIs(other, s.Doc)),
-				})
-			}
-			index.Add(reach, own, s)
+			p.reportContradiction(&index, reach, &s, "delete one, or say when each applies")
 		}
 	},
+}
+
+// reportContradiction compares a statement with the earlier ones of its reach in index, and adds it there.
+func (p *Pass) reportContradiction(index *prose.Index, reach string, s *prose.Statement, advice string) {
+	own, opposite := stances(s)
+	if own == "" {
+		return
+	}
+	if other := index.Alike(reach, opposite, s); other != nil {
+		p.reportStatement(s, other, finding.Finding{
+			Subject: own[1:], Suggestion: advice,
+			Message: fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(other.Text()), whereIs(other, s.Doc)),
+		})
+	}
+	index.Add(reach, own, s)
 }
 
 // stances returns what a statement is filed under and what its contradiction would be, or nothing if it takes no clear stance.

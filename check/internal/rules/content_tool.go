@@ -7,6 +7,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var missingTool = &Rule{
@@ -51,9 +52,7 @@ func requiredTool(s *prose.Statement) string {
 	}
 	verb, rest, _ := strings.Cut(action, " ")
 	tool, _, _ := strings.Cut(strings.TrimPrefix(rest, "the "), " ")
-	hedged := slices.ContainsFunc([]string{" if ", "available", "installed", " or ", "otherwise", "fall", " unless ", "not/", "avoid"}, func(hedge string) bool {
-		return strings.Contains(" "+s.Setting+" "+s.Key, hedge)
-	})
+	hedged := vocab.HoldsAny(" "+s.Setting+" "+s.Key, " if ", "available", "installed", " or ", "otherwise", "fall", " unless ", "not/", "avoid")
 	switch {
 	case stance == prose.Forbids || hedged || tool == "" || strings.Trim(tool, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || tool[0] == '-':
 		return ""

@@ -9,7 +9,6 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var vagueRule = &Rule{
@@ -67,22 +66,9 @@ var vaguePhrase = sync.OnceValue(func() *regexp.Regexp {
 
 func isVague(s *prose.Statement) bool {
 	const longest = 70
-	if !s.Whole || len(s.Key) > longest || s.Block.Parent != nil || !isInstruction(s.Doc) || !mayBeVague(s.Key) || !vaguePhrase().MatchString(s.Key) {
+	if !s.Whole || len(s.Key) > longest || s.Block.Parent != nil || !isInstruction(s.Doc) || !vaguePhrase().MatchString(s.Key) {
 		return false
 	}
 	next := prose.Next(s.Doc, s.Block)
 	return next == nil || next.Parent != s.Block && next.Lead != s.Block
-}
-
-// mayBeVague spares most repositories the pattern's compilation.
-func mayBeVague(key string) bool {
-	const openers vocab.Words = " always try make write produce keep follow use apply adhere ensure maintain format structure handle be do don't never avoid think you "
-	if first, _, _ := strings.Cut(key, " "); !openers.Has(first) {
-		return false
-	}
-	switch key[strings.LastIndexByte(key, ' ')+1:] {
-	case "code", "practices", "quality", "mistakes", "bugs", "best", "job", "thing", "sense", "step", "assistant", "well":
-		return true
-	}
-	return strings.HasSuffix(key, "ly") || strings.Contains(key, "be ") || strings.Contains(key, "code ")
 }

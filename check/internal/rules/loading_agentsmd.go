@@ -9,6 +9,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var hiddenAgentsMD = &Rule{
@@ -115,7 +116,7 @@ func pointerToAgentsMD(doc *load.Document) int {
 }
 
 // keepsApart reports whether a passage names a file as a copy, without meaning it to load.
-func keepsApart(text string) bool { return holdsAny(strings.ToLower(text), "in sync", "mirror") }
+func keepsApart(text string) bool { return vocab.HoldsAny(strings.ToLower(text), "in sync", "mirror") }
 
 // linesSaidBy returns the lines of a file and of all that it imports.
 func linesSaidBy(doc *load.Document) map[string]bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
 )
 
@@ -39,7 +40,7 @@ func isReadOnDemand(agents *load.Document, pointers []agentsPointer) bool {
 	return slices.ContainsFunc(pointers, func(pointer agentsPointer) bool {
 		// A file beside CLAUDE.md applies whenever that does, so a plain pointer there is meant to load it.
 		if pointer.from.Home == agents.Home {
-			return pointer.names(agents) && holdsAny(pointer.passage, "on demand", "on-demand", "when needed", "as needed", "only when", "only if", "when you need", "if you need")
+			return pointer.names(agents) && vocab.HoldsAny(pointer.passage, "on demand", "on-demand", "when needed", "as needed", "only when", "only if", "when you need", "if you need")
 		}
 		if agents.HiddenBy.Home == agents.Home || !tree.Within(agents.Home, pointer.from.Home) {
 			return false
@@ -58,13 +59,9 @@ func (pointer agentsPointer) names(agents *load.Document) bool {
 
 // namesAllBelow reports whether the passage speaks of the AGENTS.md of whichever folder Claude works in.
 func (pointer agentsPointer) namesAllBelow() bool {
-	if slices.ContainsFunc(pointer.paths, func(written string) bool { return holdsAny(written, "*/", ">/", "}/") }) {
+	if slices.ContainsFunc(pointer.paths, func(written string) bool { return vocab.HoldsAny(written, "*/", ">/", "}/") }) {
 		return true
 	}
-	return slices.Contains(pointer.paths, "AGENTS.md") && holdsAny(pointer.passage,
+	return slices.Contains(pointer.paths, "AGENTS.md") && vocab.HoldsAny(pointer.passage,
 		"nearest", "closest", "nested", "-specific", "-level", "its own", "their own", "subdirector", "subfolder", "that directory", "that folder", "`agents.md` files", "agents.md files")
-}
-
-func holdsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

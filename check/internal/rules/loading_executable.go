@@ -2,10 +2,12 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim/configured"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var scriptNotExecutable = &Rule{
@@ -22,7 +24,7 @@ var scriptNotExecutable = &Rule{
 	Check: func(p *Pass) {
 		for _, doc := range p.Documents {
 			for _, program := range configured.Programs(p.Tree, doc) {
-				if hasSuffixFold(program.Path, ".bat", ".cmd", ".exe", ".ps1") || !p.Tree.LacksExecuteBit(program.Path) {
+				if vocab.EndsWith(strings.ToLower(program.Path), ".bat", ".cmd", ".exe", ".ps1") || !p.Tree.LacksExecuteBit(program.Path) {
 					continue
 				}
 				p.ReportAt(doc, program.Start, program.End, finding.Finding{

@@ -6,6 +6,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/secret"
 )
 
@@ -71,18 +72,11 @@ func mayBePointer(imp load.Import) bool {
 }
 
 func isProseName(file string) bool {
-	return hasSuffixFold(file, ".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst") && !strings.Contains(file, "*")
+	return vocab.EndsWith(strings.ToLower(file), ".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst") && !strings.Contains(file, "*")
 }
 
-func isDataName(file string) bool { return hasSuffixFold(file, ".json", ".yaml", ".yml", ".toml") }
-
-func hasSuffixFold(file string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if len(file) >= len(suffix) && strings.EqualFold(file[len(file)-len(suffix):], suffix) {
-			return true
-		}
-	}
-	return false
+func isDataName(file string) bool {
+	return vocab.EndsWith(strings.ToLower(file), ".json", ".yaml", ".yml", ".toml")
 }
 
 func importAdvice(imp load.Import) string {

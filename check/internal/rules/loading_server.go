@@ -8,6 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var deadServer = &Rule{
@@ -38,7 +39,7 @@ func (p *Pass) isOtherToolsServers(doc *load.Document) bool {
 		return false
 	}
 	names := p.Tree.List(doc.Home)
-	hasSolution := slices.ContainsFunc(names, func(name string) bool { return hasSuffixFold(name, ".sln", ".slnx") })
+	hasSolution := slices.ContainsFunc(names, func(name string) bool { return vocab.EndsWith(strings.ToLower(name), ".sln", ".slnx") })
 	if hasSolution && strings.Contains(doc.Text.Source, `"servers"`) {
 		return true
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,28 +23,13 @@ var memoryContradiction = &Rule{
 		for _, folder := range p.memoryFolders() {
 			var index prose.Index
 			for _, file := range slices.DeleteFunc(slices.Clone(folder.Files()), p.isRetired) {
-				p.reportContradictions(&index, file)
+				setting := settingOf(file)
+				for _, s := range file.InForce() {
+					p.reportContradiction(&index, setting, &s, "delete the one that no longer holds, or say when each applies")
+				}
 			}
 		}
 	},
-}
-
-// reportContradictions compares a file with the earlier ones in index, and adds it there.
-func (p *Pass) reportContradictions(index *prose.Index, file *memory.File) {
-	setting := settingOf(file)
-	for _, s := range file.InForce() {
-		own, opposite := stances(&s)
-		if own == "" {
-			continue
-		}
-		if other := index.Alike(setting, opposite, &s); other != nil {
-			p.reportStatement(&s, other, finding.Finding{
-				Subject: own[1:], Suggestion: "delete the one that no longer holds, or say when each applies",
-				Message: fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(other.Text()), whereIs(other, s.Doc)),
-			})
-		}
-		index.Add(setting, own, &s)
-	}
 }
 
 // settingWords name the languages, platforms and stages between which a rule may well differ.

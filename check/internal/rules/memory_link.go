@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 var memoryDeadLink = &Rule{
@@ -78,8 +78,7 @@ func isPointer(ref *memory.Ref) bool {
 	}
 	const reach = 30
 	before := " " + strings.TrimRight(strings.ToLower(source[max(ref.Block.Start, ref.Start-reach):ref.Start]), " \n`*[")
-	follows := func(cue string) bool { return strings.HasSuffix(strings.TrimSuffix(before, ":"), cue) }
-	return ref.Leads() && describesRest(ref) || slices.ContainsFunc([]string{" see", "(see", " see also", " details", " details in", " notes in", " more in"}, follows)
+	return ref.Leads() && describesRest(ref) || vocab.EndsWith(strings.TrimSuffix(before, ":"), " see", "(see", " see also", " details", " details in", " notes in", " more in")
 }
 
 // describesRest is true where a name that opens an entry is its label rather than the subject of a sentence.

@@ -126,9 +126,7 @@ func declareCargo(l *list, root node) {
 		if least := own.get("rust-version").text(); least != "" {
 			l.add(Toolchain, "rust", ">="+least)
 		}
-		if edition := own.get("edition").text(); edition != "" {
-			l.add(Toolchain, RustEdition, edition)
-		}
+		l.pin(RustEdition, own.get("edition").text())
 	}
 	holders := []node{root, root.get("workspace")}
 	for _, target := range root.get("target").members() {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -51,6 +52,13 @@ func (l *list) add(role Role, name, version string) {
 	}
 }
 
+// pin adds a toolchain, if the file gives its version.
+func (l *list) pin(toolchain, version string) {
+	if version != "" {
+		l.add(Toolchain, toolchain, version)
+	}
+}
+
 type reader func(l *list, text string) error
 
 // structured makes the reader of a JSON, TOML or YAML file.
@@ -65,7 +73,7 @@ func structured(file string, read func(*list, node)) reader {
 // structuredReaders are by the file's name.
 var structuredReaders = map[string]func(*list, node){
 	"package.json":            readPackageJSON,
-	"pnpm-workspace.yaml":     readPnpmWorkspace,
+	"pnpm-workspace.yaml":     (*list).addCatalogs,
 	"deno.json":               readDeno,
 	"deno.jsonc":              readDeno,
 	"pyproject.toml":          readPyproject,
@@ -182,7 +190,7 @@ func (p pattern) first(text string) string {
 func linesWith(text string, marks ...string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(text) {
-		if slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) }) {
+		if vocab.HoldsAny(line, marks...) {
 			kept.WriteString(line)
 		}
 	}

@@ -118,9 +118,7 @@ func (l *list) addPlugin(id, version string) {
 
 func readGradleProperties(l *list, text string) error {
 	l.add(Own, "", ownProperty.first(text))
-	if version := wrapperURL.first(text); version != "" {
-		l.add(Toolchain, "gradle", version)
-	}
+	l.pin("gradle", wrapperURL.first(text))
 	return nil
 }
 

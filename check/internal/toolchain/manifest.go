@@ -29,8 +29,7 @@ type Format struct {
 // filesWith makes the format of the files whose path, in lower case, holds one of some marks.
 func filesWith(inactive string, marks ...string) *Format {
 	return &Format{Inactive: inactive, Match: func(file string) bool {
-		file = strings.ToLower(file)
-		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(file, mark) })
+		return vocab.HoldsAny(strings.ToLower(file), marks...)
 	}}
 }
 

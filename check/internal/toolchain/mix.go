@@ -56,9 +56,7 @@ var (
 func readMix(l *list, text string) error {
 	text = withoutComments(text, "#")
 	l.add(Own, mixApp.first(text), mixVersion.first(text))
-	if version := mixElixir.first(text); version != "" {
-		l.add(Toolchain, "elixir", version)
-	}
+	l.pin("elixir", mixElixir.first(text))
 	for _, dependency := range mixDependency.all(text) {
 		l.add(Dependency, dependency[1], dependency[2])
 	}

@@ -26,7 +26,5 @@ func msbuildReader(project string) reader {
 }
 
 func readGlobalJSON(l *list, root node) {
-	if version := root.get("sdk", "version").text(); version != "" {
-		l.add(Toolchain, "dotnet", version)
-	}
+	l.pin("dotnet", root.get("sdk", "version").text())
 }

@@ -156,10 +156,6 @@ func readPackageJSON(l *list, root node) {
 	l.add(Toolchain, manager, version)
 }
 
-func readPnpmWorkspace(l *list, root node) {
-	l.addCatalogs(root)
-}
-
 // addCatalogs adds the versions that a workspace's packages share.
 func (l *list) addCatalogs(holder node) {
 	l.addTables(Pinned, holder.get("catalog"))

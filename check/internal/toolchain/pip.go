@@ -25,9 +25,7 @@ func (l *Line) pipInstall(args []shell.Word) {
 
 func readPipfile(l *list, root node) {
 	l.addTables(Dependency, root.get("packages"), root.get("dev-packages"))
-	if version := root.get("requires", "python_version").text(); version != "" {
-		l.add(Toolchain, "python", version)
-	}
+	l.pin("python", root.get("requires", "python_version").text())
 }
 
 // requirement is a name, its extras and its range, before a marker, an address or an option.
@@ -61,9 +59,7 @@ func readSetuptools(l *list, text string) error {
 	if names := setupName.all(text); len(names) > 0 {
 		l.add(Own, names[0][1]+names[0][2], setupVersion.first(text))
 	}
-	if least := setupPython.first(text); least != "" {
-		l.add(Toolchain, "python", least)
-	}
+	l.pin("python", setupPython.first(text))
 	for _, requirements := range setupLists.all(text) {
 		for _, item := range quoted.all(requirements[1]) {
 			l.addRequirement(item[1] + item[2])

@@ -84,9 +84,7 @@ func readPyproject(l *list, root node) {
 	for _, own := range []node{project, poetry} {
 		l.add(Own, own.get("name").text(), own.get("version").text())
 	}
-	if least := project.get("requires-python").text(); least != "" {
-		l.add(Toolchain, "python", least)
-	}
+	l.pin("python", project.get("requires-python").text())
 	lists := []node{project.get("dependencies"), root.get("build-system", "requires"), tool.get("uv", "dev-dependencies")}
 	for _, groups := range []node{project.get("optional-dependencies"), root.get("dependency-groups"), tool.get("pdm", "dev-dependencies")} {
 		for _, group := range groups.members() {

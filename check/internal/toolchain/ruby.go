@@ -12,9 +12,7 @@ var (
 func readRuby(l *list, text string) error {
 	text = withoutComments(text, "#")
 	l.add(Own, gemName.first(text), gemVersion.first(text))
-	if version := rubyVersion.first(text); version != "" {
-		l.add(Toolchain, "ruby", version)
-	}
+	l.pin("ruby", rubyVersion.first(text))
 	for _, gem := range gemLine.all(text) {
 		l.add(Dependency, gem[1], gem[2])
 	}

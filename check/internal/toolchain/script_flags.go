@@ -3,6 +3,7 @@ package toolchain
 import (
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
 )
 
@@ -44,7 +45,7 @@ var (
 )
 
 func isStrictArgparse(text string) bool {
-	if !strings.Contains(text, "ArgumentParser(") || !strings.Contains(text, ".parse_args(") || containsAny(text, "parse_known", "parents=", "REMAINDER", "sys.argv", "prefix_chars") {
+	if !strings.Contains(text, "ArgumentParser(") || !strings.Contains(text, ".parse_args(") || vocab.HoldsAny(text, "parse_known", "parents=", "REMAINDER", "sys.argv", "prefix_chars") {
 		return false
 	}
 	parsers := map[string]bool{}
@@ -72,7 +73,7 @@ func isStrictShell(text string) bool {
 	if !strings.Contains(text, "esac") || !shellFlagBranch().MatchString(text) || !shellRejection().MatchString(text) || shellWildFlag().MatchString(text) {
 		return false
 	}
-	handsOnArguments := containsAny(shellOwnArgs().ReplaceAllString(text, ""), "$@", "${@")
+	handsOnArguments := vocab.HoldsAny(shellOwnArgs().ReplaceAllString(text, ""), "$@", "${@")
 	return !handsOnArguments
 }
 
@@ -82,14 +83,5 @@ var parseArgsOption = lazy.Regexp(`([\w-]+)["']?:\s*\{[^{}]*\btype:\s*["'](?:str
 func isStrictParseArgs(text string) bool {
 	_, call, found := strings.Cut(text, "parseArgs({")
 	call, _, _ = strings.Cut(call, "})")
-	return found && strings.Contains(call, "options: {") && !containsAny(call, "strict: false", "...") && containsAny(text, `util"`, "util'")
-}
-
-func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
+	return found && strings.Contains(call, "options: {") && !vocab.HoldsAny(call, "strict: false", "...") && vocab.HoldsAny(text, `util"`, "util'")
 }

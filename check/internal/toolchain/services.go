@@ -36,14 +36,10 @@ func readServers(l *list, root node) {
 	if servers.value == nil {
 		servers = root // as a plugin may write it
 	}
-	for name := range servers.members() {
-		l.add(Server, name, "")
-	}
+	l.addTables(Server, servers)
 }
 
 func readPlugin(l *list, root node) {
 	l.add(Own, "", root.get("version").text())
-	for name := range root.get("mcpServers").members() {
-		l.add(Server, name, "")
-	}
+	l.addTables(Server, root.get("mcpServers"))
 }

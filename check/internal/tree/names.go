@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // nameIndex finds files and folders by their last name, whatever its case or Unicode form.
@@ -15,7 +16,7 @@ type nameIndex struct {
 	once  sync.Once
 	paths map[string][]string
 	// endings remembers the answers of Ending, since a monorepo has many files of one name and many references to them.
-	endings sync.Map
+	endings lazy.Map[string, []string]
 }
 
 // Named returns the files and folders whose last name is name, apart from case and Unicode form. The caller must not change the list.
@@ -39,19 +40,11 @@ func (t *Tree) Named(name string) []string {
 
 // Ending returns, in order, the files and folders whose path ends in the given names. The caller must not change the list.
 func (t *Tree) Ending(end string) []string {
-	if known, ok := t.names.endings.Load(end); ok {
-		return known.([]string)
-	}
-	var paths []string
-	for _, p := range t.Named(path.Base(end)) {
-		if EndsWith(p, end) {
-			paths = append(paths, p)
-		}
-	}
-	if slices.Sort(paths); len(paths) > 0 {
-		t.names.endings.Store(end, paths)
-	}
-	return paths
+	return t.names.endings.Get(end, func() []string {
+		paths := slices.DeleteFunc(slices.Clone(t.Named(path.Base(end))), func(p string) bool { return !EndsWith(p, end) })
+		slices.Sort(paths)
+		return paths
+	})
 }
 
 // EndsWith reports whether the last names of a path are the given ones, which are in Unicode form C.
@@ -75,11 +68,4 @@ func (t *Tree) OtherCase(p string) string {
 func Fold(name string) string { return strings.ToLower(Composed(name)) }
 
 // Composed returns a name in Unicode form C; macOS tools often store form D.
-func Composed(name string) string {
-	for i := range len(name) {
-		if name[i] >= utf8.RuneSelf {
-			return norm.NFC.String(name)
-		}
-	}
-	return name
-}
+func Composed(name string) string { return norm.NFC.String(name) }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // Remote is a server from which a clone's gaps can be filled.
@@ -29,8 +31,7 @@ type scratch struct {
 func (r *Repo) newScratch(name, filter string) (*scratch, error) {
 	// Tracing would print the token, and another configuration could send it elsewhere.
 	env := slices.DeleteFunc(gitEnvironment(), func(entry string) bool {
-		return slices.ContainsFunc([]string{"GIT_TRACE", "GIT_CURL_VERBOSE", "GIT_CONFIG", "GIT_ASKPASS", "SSH_ASKPASS", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE"},
-			func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
+		return vocab.StartsWith(entry, "GIT_TRACE", "GIT_CURL_VERBOSE", "GIT_CONFIG", "GIT_ASKPASS", "SSH_ASKPASS", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE")
 	})
 	env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	s := &scratch{Repo: &Repo{Root: filepath.Join(r.fetcher.dir, name), ctx: r.ctx, env: env}, remote: r.fetcher.remote, filter: filter}
@@ -76,15 +77,12 @@ func (s *scratch) fetch(wanted []string, flags ...string) error {
 
 // refusalAdvice explains a failure that another try would not cure, and is empty for any other.
 func refusalAdvice(complaint string) string {
-	says := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(complaint, phrase) })
-	}
 	switch {
-	case says("not our ref", "couldn't find remote ref"):
+	case vocab.HoldsAny(complaint, "not our ref", "couldn't find remote ref"):
 		return "the server no longer has it"
-	case says("could not read Username", "Authentication failed", "error: 403", "' not found"):
+	case vocab.HoldsAny(complaint, "could not read Username", "Authentication failed", "error: 403", "' not found"):
 		return "the token cannot read the repository; give the job `contents: read`"
-	case says("error: 30"):
+	case vocab.HoldsAny(complaint, "error: 30"):
 		return "the server redirects, and the token is not sent after it"
 	}
 	return ""

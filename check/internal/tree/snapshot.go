@@ -115,16 +115,16 @@ func (t *Tree) byWorth(paths []string) []sizedEntry {
 
 // commitApart imports a commit into a new repository that borrows this one's objects.
 func (r *Repo) commitApart(dir, stream string) (string, error) {
-	format, objects := r.objectFormat, r.objectDir
+
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return "", err
 	}
 	apart := &Repo{Root: dir, ctx: r.ctx, env: append(gitEnvironment(), "GIT_DIR="+dir, "GIT_OBJECT_DIRECTORY="+filepath.Join(dir, "objects"))}
-	if _, err := apart.git("init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
+	if _, err := apart.git("init", "--quiet", "--bare", "--template=", "--object-format="+r.objectFormat); err != nil {
 		return "", err
 	}
-	if err := os.WriteFile(filepath.Join(dir, "objects", "info", "alternates"), []byte(objects+"\n"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "objects", "info", "alternates"), []byte(r.objectDir+"\n"), 0o600); err != nil {
 		return "", err
 	}
 	// Unpacking would touch the dates of borrowed objects.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -69,28 +70,20 @@ func syntaxFault(source string, err error) *Fault {
 
 // plainSyntaxError rewords the parser's complaint, which may quote a secret. rest is the source from the fault on.
 func plainSyntaxError(words, rest string) string {
-	startsWith := func(marks ...string) bool {
-		for _, mark := range marks {
-			if strings.HasPrefix(rest, mark) {
-				return true
-			}
-		}
-		return false
-	}
 	switch {
-	case startsWith("<<<<<<<"):
+	case vocab.StartsWith(rest, "<<<<<<<"):
 		return "it holds the markers of a merge conflict"
-	case startsWith("\u00a0"):
+	case vocab.StartsWith(rest, "\u00a0"):
 		return "a no-break space stands where JSON needs a plain one"
-	case startsWith("'", "“", "”", "‘"):
+	case vocab.StartsWith(rest, "'", "“", "”", "‘"):
 		return "a string needs straight double quotes"
-	case startsWith("```"):
+	case vocab.StartsWith(rest, "```"):
 		return "it has a code fence around it"
-	case startsWith("#"):
+	case vocab.StartsWith(rest, "#"):
 		return "it has a comment"
 	case strings.Contains(words, "EOF"):
 		return "it ends before its value is complete"
-	case strings.Contains(words, "invalid literal") && startsWith(`"`):
+	case strings.Contains(words, "invalid literal") && vocab.StartsWith(rest, `"`):
 		return "a string holds a line break, a tab or a lone backslash"
 	case strings.Contains(words, "after top-level value"):
 		return "text follows the closing bracket"

@@ -2,7 +2,6 @@
 package archive
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -14,9 +13,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/claudevet/claudevet/internal/atomicfile"
 )
@@ -88,14 +84,7 @@ func (a *Archive) lock(ctx context.Context) (unlock func(), err error) {
 			return nil, err
 		}
 	}
-	const patience = 30 * time.Second
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("another `fix` or `undo` is still writing"))
-	defer cancel()
-	lock := flock.New(filepath.Join(a.dir, "lock"))
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("cannot lock the archive %s: %w", a.dir, cmp.Or(context.Cause(ctx), err))
-	}
-	return func() { _ = lock.Unlock() }, nil
+	return atomicfile.Lock(ctx, filepath.Join(a.dir, "lock"), "another `fix` or `undo` is still writing")
 }
 
 func (a *Archive) place(path string) string { return Place(a.root, path) }
