@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/secret"
 )
@@ -16,14 +14,6 @@ const inVendoredFolder, inFixtureFolder = "in a vendored folder", "in a fixture 
 // isVendored is for a file that loads all the same, by a link or an import. Its references are to another repository.
 func isVendored(resolved string) bool {
 	return !tree.IsAbs(resolved) && tree.IsVendored(tree.Parent(resolved))
-}
-
-// matchesAny reports whether a glob matches the file or a folder above it.
-func matchesAny(globs []string, file string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
-		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
-	})
 }
 
 // reasonToLeaveOut says why the file at a real path is not checked, or returns "".
@@ -45,9 +35,9 @@ func (p *Project) reasonToLeaveOut(e *entry, resolved string) string {
 func (p *Project) reasonAround(around, found, resolved string) string {
 	switch {
 	case p.options.Everything:
-	case matchesAny(p.options.Exclude, found) || matchesAny(p.options.Exclude, resolved):
+	case p.options.Exclude.Match(found) || p.options.Exclude.Match(resolved):
 		return "excluded by the configuration"
-	case tree.IsAbs(resolved) || matchesAny(p.options.Include, found) || matchesAny(p.options.Include, resolved):
+	case tree.IsAbs(resolved) || p.options.Include.Match(found) || p.options.Include.Match(resolved):
 	case tree.IsVendored(around):
 		return inVendoredFolder
 	case tree.IsFixture(around):

@@ -45,7 +45,7 @@ func (p *Project) addLinked() error {
 	}
 	docs, err := p.addFiles(slices.Sorted(maps.Keys(linkers)), func(file string) *entry {
 		e := &entry{typ: Linked, home: tree.Parent(file)}
-		if matchesAny(p.options.Include, file) {
+		if p.options.Include.Match(file) {
 			e.typ = Included
 		}
 		return e
@@ -108,7 +108,7 @@ func (c *Content) namedDocuments() (names []string) {
 func (p *Project) addIncluded(candidates []string) error {
 	globs := slices.DeleteFunc(slices.Clone(p.options.Include), func(glob string) bool { return !hasDocumentName(glob) })
 	docs, err := p.addFiles(candidates, func(file string) *entry {
-		if !matchesAny(globs, file) {
+		if !globs.Match(file) {
 			return nil
 		}
 		return &entry{typ: Included, home: tree.Parent(file)}

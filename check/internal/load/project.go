@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
@@ -16,7 +17,7 @@ type Options struct {
 	// Dir is the folder that Claude Code is launched in.
 	Dir string
 	// Include brings back what is left out by default, and a glob that ends in ".md" adds its matches. Exclude wins over it.
-	Include, Exclude []string
+	Include, Exclude config.Globs
 	// ConfigDir and HomeDir are the user's folders, absolute; empty keeps discovery inside the repository.
 	ConfigDir, HomeDir string
 	// MemoryDirs are further memory folders, absolute.

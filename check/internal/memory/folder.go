@@ -36,7 +36,7 @@ type File struct {
 	Refs, Inbound []*Ref
 	// Reached is set on a topic to which some chain of references leads from the index.
 	Reached  bool
-	Passages []Passage
+	Passages []*Passage
 	// Mark is the word, such as RESOLVED, that retires the whole topic, or "". MarkLine is where it stands.
 	Mark     string
 	MarkLine int

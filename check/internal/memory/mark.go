@@ -67,9 +67,8 @@ func (f *File) readMark() {
 			return
 		}
 	}
-	for i := range f.Passages {
-		p := &f.Passages[i]
-		isTitle := i == 0 && p.Kind == markdown.Heading && !slices.ContainsFunc(f.Passages[1:], func(other Passage) bool { return other.Kind == markdown.Heading && other.Level <= p.Level })
+	for i, p := range f.Passages {
+		isTitle := i == 0 && p.Kind == markdown.Heading && !slices.ContainsFunc(f.Passages[1:], func(other *Passage) bool { return other.Kind == markdown.Heading && other.Level <= p.Level })
 		if mark := p.Mark(); mark != "" && (isTitle || p.Kind == markdown.Paragraph && !p.Item && (opensWith(p.Words, mark) || opensWith(p.Words, "STATUS"))) {
 			f.Mark = mark
 			f.MarkLine, _ = f.Text.Position(p.Start)

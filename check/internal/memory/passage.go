@@ -28,7 +28,7 @@ func (f *File) readPassages() {
 				words[i-b.Start] = ' '
 			}
 		}
-		f.Passages = append(f.Passages, Passage{Block: b, Words: string(words), Dates: prose.FindDates(string(words), f.Changed)})
+		f.Passages = append(f.Passages, &Passage{Block: b, Words: string(words), Dates: prose.FindDates(string(words), f.Changed)})
 	}
 }
 
@@ -100,9 +100,9 @@ func (f *File) Dated() time.Time {
 		all = append(all, prose.FindDates(f.Front.Get(key).Value, time.Time{})...)
 	}
 	stamped := len(all) > 0
-	for i := range f.Passages {
-		_, ok := f.Passages[i].Stamp()
-		stamped, all = stamped || ok && i < OpeningPassages, append(all, f.Passages[i].Dates...)
+	for i, p := range f.Passages {
+		_, ok := p.Stamp()
+		stamped, all = stamped || ok && i < OpeningPassages, append(all, p.Dates...)
 	}
 	if !stamped {
 		return time.Time{}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 )
@@ -32,25 +33,23 @@ var heavyEmphasis = &Rule{
 - ALWAYS filter by tenant.
 - NEVER sleep in tests.
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if !isInstruction(doc) || strings.Contains(doc.Text.Source, "SHOULD") {
-				continue
-			}
-			blocks, shouting := 0, 0
-			for _, b := range doc.Markdown.Blocks {
-				if b.Kind == markdown.Paragraph {
-					if blocks++; prose.ShoutedIn(doc.Markdown, b) != "" {
-						shouting++
-					}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if !isInstruction(doc) || strings.Contains(doc.Text.Source, "SHOULD") {
+			return
+		}
+		blocks, shouting := 0, 0
+		for _, b := range doc.Markdown.Blocks {
+			if b.Kind == markdown.Paragraph {
+				if blocks++; prose.ShoutedIn(doc.Markdown, b) != "" {
+					shouting++
 				}
 			}
-			if shouting >= fewestShouted && shouting*blocksPerShout >= blocks {
-				p.Report(doc, finding.Finding{
-					Message:    fmt.Sprintf("%d of %d paragraphs and items say IMPORTANT, ALWAYS, NEVER, MUST or CRITICAL, so none stands out", shouting, blocks),
-					Suggestion: "keep capitals for the few rules that Claude has broken, and give the others a reason",
-				})
-			}
 		}
-	},
+		if shouting >= fewestShouted && shouting*blocksPerShout >= blocks {
+			p.Report(doc, finding.Finding{
+				Message:    fmt.Sprintf("%d of %d paragraphs and items say IMPORTANT, ALWAYS, NEVER, MUST or CRITICAL, so none stands out", shouting, blocks),
+				Suggestion: "keep capitals for the few rules that Claude has broken, and give the others a reason",
+			})
+		}
+	}),
 }

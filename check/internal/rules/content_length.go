@@ -29,20 +29,18 @@ var longFile = &Rule{
 	Example: `-- CLAUDE.md (quoted) --
 241 * "- note {N}\n"
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if !isInstruction(doc) || doc.Type == load.Rule || doc.Text.LineCount() <= advisedLines {
-				continue
-			}
-			if sent := textfile.New(doc.Sent()); isWellOver(sent.LineCount(), advisedLines) {
-				p.Report(doc, finding.Finding{
-					Message:     fmt.Sprintf("Claude gets %s of this file; the advice is to stay under %d", display.Count(sent.LineCount(), "line"), advisedLines),
-					Suggestion:  "move what concerns only some files to rules with `paths`, and procedures to skills",
-					TokensSaved: textfile.Tokens(sent.Source[sent.LineStart(advisedLines+1):]),
-				})
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if !isInstruction(doc) || doc.Type == load.Rule || doc.Text.LineCount() <= advisedLines {
+			return
 		}
-	},
+		if sent := textfile.New(doc.Sent()); isWellOver(sent.LineCount(), advisedLines) {
+			p.Report(doc, finding.Finding{
+				Message:     fmt.Sprintf("Claude gets %s of this file; the advice is to stay under %d", display.Count(sent.LineCount(), "line"), advisedLines),
+				Suggestion:  "move what concerns only some files to rules with `paths`, and procedures to skills",
+				TokensSaved: textfile.Tokens(sent.Source[sent.LineStart(advisedLines+1):]),
+			})
+		}
+	}),
 }
 
 var tokenBudget = &Rule{

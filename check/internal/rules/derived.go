@@ -1,10 +1,10 @@
 package rules
 
 import (
-	"iter"
 	"slices"
 	"sync"
 
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/prose"
 )
@@ -33,18 +33,6 @@ func (in *Input) memoryFolders() []*memory.Folder {
 	return in.derived.folders.get(func() []*memory.Folder { return memory.Read(in.Project, in.MemoryChanged) })
 }
 
-func (in *Input) memoryFiles() iter.Seq[*memory.File] {
-	return func(yield func(*memory.File) bool) {
-		for _, folder := range in.memoryFolders() {
-			for _, file := range folder.Files() {
-				if !yield(file) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // claudeMemory leaves out Codex's folders, to which Claude Code's conventions do not apply.
 func (in *Input) claudeMemory() []*memory.Folder {
 	return slices.DeleteFunc(slices.Clone(in.memoryFolders()), (*memory.Folder).IsCodex)
@@ -53,4 +41,33 @@ func (in *Input) claudeMemory() []*memory.Folder {
 // IsTimed reports whether the rule with an id is Timed.
 func IsTimed(id string) bool {
 	return slices.ContainsFunc(All, func(r *Rule) bool { return r.Timed && r.ID == id })
+}
+
+// eachFile makes the Check of a rule that judges one file at a time.
+func eachFile(check func(*Pass, *load.Document)) func(*Pass) {
+	return func(p *Pass) {
+		for _, doc := range p.Documents {
+			check(p, doc)
+		}
+	}
+}
+
+// eachMemory does so for the memory folders of Claude Code.
+func eachMemory(check func(*Pass, *memory.Folder)) func(*Pass) {
+	return func(p *Pass) {
+		for _, folder := range p.claudeMemory() {
+			check(p, folder)
+		}
+	}
+}
+
+// eachMemoryFile does so for the indexes and topics of all memory.
+func eachMemoryFile(check func(*Pass, *memory.File)) func(*Pass) {
+	return func(p *Pass) {
+		for _, folder := range p.memoryFolders() {
+			for _, file := range folder.Files() {
+				check(p, file)
+			}
+		}
+	}
 }

@@ -33,16 +33,14 @@ applyTo: "**/*.go"
 ---
 Wrap each error with the step that failed.
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if doc.Type == load.OtherAgent && !doc.Shipped && doc.Flaw == load.NoFlaw {
-				checkAgentFileName(p, doc)
-				checkApplyTo(p, doc)
-				checkCodexOverride(p, doc)
-				checkGeminiImports(p, doc)
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if doc.Type == load.OtherAgent && !doc.Shipped && doc.Flaw == load.NoFlaw {
+			checkAgentFileName(p, doc)
+			checkApplyTo(p, doc)
+			checkCodexOverride(p, doc)
+			checkGeminiImports(p, doc)
 		}
-	},
+	}),
 }
 
 func checkAgentFileName(p *Pass, doc *load.Document) {

@@ -15,13 +15,9 @@ import (
 var hiddenAgentsMD = &Rule{
 	ID: "hidden-agents-md", Kind: finding.Loading, Severity: finding.Low,
 	Summary: "An AGENTS.md has content of its own, and a CLAUDE.md keeps it from loading.",
-	Explanation: "Claude Code falls back on AGENTS.md only where no CLAUDE.md loads. A CLAUDE.md at the root turns off every AGENTS.md, nested ones too, " +
-		"and a link or a mention does not load one; `@AGENTS.md` or a symlink does.\n\n" +
-		"The finding is on the CLAUDE.md beside the file, or else on the file itself. It is low, since teams keep an AGENTS.md for other tools, " +
-		"and med where that CLAUDE.md points to it. " +
-		"These stay quiet: an AGENTS.md that mostly repeats CLAUDE.md or sends its reader there, " +
-		"and one in a subfolder of `docs` or in another tool's folder such as `.codex`. " +
-		"So does one that the instructions send Claude to on demand: by its path in a subfolder, as \"the nearest AGENTS.md\", or with words such as \"when needed\".",
+	Explanation: "A CLAUDE.md at the root turns off every AGENTS.md, nested ones too. A link or a mention does not load one; `@AGENTS.md` or a symlink does.\n\n" +
+		"It is low, since teams keep an AGENTS.md for other tools, and med where the CLAUDE.md beside it points to it. One that repeats CLAUDE.md or sends its reader there, " +
+		"one below `docs` or in another tool's folder, and one that the instructions send Claude to on demand (\"the nearest AGENTS.md\") stay quiet.",
 	Example: `-- CLAUDE.md --
 The project's rules are in [AGENTS.md](AGENTS.md).
 -- AGENTS.md --

@@ -19,13 +19,11 @@ var conflictMarkers = &Rule{
 	Example: `-- CLAUDE.md (quoted) --
 "<<<<<<< HEAD\nQuote fees in cents.\n=======\nQuote fees as decimal strings.\n>>>>>>> fees\n"
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if len(doc.Markdown.Blocks) > 0 && strings.Contains(doc.Text.Source, "\n>>>>>>>") {
-				checkConflictMarkers(p, doc)
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if len(doc.Markdown.Blocks) > 0 && strings.Contains(doc.Text.Source, "\n>>>>>>>") {
+			checkConflictMarkers(p, doc)
 		}
-	},
+	}),
 }
 
 func checkConflictMarkers(p *Pass, doc *load.Document) {
@@ -54,18 +52,16 @@ var unclosedFence = &Rule{
 	Explanation: "Imports are not read in code, and a fence without its closing line runs on to the end of the next code block or of the file. " +
 		"Add the closing line.\n\nA fence that hides no import, and an import of a file that loads anyway, stay quiet.",
 	Example: "-- CLAUDE.md --\n```sh\ngo test ./...\n\n## Style\n\n@docs/style.md\n-- docs/style.md --\nWrap each error with the name of the failed operation.\n",
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if !doc.IsStanding() || doc.Shipped {
-				continue
-			}
-			for _, block := range doc.Markdown.Blocks {
-				if block.Kind == markdown.Fence {
-					checkSwallowedImports(p, doc, block)
-				}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if !doc.IsStanding() || doc.Shipped {
+			return
+		}
+		for _, block := range doc.Markdown.Blocks {
+			if block.Kind == markdown.Fence {
+				checkSwallowedImports(p, doc, block)
 			}
 		}
-	},
+	}),
 }
 
 // swallowed returns the lines of a fence whose closing line was forgotten, and nothing for a sound one.

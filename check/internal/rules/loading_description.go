@@ -24,23 +24,21 @@ var missingDescription = &Rule{
 
 List each merged change in one line.
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if !p.isChosenByClaude(doc) || slices.ContainsFunc(doc.Front.Fields, func(field load.Field) bool { return meantKey(doc, field) == "description" }) {
-				continue
-			}
-			// Where Claude Code does not look, only frontmatter shows that a file is meant as a skill.
-			if doc.Flaw == load.Foreign && doc.Front.End == 0 {
-				continue
-			}
-			if text, given := doc.Description(); !given && doc.Front.Get("when_to_use").Value == "" {
-				reportKey(p, doc, doc.Front.Get("description"), finding.Finding{
-					Subject: "description", Message: fmt.Sprintf("this skill has no description in text, so it is listed as `%s`", strings.ReplaceAll(text, "`", "")),
-					Suggestion: "add a `description` to the frontmatter: " + describeAdvice,
-				})
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if !p.isChosenByClaude(doc) || slices.ContainsFunc(doc.Front.Fields, func(field load.Field) bool { return meantKey(doc, field) == "description" }) {
+			return
 		}
-	},
+		// Where Claude Code does not look, only frontmatter shows that a file is meant as a skill.
+		if doc.Flaw == load.Foreign && doc.Front.End == 0 {
+			return
+		}
+		if text, given := doc.Description(); !given && doc.Front.Get("when_to_use").Value == "" {
+			reportKey(p, doc, doc.Front.Get("description"), finding.Finding{
+				Subject: "description", Message: fmt.Sprintf("this skill has no description in text, so it is listed as `%s`", strings.ReplaceAll(text, "`", "")),
+				Suggestion: "add a `description` to the frontmatter: " + describeAdvice,
+			})
+		}
+	}),
 }
 
 func (p *Pass) isChosenByClaude(doc *load.Document) bool {
@@ -56,19 +54,17 @@ var longDescription = &Rule{
 70 * "Drafts release notes. "
 "Use when the user asks for a changelog.\n---\n"
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if !isCallable(doc) || !p.Describes(doc) {
-				continue
-			}
-			if text, _ := doc.Description(); load.Length(text) > p.MaxDescription(doc) {
-				reportKey(p, doc, doc.Front.Get("description"), finding.Finding{
-					Subject: "description", Suggestion: "keep the triggers, and move the rest into the body",
-					Message: fmt.Sprintf("Claude gets only the first %s of this description's %s", display.Number(p.MaxDescription(doc)), display.Count(load.Length(text), "character")),
-				})
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if !isCallable(doc) || !p.Describes(doc) {
+			return
 		}
-	},
+		if text, _ := doc.Description(); load.Length(text) > p.MaxDescription(doc) {
+			reportKey(p, doc, doc.Front.Get("description"), finding.Finding{
+				Subject: "description", Suggestion: "keep the triggers, and move the rest into the body",
+				Message: fmt.Sprintf("Claude gets only the first %s of this description's %s", display.Number(p.MaxDescription(doc)), display.Count(load.Length(text), "character")),
+			})
+		}
+	}),
 }
 
 var vagueDescription = &Rule{
@@ -82,18 +78,16 @@ var vagueDescription = &Rule{
 description: Release notes helper.
 ---
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if !p.isChosenByClaude(doc) || doc.Scope != nil || doc.Shipped {
-				continue
-			}
-			if text, given := doc.Description(); given && givesNoTrigger(text, doc.Name) {
-				reportKey(p, doc, doc.Front.Get("description"), finding.Finding{
-					Subject: "description", Message: "this description does not say when to use the skill, and adds little to its name", Suggestion: describeAdvice,
-				})
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if !p.isChosenByClaude(doc) || doc.Scope != nil || doc.Shipped {
+			return
 		}
-	},
+		if text, given := doc.Description(); given && givesNoTrigger(text, doc.Name) {
+			reportKey(p, doc, doc.Front.Get("description"), finding.Finding{
+				Subject: "description", Message: "this description does not say when to use the skill, and adds little to its name", Suggestion: describeAdvice,
+			})
+		}
+	}),
 }
 
 func givesNoTrigger(description, name string) bool {

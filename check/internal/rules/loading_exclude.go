@@ -17,25 +17,23 @@ var deadExclude = &Rule{
 	Example: `-- .claude/settings.json --
 {"claudeMdExcludes": ["legacy/CLAUDE.md"]}
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if doc.Settings == nil {
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if doc.Settings == nil {
+			return
+		}
+		for _, pattern := range doc.Settings.Excludes {
+			why, better := whyExcludeIsDead(p, pattern.Value)
+			if why == "" {
 				continue
 			}
-			for _, pattern := range doc.Settings.Excludes {
-				why, better := whyExcludeIsDead(p, pattern.Value)
-				if why == "" {
-					continue
-				}
-				quoted := load.Quote(better)
-				p.ReportAt(doc, pattern.Start, pattern.End, finding.Finding{
-					Ref: pattern.Value, Message: fmt.Sprintf("`%s` excludes nothing: %s", pattern.Value, why), Suggestion: "write `" + better + "`",
-					// Without a folder in it, the better pattern would take every file of that name.
-					Edits: []finding.Edit{replace(doc, pattern.Start, pattern.End, quoted[1:len(quoted)-1])}, SureFix: strings.Count(better, "/") > 1 && pattern.Value[0] != '~' && pattern.Value[0] != '.',
-				})
-			}
+			quoted := load.Quote(better)
+			p.ReportAt(doc, pattern.Start, pattern.End, finding.Finding{
+				Ref: pattern.Value, Message: fmt.Sprintf("`%s` excludes nothing: %s", pattern.Value, why), Suggestion: "write `" + better + "`",
+				// Without a folder in it, the better pattern would take every file of that name.
+				Edits: []finding.Edit{replace(doc, pattern.Start, pattern.End, quoted[1:len(quoted)-1])}, SureFix: strings.Count(better, "/") > 1 && pattern.Value[0] != '~' && pattern.Value[0] != '.',
+			})
 		}
-	},
+	}),
 }
 
 func whyExcludeIsDead(p *Pass, pattern string) (why, better string) {

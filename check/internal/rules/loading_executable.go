@@ -6,6 +6,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim/configured"
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
@@ -21,21 +22,19 @@ var scriptNotExecutable = &Rule{
 -- .claude/hooks/guard.sh --
 #!/bin/sh
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			for _, program := range configured.Programs(p.Tree, doc) {
-				if vocab.EndsWith(strings.ToLower(program.Path), ".bat", ".cmd", ".exe", ".ps1") || !p.Tree.LacksExecuteBit(program.Path) {
-					continue
-				}
-				p.ReportAt(doc, program.Start, program.End, finding.Finding{
-					Ref: doc.Text.Source[program.Start:program.End], Subject: program.Path,
-					Message:    fmt.Sprintf("this %s fails: it runs `%s` directly, which is not executable", commandNouns[program.Role], program.Path),
-					Suggestion: fmt.Sprintf("run `chmod +x %[1]s`, or on Windows `git update-index --chmod=+x %[1]s`", program.Path),
-					Edits:      []finding.Edit{{Op: finding.MakeExecutable, File: program.Path}}, SureFix: true,
-				})
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		for _, program := range configured.Programs(p.Tree, doc) {
+			if vocab.EndsWith(strings.ToLower(program.Path), ".bat", ".cmd", ".exe", ".ps1") || !p.Tree.LacksExecuteBit(program.Path) {
+				continue
 			}
+			p.ReportAt(doc, program.Start, program.End, finding.Finding{
+				Ref: doc.Text.Source[program.Start:program.End], Subject: program.Path,
+				Message:    fmt.Sprintf("this %s fails: it runs `%s` directly, which is not executable", commandNouns[program.Role], program.Path),
+				Suggestion: fmt.Sprintf("run `chmod +x %[1]s`, or on Windows `git update-index --chmod=+x %[1]s`", program.Path),
+				Edits:      []finding.Edit{{Op: finding.MakeExecutable, File: program.Path}}, SureFix: true,
+			})
 		}
-	},
+	}),
 }
 
 var commandNouns = map[setup.Role]string{setup.HookCommand: "hook", setup.StatusLine: "status line", setup.ServerCommand: "server", setup.SkillCommand: "command"}

@@ -21,7 +21,7 @@ description: Drafts release notes.
 Use when the user asks for a changelog.
 ---
 `,
-	Check: checkBrokenFrontmatter,
+	Check: eachFile(checkBrokenFrontmatter),
 }
 
 // isCallable reports whether a file is a skill or command that registers: here, where it is installed, or once it is in its place.
@@ -32,24 +32,22 @@ func isCallable(doc *load.Document) bool {
 	return (doc.Type == load.Skill || doc.Type == load.Command) && registers && doc.Limit == "" && !isTemplate
 }
 
-func checkBrokenFrontmatter(p *Pass) {
-	for _, doc := range p.Documents {
-		if !isCallable(doc) && (doc.Type != load.Subagent || doc.Flaw != load.NoFlaw) {
-			continue
+func checkBrokenFrontmatter(p *Pass, doc *load.Document) {
+	if !isCallable(doc) && (doc.Type != load.Subagent || doc.Flaw != load.NoFlaw) {
+		return
+	}
+	if doc.Front.Fault != load.FrontSound {
+		f := finding.Finding{Subject: "frontmatter"}
+		consequence := "every field is lost"
+		if doc.Front.Fault == load.FrontClosedEarly && len(doc.Front.Fields) > 0 {
+			consequence = "the rest of it is lost"
 		}
-		if doc.Front.Fault != load.FrontSound {
-			f := finding.Finding{Subject: "frontmatter"}
-			consequence := "every field is lost"
-			if doc.Front.Fault == load.FrontClosedEarly && len(doc.Front.Fields) > 0 {
-				consequence = "the rest of it is lost"
-			}
-			describeFrontFault(doc, &f, consequence)
-			p.Report(doc, f)
-			continue
-		}
-		for _, key := range []string{"description", "when_to_use"} {
-			checkCutValue(p, doc, doc.Front.Get(key))
-		}
+		describeFrontFault(doc, &f, consequence)
+		p.Report(doc, f)
+		return
+	}
+	for _, key := range []string{"description", "when_to_use"} {
+		checkCutValue(p, doc, doc.Front.Get(key))
 	}
 }
 

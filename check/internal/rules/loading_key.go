@@ -24,34 +24,32 @@ description: Deploys to production. Use when the user asks for a release.
 disable_model_invocation: true
 ---
 `,
-	Check: checkMisspeltKeys,
+	Check: eachFile(checkMisspeltKeys),
 }
 
-func checkMisspeltKeys(p *Pass) {
-	for _, doc := range p.Documents {
-		if !isCallable(doc) && (doc.Type != load.Subagent || doc.Flaw != load.NoFlaw) {
+func checkMisspeltKeys(p *Pass, doc *load.Document) {
+	if !isCallable(doc) && (doc.Type != load.Subagent || doc.Flaw != load.NoFlaw) {
+		return
+	}
+	for _, field := range doc.Front.Fields {
+		key := meantKey(doc, field)
+		isDefault := key == "user-invocable" && field.Value == "true" || key != "user-invocable" && field.Value == "false" || field.Value == "" && len(field.List) == 0 && !field.IsMap
+		// A subagent's tools have a rule of their own, and nothing turns on a name or on metadata.
+		if key == "" || isDefault || slices.Contains([]string{"tools", "disallowedTools", "name", "metadata", "license", "compatibility"}, key) {
 			continue
 		}
-		for _, field := range doc.Front.Fields {
-			key := meantKey(doc, field)
-			isDefault := key == "user-invocable" && field.Value == "true" || key != "user-invocable" && field.Value == "false" || field.Value == "" && len(field.List) == 0 && !field.IsMap
-			// A subagent's tools have a rule of their own, and nothing turns on a name or on metadata.
-			if key == "" || isDefault || slices.Contains([]string{"tools", "disallowedTools", "name", "metadata", "license", "compatibility"}, key) {
-				continue
-			}
-			f := finding.Finding{
-				Ref: field.Key, Message: fmt.Sprintf("Claude Code ignores `%s`, so this setting has no effect", field.Key),
-				Suggestion: "write `" + key + "`", Edits: renameKey(doc, field, key),
-				SureFix: key != "allowed-tools" && key != "permissionMode", // these grant permissions
-			}
-			switch key {
-			case "disable-model-invocation", "disallowed-tools":
-				f.Severity = finding.High
-			case "argument-hint", "color":
-				f.Severity = finding.Low
-			}
-			reportKey(p, doc, field, f)
+		f := finding.Finding{
+			Ref: field.Key, Message: fmt.Sprintf("Claude Code ignores `%s`, so this setting has no effect", field.Key),
+			Suggestion: "write `" + key + "`", Edits: renameKey(doc, field, key),
+			SureFix: key != "allowed-tools" && key != "permissionMode", // these grant permissions
 		}
+		switch key {
+		case "disable-model-invocation", "disallowed-tools":
+			f.Severity = finding.High
+		case "argument-hint", "color":
+			f.Severity = finding.Low
+		}
+		reportKey(p, doc, field, f)
 	}
 }
 

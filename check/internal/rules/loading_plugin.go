@@ -26,14 +26,12 @@ name: reviewer
 description: Reviews SQL. Use after a query changes.
 ---
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			reportSetupFaults(p, doc, setup.OfPlugin)
-			if doc.Settings != nil {
-				checkTwoManifests(p, doc)
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		reportSetupFaults(p, doc, setup.OfPlugin)
+		if doc.Settings != nil {
+			checkTwoManifests(p, doc)
 		}
-	},
+	}),
 }
 
 func checkTwoManifests(p *Pass, doc *load.Document) {

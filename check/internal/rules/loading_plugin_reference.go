@@ -28,14 +28,12 @@ description: Reviews SQL. Use after a query changes.
 ---
 Follow [the style](references/style.md).
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if doc.InPlugin && doc.Settings == nil && doc.Flaw == load.NoFlaw {
-				checkOwnSubagents(p, doc)
-				checkSkillPaths(p, doc)
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if doc.InPlugin && doc.Settings == nil && doc.Flaw == load.NoFlaw {
+			checkOwnSubagents(p, doc)
+			checkSkillPaths(p, doc)
 		}
-	},
+	}),
 }
 
 var (

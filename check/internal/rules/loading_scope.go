@@ -25,32 +25,30 @@ globs: "db/**/*.sql"
 Name every column in a select list.
 -- db/accounts.sql --
 `,
-	Check: checkRulesThatAlwaysLoad,
+	Check: eachFile(checkRuleScope),
 }
 
 // scopeKeys are, without capitals and separators, what other tools and people write for `paths`.
 var scopeKeys = []string{"paths", "path", "globs", "glob", "applyto", "appliesto", "filematchpattern", "filepatterns", "pathpatterns"}
 
-func checkRulesThatAlwaysLoad(p *Pass) {
-	for _, doc := range p.Documents {
-		if doc.Type != load.Rule || doc.Loads == load.Never || doc.Flaw != load.NoFlaw {
-			continue
-		}
-		if doc.Scope != nil {
-			checkScopedImports(p, doc)
-			continue
-		}
-		f := finding.Finding{Subject: "scope", TokensSaved: textfile.Tokens(doc.Sent())}
-		if doc.Front.Fault != load.FrontSound && namesAScope(doc) {
-			describeFrontFault(doc, &f, "this rule always loads")
-			p.Report(doc, f)
-			continue
-		}
-		for _, field := range doc.Front.Fields {
-			if slices.Contains(scopeKeys, setup.Bare(field.Key)) && doc.Front.Get("alwaysApply").Value != "true" && describeScopeKey(doc, field, &f) {
-				reportKey(p, doc, field, f)
-				break
-			}
+func checkRuleScope(p *Pass, doc *load.Document) {
+	if doc.Type != load.Rule || doc.Loads == load.Never || doc.Flaw != load.NoFlaw {
+		return
+	}
+	if doc.Scope != nil {
+		checkScopedImports(p, doc)
+		return
+	}
+	f := finding.Finding{Subject: "scope", TokensSaved: textfile.Tokens(doc.Sent())}
+	if doc.Front.Fault != load.FrontSound && namesAScope(doc) {
+		describeFrontFault(doc, &f, "this rule always loads")
+		p.Report(doc, f)
+		return
+	}
+	for _, field := range doc.Front.Fields {
+		if slices.Contains(scopeKeys, setup.Bare(field.Key)) && doc.Front.Get("alwaysApply").Value != "true" && describeScopeKey(doc, field, &f) {
+			reportKey(p, doc, field, f)
+			break
 		}
 	}
 }

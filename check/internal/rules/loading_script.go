@@ -28,18 +28,16 @@ var unreachableScript = &Rule{
 -- .claude/hooks/guard.sh --
 exit 0
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if doc.Flaw != load.NoFlaw || doc.User || doc.Settings != nil && p.isOtherToolsServers(doc) {
-				continue
-			}
-			for _, script := range configured.Scripts(doc) {
-				if f := p.judgeScript(doc, script); f.Message != "" {
-					p.ReportAt(doc, script.Start, script.End, f)
-				}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if doc.Flaw != load.NoFlaw || doc.User || doc.Settings != nil && p.isOtherToolsServers(doc) {
+			return
+		}
+		for _, script := range configured.Scripts(doc) {
+			if f := p.judgeScript(doc, script); f.Message != "" {
+				p.ReportAt(doc, script.Start, script.End, f)
 			}
 		}
-	},
+	}),
 }
 
 // judgeScript returns a finding without a message if the path is sound.

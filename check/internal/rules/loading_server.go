@@ -21,16 +21,14 @@ var deadServer = &Rule{
 	Example: `-- .mcp.json --
 {"mcpServers": {"tickets": {"url": "https://tickets.example.com/mcp"}}}
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			switch {
-			case doc.Settings != nil && doc.Flaw == load.WrongPlace:
-				checkMisplacedServers(p, doc)
-			case doc.Settings == nil || !p.isOtherToolsServers(doc):
-				reportSetupFaults(p, doc, setup.OfServer)
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		switch {
+		case doc.Settings != nil && doc.Flaw == load.WrongPlace:
+			checkMisplacedServers(p, doc)
+		case doc.Settings == nil || !p.isOtherToolsServers(doc):
+			reportSetupFaults(p, doc, setup.OfServer)
 		}
-	},
+	}),
 }
 
 // isOtherToolsServers reports whether a .mcp.json in another layout may be meant for Visual Studio, or for a plugin without a manifest.

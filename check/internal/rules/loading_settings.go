@@ -11,11 +11,8 @@ import (
 var invalidSettings = &Rule{
 	ID: "invalid-settings", Kind: finding.Loading, Severity: finding.High,
 	Summary: "One fault in `.claude/settings.json` makes Claude Code ignore all of it.",
-	Explanation: "Every hook, permission rule and exclusion in the file is lost, and the session starts anyway. It happens when\n\n" +
-		"- the file is not strict JSON: one comment or trailing comma is enough;\n" +
-		"- a known key has the wrong type, an unknown word or a number out of range, such as `\"cleanupPeriodDays\": \"30\"`;\n" +
-		"- `hooks` is a list;\n" +
-		"- a `PreToolUse` or `PermissionRequest` hook is malformed, or stands outside `hooks`.\n\n" +
+	Explanation: "Every hook, permission rule and exclusion in the file is lost, and the session starts anyway. One comment or trailing comma is enough, " +
+		"or a wrong value at a known key, `hooks` as a list, or a malformed or misplaced `PreToolUse` or `PermissionRequest` hook.\n\n" +
 		"Which values do this is measured, key by key, on Claude Code " + claudecli.Version + ". Unknown keys, a byte-order mark and CRLF stay quiet.",
 	Example: `-- .claude/settings.json --
 {"cleanupPeriodDays": "30", "permissions": {"deny": ["Read(.env)"]}}
@@ -38,27 +35,20 @@ var ignoredSetting = &Rule{
 var deadHook = &Rule{
 	ID: "dead-hook", Kind: finding.Loading, Severity: finding.High,
 	Summary: "A hook never runs, because of how it is written.",
-	Explanation: "This covers hooks in settings, in plugins and in the frontmatter of skills and subagents. The message says what is lost:\n\n" +
-		"- an event that is misspelt, stands outside `hooks` or is not a list;\n" +
-		"- a group without its `hooks` list, or whose matcher is not a string;\n" +
-		"- a group whose matcher can never fire: `bash` for `Bash`, a permission rule such as `Bash(git *)`, a file pattern, or `mcp__github` without `__.*`;\n" +
-		"- a hook without a `type`, or with a value of the wrong type such as `\"timeout\": \"30\"`;\n" +
-		"- a hook with `if` on an event that has no tool, such as `Stop`;\n" +
-		"- a `hooks.json` inside `.claude` or `.claude-plugin`, which is med, or low beside hooks that do run;\n" +
-		"- every hook of a plugin whose `hooks.json` is not JSON or lacks the `hooks` around its events.\n\n" +
+	Explanation: "A hook in settings, a plugin or frontmatter is lost to a misspelt or misplaced event, a malformed group or value, `if` on an event without a tool, " +
+		"or a matcher that can never fire, such as `bash`, `Bash(git *)` or `mcp__github`. The message says what is lost.\n\n" +
 		"A malformed `PreToolUse` or `PermissionRequest` hook takes the whole plugin or subagent with it, and in settings it is `invalid-settings`. " +
+		"A `hooks.json` inside `.claude` or `.claude-plugin` is med, or low beside hooks that do run. " +
 		"An unknown event that is no near miss is low, since a newer release may have it. Unknown keys and tools stay quiet.",
 	Example: `-- .claude/settings.json --
 {"hooks": {"PreToolUse": [{"matcher": "bash", "hooks": [{"type": "command", "command": "make guard"}]}]}}
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			reportSetupFaults(p, doc, setup.OfHook)
-			if doc.Settings != nil && doc.Flaw == load.WrongPlace && len(doc.Settings.Hooks) > 0 {
-				reportStrayHooks(p, doc)
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		reportSetupFaults(p, doc, setup.OfHook)
+		if doc.Settings != nil && doc.Flaw == load.WrongPlace && len(doc.Settings.Hooks) > 0 {
+			reportStrayHooks(p, doc)
 		}
-	},
+	}),
 }
 
 func reportStrayHooks(p *Pass, doc *load.Document) {
@@ -88,11 +78,7 @@ var deadPermission = &Rule{
 
 // setupFaults makes the check that reports the faults of one topic.
 func setupFaults(topic setup.Topic) func(*Pass) {
-	return func(p *Pass) {
-		for _, doc := range p.Documents {
-			reportSetupFaults(p, doc, topic)
-		}
-	}
+	return eachFile(func(p *Pass, doc *load.Document) { reportSetupFaults(p, doc, topic) })
 }
 
 func reportSetupFaults(p *Pass, doc *load.Document, topic setup.Topic) {

@@ -22,39 +22,37 @@ description: Reviews SQL for missing indexes. Use after a query changes.
 ---
 Name each slow query.
 `,
-	Check: checkDroppedSubagents,
+	Check: eachFile(checkDroppedSubagent),
 }
 
-func checkDroppedSubagents(p *Pass) {
-	for _, doc := range p.Documents {
-		if doc.Flaw != load.Dropped || doc.Loads != load.Never || doc.Limit != "" || isNotesAmongSubagents(doc) {
-			continue
-		}
-		if doc.FrontHooks != nil && doc.FrontHooks.Void {
-			continue // `dead-hook` shows where
-		}
-		f := finding.Finding{Subject: "dropped"}
-		if doc.Front.Fault != load.FrontSound {
-			describeFrontFault(doc, &f, "Claude Code drops this subagent")
-			p.Report(doc, f)
-			continue
-		}
-		f.Message, f.Suggestion = "Claude Code drops this subagent: "+doc.WhyDropped(), "give it frontmatter with a `name`, and a `description` that says when to use it"
-		name, stem := doc.Front.Get("name"), strings.TrimSuffix(path.Base(doc.Path), ".md")
-		switch hasDescription := doc.Front.Get("description").IsText; {
-		case hasDescription && name.IsText:
-			f.Suggestion = "call it `" + strings.TrimLeft(strings.ReplaceAll(name.Value, ":", "-"), "-") + "`"
-		case hasDescription && name.Key == "":
-			f.Suggestion = "add `name: " + stem + "`"
-			f.Edits = []finding.Edit{replace(doc, doc.Text.LineStart(2), doc.Text.LineStart(2), "name: "+stem+"\n")}
-		}
-		for _, field := range doc.Front.Fields {
-			if key := meantKey(doc, field); key == "name" || key == "description" {
-				f.Suggestion, f.Edits, f.SureFix, name = fmt.Sprintf("write `%s` for `%s`", key, field.Key), renameKey(doc, field, key), true, field
-			}
-		}
-		reportKey(p, doc, name, f)
+func checkDroppedSubagent(p *Pass, doc *load.Document) {
+	if doc.Flaw != load.Dropped || doc.Loads != load.Never || doc.Limit != "" || isNotesAmongSubagents(doc) {
+		return
 	}
+	if doc.FrontHooks != nil && doc.FrontHooks.Void {
+		return // `dead-hook` shows where
+	}
+	f := finding.Finding{Subject: "dropped"}
+	if doc.Front.Fault != load.FrontSound {
+		describeFrontFault(doc, &f, "Claude Code drops this subagent")
+		p.Report(doc, f)
+		return
+	}
+	f.Message, f.Suggestion = "Claude Code drops this subagent: "+doc.WhyDropped(), "give it frontmatter with a `name`, and a `description` that says when to use it"
+	name, stem := doc.Front.Get("name"), strings.TrimSuffix(path.Base(doc.Path), ".md")
+	switch hasDescription := doc.Front.Get("description").IsText; {
+	case hasDescription && name.IsText:
+		f.Suggestion = "call it `" + strings.TrimLeft(strings.ReplaceAll(name.Value, ":", "-"), "-") + "`"
+	case hasDescription && name.Key == "":
+		f.Suggestion = "add `name: " + stem + "`"
+		f.Edits = []finding.Edit{replace(doc, doc.Text.LineStart(2), doc.Text.LineStart(2), "name: "+stem+"\n")}
+	}
+	for _, field := range doc.Front.Fields {
+		if key := meantKey(doc, field); key == "name" || key == "description" {
+			f.Suggestion, f.Edits, f.SureFix, name = fmt.Sprintf("write `%s` for `%s`", key, field.Key), renameKey(doc, field, key), true, field
+		}
+	}
+	reportKey(p, doc, name, f)
 }
 
 func isNotesAmongSubagents(doc *load.Document) bool {

@@ -19,38 +19,36 @@ AGENTS.md
 -- AGENTS.md --
 Store every timestamp in UTC.
 `,
-	Check: checkBrokenSymlinks,
+	Check: eachFile(checkBrokenSymlink),
 }
 
-func checkBrokenSymlinks(p *Pass) {
-	for _, doc := range p.Documents {
-		f := finding.Finding{Subject: "link", Suggestion: "point it at what it stands for, or remove it"}
-		switch doc.Flaw {
-		case load.Dangling:
-			f.Ref, _ = p.Tree.Link(doc.Path) // it was read to find that it dangles
-			f.Kind, f.Message = finding.Stale, fmt.Sprintf("this link leads to `%s`, which does not exist", f.Ref)
-			if meant := strings.TrimSpace(f.Ref); meant != f.Ref {
-				f.Message = fmt.Sprintf("this link leads nowhere, because its target `%s` has a line break or a space around it", meant)
-				f.Suggestion = "make the link again; an editor that opens it as text adds a final newline"
-			}
-		case load.LinkLoop:
-			f.Message = "this link leads round in a loop, so nothing loads"
-		case load.LeadsOutside:
-			f.Ref, _ = p.Tree.Link(doc.Path)
-			f.Message = fmt.Sprintf("this link leads to `%s`, which other machines do not have", f.Ref)
-			f.Suggestion = "commit the file, or link to it by a relative path"
-		case load.Flattened:
-			f.Ref = strings.TrimSpace(doc.Text.Source)
-			f.Message = fmt.Sprintf("this file holds only the path `%s`, so Claude gets that path and not the instructions", f.Ref)
-			f.Suggestion = "make it a symlink again"
-			if doc.Type.FollowsImports() && isProseName(f.Ref) {
-				start := strings.Index(doc.Text.Source, f.Ref)
-				f.Suggestion = "write `@" + f.Ref + "`, which works on every system"
-				f.Edits, f.SureFix = []finding.Edit{replace(doc, start, start+len(f.Ref), "@"+f.Ref)}, true
-			}
-		default:
-			continue
+func checkBrokenSymlink(p *Pass, doc *load.Document) {
+	f := finding.Finding{Subject: "link", Suggestion: "point it at what it stands for, or remove it"}
+	switch doc.Flaw {
+	case load.Dangling:
+		f.Ref, _ = p.Tree.Link(doc.Path) // it was read to find that it dangles
+		f.Kind, f.Message = finding.Stale, fmt.Sprintf("this link leads to `%s`, which does not exist", f.Ref)
+		if meant := strings.TrimSpace(f.Ref); meant != f.Ref {
+			f.Message = fmt.Sprintf("this link leads nowhere, because its target `%s` has a line break or a space around it", meant)
+			f.Suggestion = "make the link again; an editor that opens it as text adds a final newline"
 		}
-		p.Report(doc, f)
+	case load.LinkLoop:
+		f.Message = "this link leads round in a loop, so nothing loads"
+	case load.LeadsOutside:
+		f.Ref, _ = p.Tree.Link(doc.Path)
+		f.Message = fmt.Sprintf("this link leads to `%s`, which other machines do not have", f.Ref)
+		f.Suggestion = "commit the file, or link to it by a relative path"
+	case load.Flattened:
+		f.Ref = strings.TrimSpace(doc.Text.Source)
+		f.Message = fmt.Sprintf("this file holds only the path `%s`, so Claude gets that path and not the instructions", f.Ref)
+		f.Suggestion = "make it a symlink again"
+		if doc.Type.FollowsImports() && isProseName(f.Ref) {
+			start := strings.Index(doc.Text.Source, f.Ref)
+			f.Suggestion = "write `@" + f.Ref + "`, which works on every system"
+			f.Edits, f.SureFix = []finding.Edit{replace(doc, start, start+len(f.Ref), "@"+f.Ref)}, true
+		}
+	default:
+		return
 	}
+	p.Report(doc, f)
 }

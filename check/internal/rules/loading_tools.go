@@ -23,15 +23,13 @@ description: Reviews SQL for missing indexes. Use after a query changes.
 allowed-tools: Read, Grep
 ---
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if doc.Type == load.Subagent && doc.Flaw == load.NoFlaw && doc.Front.Get("tools").Key == "" {
-				for _, field := range doc.Front.Fields {
-					checkToolsKey(p, doc, field)
-				}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if doc.Type == load.Subagent && doc.Flaw == load.NoFlaw && doc.Front.Get("tools").Key == "" {
+			for _, field := range doc.Front.Fields {
+				checkToolsKey(p, doc, field)
 			}
 		}
-	},
+	}),
 }
 
 func checkToolsKey(p *Pass, doc *load.Document, field load.Field) {

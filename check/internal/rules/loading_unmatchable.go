@@ -22,34 +22,32 @@ paths: ["./src/api/**"]
 Validate every request body.
 -- src/api/users.ts --
 `,
-	Check: checkUnmatchableGlobs,
+	Check: eachFile(checkUnmatchableGlobs),
 }
 
-func checkUnmatchableGlobs(p *Pass) {
-	for _, doc := range p.Documents {
-		if doc.Scope == nil || doc.Flaw != load.NoFlaw || doc.Limit != "" || doc.Loads == load.AtLaunch {
+func checkUnmatchableGlobs(p *Pass, doc *load.Document) {
+	if doc.Scope == nil || doc.Flaw != load.NoFlaw || doc.Limit != "" || doc.Loads == load.AtLaunch {
+		return
+	}
+	if first := doc.Scope.Globs[0]; !slices.ContainsFunc(doc.Scope.Globs, func(g load.Glob) bool { return !g.Negated() }) {
+		reportGlob(p, doc, first, "", finding.Finding{
+			Message: "`paths` only takes files out, so this file never loads", Suggestion: "put the patterns that it applies to, or `**/*`, first",
+		})
+	}
+	for _, glob := range doc.Scope.Globs {
+		why, better := glob.Unmatchable()
+		if glob.Negated() || why == "" {
 			continue
 		}
-		if first := doc.Scope.Globs[0]; !slices.ContainsFunc(doc.Scope.Globs, func(g load.Glob) bool { return !g.Negated() }) {
-			reportGlob(p, doc, first, "", finding.Finding{
-				Message: "`paths` only takes files out, so this file never loads", Suggestion: "put the patterns that it applies to, or `**/*`, first",
-			})
+		f := finding.Finding{Severity: finding.Med, Message: fmt.Sprintf("no file can match `%s`: %s", glob.Text, why), Suggestion: "rewrite it as a `.gitignore` pattern"}
+		if doc.Scope.Dead() {
+			f.Severity, f.Message = finding.High, "this file never loads, since "+f.Message
 		}
-		for _, glob := range doc.Scope.Globs {
-			why, better := glob.Unmatchable()
-			if glob.Negated() || why == "" {
-				continue
-			}
-			f := finding.Finding{Severity: finding.Med, Message: fmt.Sprintf("no file can match `%s`: %s", glob.Text, why), Suggestion: "rewrite it as a `.gitignore` pattern"}
-			if doc.Scope.Dead() {
-				f.Severity, f.Message = finding.High, "this file never loads, since "+f.Message
-			}
-			if better != "" {
-				// A space may part two patterns or belong to a name.
-				f.Suggestion, f.SureFix = "write `"+better+"`", !strings.Contains(glob.Text, " ")
-			}
-			reportGlob(p, doc, glob, better, f)
+		if better != "" {
+			// A space may part two patterns or belong to a name.
+			f.Suggestion, f.SureFix = "write `"+better+"`", !strings.Contains(glob.Text, " ")
 		}
+		reportGlob(p, doc, glob, better, f)
 	}
 }
 

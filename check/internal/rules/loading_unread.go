@@ -14,20 +14,18 @@ var unreadableFile = &Rule{
 	Example: `-- CLAUDE.md (quoted) --
 "\xff\xfeU\x00s\x00e\x00 \x00U\x00T\x00C\x00"
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			switch doc.Flaw {
-			case load.Garbled:
-				message := "this file holds NUL bytes, so it is UTF-16 or not text, and reaches Claude as garbage"
-				if textfile.IsUTF16(doc.Raw) {
-					message = "this file is saved as UTF-16, which reaches Claude as garbage"
-				}
-				p.Report(doc, finding.Finding{Subject: "encoding", Message: message, Suggestion: "save it as UTF-8"})
-			case load.NotRegular:
-				p.Report(doc, finding.Finding{Subject: "kind", Message: "this is not a regular file, so nothing loads", Suggestion: "put a text file in its place"})
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		switch doc.Flaw {
+		case load.Garbled:
+			message := "this file holds NUL bytes, so it is UTF-16 or not text, and reaches Claude as garbage"
+			if textfile.IsUTF16(doc.Raw) {
+				message = "this file is saved as UTF-16, which reaches Claude as garbage"
 			}
+			p.Report(doc, finding.Finding{Subject: "encoding", Message: message, Suggestion: "save it as UTF-8"})
+		case load.NotRegular:
+			p.Report(doc, finding.Finding{Subject: "kind", Message: "this is not a regular file, so nothing loads", Suggestion: "put a text file in its place"})
 		}
-	},
+	}),
 }
 
 var oversizedFile = &Rule{
@@ -37,18 +35,16 @@ var oversizedFile = &Rule{
 	Example: `-- CLAUDE.md (quoted) --
 200000 * "Store every timestamp in UTC.\n"
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if doc.Flaw != load.TooLarge {
-				continue
-			}
-			f := finding.Finding{Subject: "size", Message: "this file is larger than 4 MiB, so Claude Code skips it", Suggestion: "cut it down to what Claude needs"}
-			if doc.Type.IsOnlyOpened() {
-				f.Severity, f.Message = finding.Low, "this file is larger than 4 MiB, too large for Claude to read whole, and was not checked"
-			}
-			p.Report(doc, f)
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if doc.Flaw != load.TooLarge {
+			return
 		}
-	},
+		f := finding.Finding{Subject: "size", Message: "this file is larger than 4 MiB, so Claude Code skips it", Suggestion: "cut it down to what Claude needs"}
+		if doc.Type.IsOnlyOpened() {
+			f.Severity, f.Message = finding.Low, "this file is larger than 4 MiB, too large for Claude to read whole, and was not checked"
+		}
+		p.Report(doc, f)
+	}),
 }
 
 var beyondLimits = &Rule{
@@ -62,15 +58,13 @@ var beyondLimits = &Rule{
 101 * "> "
 "Store every timestamp in UTC.\n"
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			limit := doc.Limit
-			if file := doc.Setup(); file != nil && limit == "" {
-				limit = file.Limit
-			}
-			if limit != "" {
-				p.Report(doc, finding.Finding{Subject: "limit", Message: "this file was not fully checked: " + limit, Suggestion: "split it, or list it under `exclude`"})
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		limit := doc.Limit
+		if file := doc.Setup(); file != nil && limit == "" {
+			limit = file.Limit
 		}
-	},
+		if limit != "" {
+			p.Report(doc, finding.Finding{Subject: "limit", Message: "this file was not fully checked: " + limit, Suggestion: "split it, or list it under `exclude`"})
+		}
+	}),
 }

@@ -23,26 +23,24 @@ var memoryAged = &Rule{
 		"Age is never new in a pull request.\n\nCheck that the memory still holds and update it, or archive it. " +
 		"`claudevet fix` offers to archive only `type: project`, and only if its plans have passed or you set `stale-days` yourself.",
 	Example: memoryExampleTopic + "As of March 2021, orders are sharded by tenant.\n",
-	Check: func(p *Pass) {
-		for file := range p.memoryFiles() {
-			if file.IsIndex() || file.Folder.IsCodex() {
-				p.reportAgedEntries(file)
-			} else if since, aged := p.agedSince(file); aged && file.Mark == "" {
-				basis := "the latest date in this memory is"
-				if since.Equal(file.Changed) {
-					basis = "this memory has not changed since"
-				}
-				f := finding.Finding{
-					Message:    fmt.Sprintf("%s %s, more than %s ago", basis, since.Format(time.DateOnly), display.Count(p.ageLimit(file), "day")),
-					Suggestion: reviewAdvice, TokensSaved: textfile.Tokens(file.Text.Source),
-				}
-				if p.isOver(file) {
-					f.Edits = archiveTopic(file)
-				}
-				p.Report(file.Document, f)
+	Check: eachMemoryFile(func(p *Pass, file *memory.File) {
+		if file.IsIndex() || file.Folder.IsCodex() {
+			p.reportAgedEntries(file)
+		} else if since, aged := p.agedSince(file); aged && file.Mark == "" {
+			basis := "the latest date in this memory is"
+			if since.Equal(file.Changed) {
+				basis = "this memory has not changed since"
 			}
+			f := finding.Finding{
+				Message:    fmt.Sprintf("%s %s, more than %s ago", basis, since.Format(time.DateOnly), display.Count(p.ageLimit(file), "day")),
+				Suggestion: reviewAdvice, TokensSaved: textfile.Tokens(file.Text.Source),
+			}
+			if p.isOver(file) {
+				f.Edits = archiveTopic(file)
+			}
+			p.Report(file.Document, f)
 		}
-	},
+	}),
 }
 
 const reviewAdvice = "check that it still holds and update it, or archive it"
@@ -54,12 +52,12 @@ func (p *Pass) isOver(topic *memory.File) bool {
 		return false
 	}
 	planned := false
-	for i := range topic.Passages {
-		for _, date := range topic.Passages[i].Dates {
+	for _, passage := range topic.Passages {
+		for _, date := range passage.Dates {
 			if !p.isOlder(date.Last, 1) {
 				return false
 			}
-			planned = planned || topic.Passages[i].IsPlan(date)
+			planned = planned || passage.IsPlan(date)
 		}
 	}
 	return planned || p.StaleDays > 0
@@ -88,8 +86,7 @@ func (p *Pass) agedSince(topic *memory.File) (since time.Time, aged bool) {
 func (p *Pass) reportAgedEntries(file *memory.File) {
 	var f finding.Finding
 	limit, done := p.ageLimit(file), 0
-	for i := range file.Passages {
-		passage := &file.Passages[i]
+	for _, passage := range file.Passages {
 		date, stamped := passage.Stamp()
 		if !stamped || passage.Start < done || !p.isOlder(date.Last, limit) || passage.Mark() != "" || file.LeadsToTopic(passage.Block) {
 			continue

@@ -17,31 +17,29 @@ var memoryDerivable = &Rule{
 		"and three or more lines in one list or block that open with a commit id. " +
 		"Code in a file named for a syntax, template or example stays quiet.\n\nName the file or the commit, and keep what the code does not say: why.",
 	Example: memoryExampleIndex + "- 4f1c9ab add the tenant index\n- 9b2e7d0 page parcels by id\n- c03d5e1 drop the old view\n",
-	Check: func(p *Pass) {
-		for file := range p.memoryFiles() {
-			var code, log []*markdown.Block
-			commits := map[*markdown.Block]int{}
-			for _, b := range file.Markdown.Blocks {
-				commits[b.Outer] += commitLines(file.Markdown.Of(b))
-			}
-			for _, b := range file.Markdown.Blocks {
-				if commits[b.Outer] >= fewestCommits {
-					log = append(log, b)
-				} else if b.Kind == markdown.Fence && len(b.Spans) > longestCode && !isSpecimen(file) && isSourceCode(file.Markdown.Of(b), b.Lang) {
-					code = append(code, b)
-				}
-			}
-			p.reportBlocks(file, log, finding.Finding{
-				Subject: "commits", Message: "this lists commits, which `git log` already does", Suggestion: "keep only what history does not say",
-			})
-			if len(code) > 0 {
-				p.reportBlocks(file, code, finding.Finding{
-					Subject: "code", Message: fmt.Sprintf("these %d lines of code will drift from the repository", len(code[0].Spans)),
-					Suggestion: "name the file that holds the code, and keep only the reason",
-				})
+	Check: eachMemoryFile(func(p *Pass, file *memory.File) {
+		var code, log []*markdown.Block
+		commits := map[*markdown.Block]int{}
+		for _, b := range file.Markdown.Blocks {
+			commits[b.Outer] += commitLines(file.Markdown.Of(b))
+		}
+		for _, b := range file.Markdown.Blocks {
+			if commits[b.Outer] >= fewestCommits {
+				log = append(log, b)
+			} else if b.Kind == markdown.Fence && len(b.Spans) > longestCode && !isSpecimen(file) && isSourceCode(file.Markdown.Of(b), b.Lang) {
+				code = append(code, b)
 			}
 		}
-	},
+		p.reportBlocks(file, log, finding.Finding{
+			Subject: "commits", Message: "this lists commits, which `git log` already does", Suggestion: "keep only what history does not say",
+		})
+		if len(code) > 0 {
+			p.reportBlocks(file, code, finding.Finding{
+				Subject: "code", Message: fmt.Sprintf("these %d lines of code will drift from the repository", len(code[0].Spans)),
+				Suggestion: "name the file that holds the code, and keep only the reason",
+			})
+		}
+	}),
 }
 
 // isSpecimen is true of a topic whose name says that it is there to show a form.

@@ -16,18 +16,16 @@ var memoryFrontmatter = &Rule{
 	Explanation: "Claude Code writes a `name`, a `description` that says when the file is worth opening, and a `type`: `user`, `feedback`, `project` or `reference`, " +
 		"at the top or under `metadata`. A file without frontmatter is reported only where most of its folder has some.\n\nAdd or correct the field.",
 	Example: memoryExampleTopic + "---\nname: orders\ntype: hint\n---\nFilter orders by tenant first.\n",
-	Check: func(p *Pass) {
-		for _, folder := range p.claudeMemory() {
-			expected := p.mostly(folder, hasTopicFrontmatter)
-			for _, topic := range folder.Topics {
-				if line, fault := topicFrontmatterFault(topic); fault != "" && (expected || hasTopicFrontmatter(topic)) && !strings.EqualFold(topic.Stem(), "README") {
-					p.Report(topic.Document, finding.Finding{
-						Line: line, Message: fault, Suggestion: "open the file with `name`, `description` and a `type` of user, feedback, project or reference",
-					})
-				}
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
+		expected := p.mostly(folder, hasTopicFrontmatter)
+		for _, topic := range folder.Topics {
+			if line, fault := topicFrontmatterFault(topic); fault != "" && (expected || hasTopicFrontmatter(topic)) && !strings.EqualFold(topic.Stem(), "README") {
+				p.Report(topic.Document, finding.Finding{
+					Line: line, Message: fault, Suggestion: "open the file with `name`, `description` and a `type` of user, feedback, project or reference",
+				})
 			}
 		}
-	},
+	}),
 }
 
 func topicFrontmatterFault(topic *memory.File) (line int, fault string) {

@@ -33,35 +33,33 @@ var memoryInlineContent = &Rule{
 -- .claude/agent-memory/reviewer/orders.md --
 Filter orders by tenant first.
 `,
-	Check: func(p *Pass) {
-		for _, folder := range p.claudeMemory() {
-			index := folder.Index
-			if index == nil {
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
+		index := folder.Index
+		if index == nil {
+			return
+		}
+		usage := memory.Measure(index.Document)
+		crowded := 2*usage.Lines >= load.MaxIndexLines || 2*usage.Length >= load.MaxIndexLength
+		isList := slices.ContainsFunc(index.Refs, func(ref *memory.Ref) bool { return ref.To != nil && ref.Leads() })
+		mover := p.newMover(index)
+		for _, section := range index.Sections(longestTopic) {
+			lines, tokens := p.measureInline(index, section)
+			if lines < fewestInlineLines && tokens < fewestInlineTokens || len(folder.Topics) == 0 && usage.Lines <= longestTopic && !crowded {
 				continue
 			}
-			usage := memory.Measure(index.Document)
-			crowded := 2*usage.Lines >= load.MaxIndexLines || 2*usage.Length >= load.MaxIndexLength
-			isList := slices.ContainsFunc(index.Refs, func(ref *memory.Ref) bool { return ref.To != nil && ref.Leads() })
-			mover := p.newMover(index)
-			for _, section := range index.Sections(longestTopic) {
-				lines, tokens := p.measureInline(index, section)
-				if lines < fewestInlineLines && tokens < fewestInlineTokens || len(folder.Topics) == 0 && usage.Lines <= longestTopic && !crowded {
-					continue
-				}
-				f := finding.Finding{
-					Subject: "content", Message: fmt.Sprintf("%s of notes here load every time, needed or not", display.Count(lines, "line")),
-					Suggestion: "move them to a topic file, and leave a link", TokensSaved: tokens,
-				}
-				if f.Line, _ = index.Text.Position(section.Start); section.Heading != nil {
-					f.Ref = excerptOf(prose.Of(index.Markdown, section.Heading))
-				}
-				if crowded || isList {
-					f.Edits = mover.move(section)
-				}
-				p.Report(index.Document, f)
+			f := finding.Finding{
+				Subject: "content", Message: fmt.Sprintf("%s of notes here load every time, needed or not", display.Count(lines, "line")),
+				Suggestion: "move them to a topic file, and leave a link", TokensSaved: tokens,
 			}
+			if f.Line, _ = index.Text.Position(section.Start); section.Heading != nil {
+				f.Ref = excerptOf(prose.Of(index.Markdown, section.Heading))
+			}
+			if crowded || isList {
+				f.Edits = mover.move(section)
+			}
+			p.Report(index.Document, f)
 		}
-	},
+	}),
 }
 
 // measureInline sizes up the blocks of a section that lead to no topic, and reports its overlong entries.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -17,17 +18,15 @@ var memoryLongTopic = &Rule{
 -- .claude/agent-memory/reviewer/orders.md (quoted) --
 51 * "- note {N}\n"
 `,
-	Check: func(p *Pass) {
-		for _, folder := range p.claudeMemory() {
-			for _, topic := range folder.Topics {
-				if body := textfile.New(topic.Body()); body.LineCount() > longestTopic && topic.Mark == "" {
-					p.Report(topic.Document, finding.Finding{
-						Message:     fmt.Sprintf("this topic has %d lines, and Claude reads them all for one fact; the advice is %d", body.LineCount(), longestTopic),
-						Suggestion:  "cut it down to what the code does not say, or split it by subject",
-						TokensSaved: textfile.Tokens(body.Source[body.LineStart(longestTopic+1):]),
-					})
-				}
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
+		for _, topic := range folder.Topics {
+			if body := textfile.New(topic.Body()); body.LineCount() > longestTopic && topic.Mark == "" {
+				p.Report(topic.Document, finding.Finding{
+					Message:     fmt.Sprintf("this topic has %d lines, and Claude reads them all for one fact; the advice is %d", body.LineCount(), longestTopic),
+					Suggestion:  "cut it down to what the code does not say, or split it by subject",
+					TokensSaved: textfile.Tokens(body.Source[body.LineStart(longestTopic+1):]),
+				})
 			}
 		}
-	},
+	}),
 }

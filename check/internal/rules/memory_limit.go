@@ -89,22 +89,20 @@ var memoryNearLimit = &Rule{
 	Example: memoryExampleAgent + `-- .claude/agent-memory/reviewer/MEMORY.md (quoted) --
 180 * "- note {N}\n"
 `,
-	Check: func(p *Pass) {
-		for _, folder := range p.claudeMemory() {
-			index := folder.Index
-			if index == nil || index.Loads == load.Never {
-				continue
-			}
-			if index.CutLine > 0 {
-				// A change that brings the index back under the limit has not brought it near.
-				p.Unchecked(index.Document, wholeIndex)
-			} else if usage := memory.Measure(index.Document); usage.Near() {
-				const comfortable = 0.75
-				p.Report(index.Document, finding.Finding{
-					Subject: wholeIndex, Message: fmt.Sprintf("the index uses %s; Claude will not get what goes beyond", usage), Suggestion: shortenAdvice,
-					TokensSaved: int(float64(textfile.Tokens(index.Sent())) * (1 - comfortable/usage.Fullness())),
-				})
-			}
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
+		index := folder.Index
+		if index == nil || index.Loads == load.Never {
+			return
 		}
-	},
+		if index.CutLine > 0 {
+			// A change that brings the index back under the limit has not brought it near.
+			p.Unchecked(index.Document, wholeIndex)
+		} else if usage := memory.Measure(index.Document); usage.Near() {
+			const comfortable = 0.75
+			p.Report(index.Document, finding.Finding{
+				Subject: wholeIndex, Message: fmt.Sprintf("the index uses %s; Claude will not get what goes beyond", usage), Suggestion: shortenAdvice,
+				TokensSaved: int(float64(textfile.Tokens(index.Sent())) * (1 - comfortable/usage.Fullness())),
+			})
+		}
+	}),
 }

@@ -21,36 +21,34 @@ var memoryDeadLink = &Rule{
 		"A target that git ignores, a name that some file of the repository has, and URLs, which are never fetched, stay quiet.\n\n" +
 		"`claudevet fix` corrects a link whose file has another case or folder, and removes an entry whose file is gone. It asks first if the entry has more than one word, which may be all that is left of a rule.",
 	Example: memoryExampleIndex + "- [Refunds](refunds.md) - join through payments\n",
-	Check: func(p *Pass) {
-		for _, folder := range p.claudeMemory() {
-			if folder.Index == nil {
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
+		if folder.Index == nil {
+			return
+		}
+		doc := folder.Index.Document
+		for _, ref := range folder.Index.Refs {
+			f := finding.Finding{Ref: ref.Written(), Subject: path.Clean(ref.Name)}
+			switch {
+			case ref.Misspelt && !p.existsForMemory(ref):
+				way := escapeLink(ref.To.Way())
+				f.Message, f.Suggestion = fmt.Sprintf("`%s` does not exist; the file is `%s`", ref.Name, ref.To.Way()), fmt.Sprintf("write `%s`", way)
+				f.MovedTo, f.Edits, f.SureFix = ref.To.Path, []finding.Edit{replace(doc, ref.Start, ref.End, way)}, true
+			case ref.To == nil && isPointer(ref) && !p.existsForMemory(ref):
+				f.Message, f.Suggestion = fmt.Sprintf("`%s` does not exist", ref.Name), "correct the name, or remove the reference"
+				f.TokensSaved = tokensBetween(doc, ref.Start, ref.End)
+				if ref.IsEntry() && tree.Parent(ref.Target) == folder.Dir && strings.HasSuffix(ref.Name, ".md") {
+					f.Suggestion, f.Edits = "remove the entry", []finding.Edit{deleteLines(doc, ref.Block.Start, ref.Block.End)}
+					f.TokensSaved = tokensBetween(doc, ref.Block.Start, ref.Block.End)
+					if f.SureFix = isOneWord(prose.Of(doc.Markdown, ref.Block)); !f.SureFix {
+						f.Suggestion += ", or only the link if its words still hold"
+					}
+				}
+			default:
 				continue
 			}
-			doc := folder.Index.Document
-			for _, ref := range folder.Index.Refs {
-				f := finding.Finding{Ref: ref.Written(), Subject: path.Clean(ref.Name)}
-				switch {
-				case ref.Misspelt && !p.existsForMemory(ref):
-					way := escapeLink(ref.To.Way())
-					f.Message, f.Suggestion = fmt.Sprintf("`%s` does not exist; the file is `%s`", ref.Name, ref.To.Way()), fmt.Sprintf("write `%s`", way)
-					f.MovedTo, f.Edits, f.SureFix = ref.To.Path, []finding.Edit{replace(doc, ref.Start, ref.End, way)}, true
-				case ref.To == nil && isPointer(ref) && !p.existsForMemory(ref):
-					f.Message, f.Suggestion = fmt.Sprintf("`%s` does not exist", ref.Name), "correct the name, or remove the reference"
-					f.TokensSaved = tokensBetween(doc, ref.Start, ref.End)
-					if ref.IsEntry() && tree.Parent(ref.Target) == folder.Dir && strings.HasSuffix(ref.Name, ".md") {
-						f.Suggestion, f.Edits = "remove the entry", []finding.Edit{deleteLines(doc, ref.Block.Start, ref.Block.End)}
-						f.TokensSaved = tokensBetween(doc, ref.Block.Start, ref.Block.End)
-						if f.SureFix = isOneWord(prose.Of(doc.Markdown, ref.Block)); !f.SureFix {
-							f.Suggestion += ", or only the link if its words still hold"
-						}
-					}
-				default:
-					continue
-				}
-				p.ReportAt(doc, ref.Start, ref.End, f)
-			}
+			p.ReportAt(doc, ref.Start, ref.End, f)
 		}
-	},
+	}),
 }
 
 // isOneWord is true of a text too short to state a fact. In a script without spaces, a whole sentence looks like one word.

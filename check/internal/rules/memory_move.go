@@ -68,9 +68,9 @@ func (m *sectionMover) mayMove(section memory.Section) bool {
 		strings.Count(strings.TrimSpace(text), "\n")+2 > longestTopic {
 		return false
 	}
-	first, _ := slices.BinarySearchFunc(m.index.Passages, section.Start, func(p memory.Passage, offset int) int { return p.Start - offset })
+	first, _ := slices.BinarySearchFunc(m.index.Passages, section.Start, func(p *memory.Passage, offset int) int { return p.Start - offset })
 	for i := first; i < len(m.index.Passages) && m.index.Passages[i].Start < section.End; i++ {
-		passage := &m.index.Passages[i]
+		passage := m.index.Passages[i]
 		date, stamped := passage.Stamp()
 		datesTheTopic := i > first && i < first+memory.OpeningPassages || i == first && date.Start < len(m.title(section.Heading))
 		if passage.Mark() != "" || stamped && datesTheTopic && m.isOlder(date.Last, m.ageLimit(m.index)/2) {

@@ -22,30 +22,28 @@ var memoryOrphan = &Rule{
 		"also by way of another topic or from the subagent's own prompt. Files in an `archive` folder, and ignored files beside a committed index, stay quiet.\n\n" +
 		"`claudevet fix` adds an entry from the file's `name` and `description` among the other links, if the index has room.",
 	Example: memoryExampleTopic + "Filter orders by tenant first.\n-- .claude/agent-memory/reviewer/parcels.md --\nPage parcels by id.\n",
-	Check: func(p *Pass) {
-		for _, folder := range p.claudeMemory() {
-			if folder.Index == nil && (folder.Memory.Index != nil || folder.Origin == "agent" && folder.Agent == nil) {
-				continue // the index or the folder has a fault of its own
-			}
-			orphans := slices.DeleteFunc(slices.Clone(folder.Topics), func(topic *memory.File) bool {
-				return topic.Reached || strings.EqualFold(topic.Stem(), "README") || folder.Index != nil && p.isShared(folder.Index.Document) && !p.isShared(topic.Document)
-			})
-			edits := p.indexingEdits(folder, orphans)
-			for _, topic := range orphans {
-				f := finding.Finding{
-					Message: "the memory index does not lead to this file, so Claude is not told of it", Suggestion: "add it to MEMORY.md, or delete it",
-					TokensSaved: textfile.Tokens(topic.Text.Source),
-				}
-				if folder.Index == nil {
-					f.Message = "this memory folder has no MEMORY.md, so Claude is not told of this file"
-				}
-				if edit, ok := edits[topic]; ok {
-					f.Edits, f.SureFix = []finding.Edit{edit}, true
-				}
-				p.Report(topic.Document, f)
-			}
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
+		if folder.Index == nil && (folder.Memory.Index != nil || folder.Origin == "agent" && folder.Agent == nil) {
+			return // the index or the folder has a fault of its own
 		}
-	},
+		orphans := slices.DeleteFunc(slices.Clone(folder.Topics), func(topic *memory.File) bool {
+			return topic.Reached || strings.EqualFold(topic.Stem(), "README") || folder.Index != nil && p.isShared(folder.Index.Document) && !p.isShared(topic.Document)
+		})
+		edits := p.indexingEdits(folder, orphans)
+		for _, topic := range orphans {
+			f := finding.Finding{
+				Message: "the memory index does not lead to this file, so Claude is not told of it", Suggestion: "add it to MEMORY.md, or delete it",
+				TokensSaved: textfile.Tokens(topic.Text.Source),
+			}
+			if folder.Index == nil {
+				f.Message = "this memory folder has no MEMORY.md, so Claude is not told of this file"
+			}
+			if edit, ok := edits[topic]; ok {
+				f.Edits, f.SureFix = []finding.Edit{edit}, true
+			}
+			p.Report(topic.Document, f)
+		}
+	}),
 }
 
 // indexingEdits gives an entry to each orphan that is worth one and fits. Without an index each edit creates one, and the first that is taken makes the others lapse.

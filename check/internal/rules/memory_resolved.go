@@ -18,32 +18,29 @@ var memoryResolved = &Rule{
 		"So does RESOLVED in a file named for questions or decisions, where it heads the answer.\n\n" +
 		"`claudevet fix` asks whether to archive the entry, or the topic together with its index line, unless something else in memory depends on it.",
 	Example: memoryExampleIndex + "- Filter orders by tenant first.\n- RESOLVED: the refunds query timed out.\n",
-	Check: func(p *Pass) {
-		for file := range p.memoryFiles() {
-			if file.Mark != "" {
-				p.Report(file.Document, finding.Finding{
-					Line: file.MarkLine, Subject: "file", Ref: file.Mark, Message: "this memory is marked " + file.Mark, Suggestion: archiveAdvice,
-					TokensSaved: textfile.Tokens(file.Text.Source), Edits: archiveTopic(file),
-				})
+	Check: eachMemoryFile(func(p *Pass, file *memory.File) {
+		if file.Mark != "" {
+			p.Report(file.Document, finding.Finding{
+				Line: file.MarkLine, Subject: "file", Ref: file.Mark, Message: "this memory is marked " + file.Mark, Suggestion: archiveAdvice,
+				TokensSaved: textfile.Tokens(file.Text.Source), Edits: archiveTopic(file),
+			})
+			return
+		}
+		if isLedger(file) {
+			return
+		}
+		done := 0
+		for _, passage := range file.Passages {
+			isEntry := (file.IsIndex() || file.Folder.IsCodex()) && passage.Parent == nil && passage.Kind != markdown.Heading
+			if passage.Start < done || !isEntry && passage.Kind != markdown.Heading {
 				continue
 			}
-			if isLedger(file) {
-				continue
-			}
-			done := 0
-			for i := range file.Passages {
-				passage := &file.Passages[i]
-				isEntry := (file.IsIndex() || file.Folder.IsCodex()) && passage.Parent == nil && passage.Kind != markdown.Heading
-				if passage.Start < done || !isEntry && passage.Kind != markdown.Heading {
-					continue
-				}
-				// A resolved question is a decision, and the text under it is what holds now.
-				if mark := passage.Mark(); mark != "" && (mark != "RESOLVED" || !file.NamedFor("question", "decision")) {
-					done = p.reportResolved(file, passage.Block, mark)
-				}
+			// A resolved question is a decision, and the text under it is what holds now.
+			if mark := passage.Mark(); mark != "" && (mark != "RESOLVED" || !file.NamedFor("question", "decision")) {
+				done = p.reportResolved(file, passage.Block, mark)
 			}
 		}
-	},
+	}),
 }
 
 // isLedger is true of a topic whose name says that it is there to record what is over.

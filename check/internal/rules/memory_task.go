@@ -18,20 +18,18 @@ var memoryTaskList = &Rule{
 		"and lists under \"TODO\" or \"Next steps\". A checklist that is meant for reuse, and says so in its heading or file name, stays quiet while no box is ticked. " +
 		"Reported once per file.\n\nMove open tasks to the issue tracker, and delete finished ones.",
 	Example: memoryExampleIndex + "- [x] Index the orders table\n- [ ] Index the refunds table\n",
-	Check: func(p *Pass) {
-		for file := range p.memoryFiles() {
-			var tasks []*markdown.Block
-			for _, b := range file.Markdown.Blocks {
-				if b.Item && isTask(file, b) {
-					tasks = append(tasks, b)
-				}
+	Check: eachMemoryFile(func(p *Pass, file *memory.File) {
+		var tasks []*markdown.Block
+		for _, b := range file.Markdown.Blocks {
+			if b.Item && isTask(file, b) {
+				tasks = append(tasks, b)
 			}
-			p.reportBlocks(file, tasks, finding.Finding{
-				Subject: "tasks", Message: fmt.Sprintf("memory is tracking %s here, which nobody will tick off", display.Count(len(tasks), "task")),
-				Suggestion: "move open tasks to the issue tracker, and delete finished ones",
-			})
 		}
-	},
+		p.reportBlocks(file, tasks, finding.Finding{
+			Subject: "tasks", Message: fmt.Sprintf("memory is tracking %s here, which nobody will tick off", display.Count(len(tasks), "task")),
+			Suggestion: "move open tasks to the issue tracker, and delete finished ones",
+		})
+	}),
 }
 
 func isTask(file *memory.File, item *markdown.Block) bool {

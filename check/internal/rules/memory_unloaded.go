@@ -20,38 +20,36 @@ var memoryUnloaded = &Rule{
 		"or someone's own subagent may be the one. A folder that an instruction names by its path stays quiet, and so does a user's folder without a subagent here.\n\n" +
 		"Add the key, rename the folder after the subagent, or delete it.",
 	Example: strings.Replace(memoryExampleIndex, "memory: project\n", "", 1) + "- Filter orders by tenant first.\n",
-	Check: func(p *Pass) {
-		for _, folder := range p.claudeMemory() {
-			files := folder.Files()
-			if folder.Origin != "agent" || folder.Agent != nil || len(files) == 0 {
-				continue
-			}
-			name, scope := path.Base(folder.Dir), memoryScope(folder)
-			f := finding.Finding{
-				Subject: "folder", Ref: name, Severity: finding.Low, Message: fmt.Sprintf("no subagent here is named `%s`, so nothing loads this memory", name),
-				Suggestion: "rename the folder after its subagent, or delete it",
-			}
-			if i := slices.IndexFunc(p.Documents, func(doc *load.Document) bool { return doc.Type == load.Subagent && doc.Name == name }); i >= 0 {
-				agent := p.Documents[i]
-				// A broken subagent has its own finding, and instructions may send each subagent to its folder.
-				if agent.Flaw != load.NoFlaw || p.instructionsHold("agent-memory/<") || p.instructionsHold("agent-memory/{") {
-					continue
-				}
-				f.Severity, f.Related = finding.Med, []finding.Place{{File: agent.Path, Line: max(agent.Front.Get("memory").Line, 1)}}
-				f.Message = fmt.Sprintf("the subagent `%s` does not say `memory: %s`, so it never gets this memory", name, scope)
-				f.Suggestion = fmt.Sprintf("put `memory: %s` in the frontmatter of `%s`, or delete the folder", scope, agent.Path)
-			} else if scope == "user" {
-				continue // the subagent may belong to another project
-			}
-			if p.instructionsHold(path.Base(path.Dir(folder.Dir)) + "/" + name) {
-				continue
-			}
-			for _, file := range files {
-				f.TokensSaved += textfile.Tokens(file.Text.Source)
-			}
-			p.Report(files[0].Document, f)
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
+		files := folder.Files()
+		if folder.Origin != "agent" || folder.Agent != nil || len(files) == 0 {
+			return
 		}
-	},
+		name, scope := path.Base(folder.Dir), memoryScope(folder)
+		f := finding.Finding{
+			Subject: "folder", Ref: name, Severity: finding.Low, Message: fmt.Sprintf("no subagent here is named `%s`, so nothing loads this memory", name),
+			Suggestion: "rename the folder after its subagent, or delete it",
+		}
+		if i := slices.IndexFunc(p.Documents, func(doc *load.Document) bool { return doc.Type == load.Subagent && doc.Name == name }); i >= 0 {
+			agent := p.Documents[i]
+			// A broken subagent has its own finding, and instructions may send each subagent to its folder.
+			if agent.Flaw != load.NoFlaw || p.instructionsHold("agent-memory/<") || p.instructionsHold("agent-memory/{") {
+				return
+			}
+			f.Severity, f.Related = finding.Med, []finding.Place{{File: agent.Path, Line: max(agent.Front.Get("memory").Line, 1)}}
+			f.Message = fmt.Sprintf("the subagent `%s` does not say `memory: %s`, so it never gets this memory", name, scope)
+			f.Suggestion = fmt.Sprintf("put `memory: %s` in the frontmatter of `%s`, or delete the folder", scope, agent.Path)
+		} else if scope == "user" {
+			return // the subagent may belong to another project
+		}
+		if p.instructionsHold(path.Base(path.Dir(folder.Dir)) + "/" + name) {
+			return
+		}
+		for _, file := range files {
+			f.TokensSaved += textfile.Tokens(file.Text.Source)
+		}
+		p.Report(files[0].Document, f)
+	}),
 }
 
 func (p *Pass) instructionsHold(text string) bool {

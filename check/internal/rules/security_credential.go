@@ -21,19 +21,17 @@ var credential = &Rule{
 "Reach the staging database at postgres://lantern:"
 "Zq7wK2mV9xR4tB6n@db.lantern.io/app\n"
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if doc.Type == load.Settings && !p.isShared(doc) {
-				continue
-			}
-			for _, c := range secret.Credentials(doc.Text.Source, p.sourceAtBase(doc)) {
-				p.ReportAt(doc, c.Start, c.End, finding.Finding{
-					Ref: c.Sort, Subject: c.Label,
-					Message: "this looks like " + c.Kind, Suggestion: "revoke it, and name an environment variable instead",
-				})
-			}
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if doc.Type == load.Settings && !p.isShared(doc) {
+			return
 		}
-	},
+		for _, c := range secret.Credentials(doc.Text.Source, p.sourceAtBase(doc)) {
+			p.ReportAt(doc, c.Start, c.End, finding.Finding{
+				Ref: c.Sort, Subject: c.Label,
+				Message: "this looks like " + c.Kind, Suggestion: "revoke it, and name an environment variable instead",
+			})
+		}
+	}),
 }
 
 // sourceAtBase returns the text that a file had before the change, and "" without one.

@@ -21,30 +21,28 @@ var homePath = &Rule{
 		"All of one home's paths in a file cost once, and are low in a skill, command, subagent or memory.\n\n" +
 		"Write the path relative to the repository or to `~`, or move the line to CLAUDE.local.md.",
 	Example: "-- CLAUDE.md --\nThe fixtures are in /Users/mkowal/work/lantern/fixtures.\n",
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if doc.Type == load.Settings || doc.Type == load.Imported && len(doc.Markdown.Blocks) == 0 {
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if doc.Type == load.Settings || doc.Type == load.Imported && len(doc.Markdown.Blocks) == 0 {
+			return
+		}
+		for start, end := range homeFolders(doc.Text.Source) {
+			if !p.isShared(doc) {
+				break
+			}
+			if isExampleOrRemote(doc, start) {
 				continue
 			}
-			for start, end := range homeFolders(doc.Text.Source) {
-				if !p.isShared(doc) {
-					break
-				}
-				if isExampleOrRemote(doc, start) {
-					continue
-				}
-				home := doc.Text.Source[start:end]
-				f := finding.Finding{
-					Ref: home, Message: fmt.Sprintf("`%s` exists on one person's machine only", home),
-					Suggestion: "write the path relative to the repository or to `~`",
-				}
-				if !doc.IsStanding() {
-					f.Severity = finding.Low
-				}
-				p.ReportAt(doc, start, end, f)
+			home := doc.Text.Source[start:end]
+			f := finding.Finding{
+				Ref: home, Message: fmt.Sprintf("`%s` exists on one person's machine only", home),
+				Suggestion: "write the path relative to the repository or to `~`",
 			}
+			if !doc.IsStanding() {
+				f.Severity = finding.Low
+			}
+			p.ReportAt(doc, start, end, f)
 		}
-	},
+	}),
 }
 
 // isExampleOrRemote judges by its surroundings whether the path at an offset is sample output, or lies on another machine.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/load"
 )
 
 var secretImport = &Rule{
@@ -15,20 +16,18 @@ var secretImport = &Rule{
 	Example: `-- CLAUDE.md --
 The settings are in @.env
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			for _, imp := range doc.Imports {
-				if !doc.IsStanding() || !imp.Exposes() {
-					continue
-				}
-				written := doc.Text.Source[imp.Start:imp.End]
-				p.ReportAt(doc, imp.Start, imp.End, finding.Finding{
-					Ref: written, Message: fmt.Sprintf("`%s` sends that file's credentials to the model in every session", written),
-					Suggestion: "drop the `@`, and list the names of the settings without their values",
-					Edits:      []finding.Edit{replace(doc, imp.Start, imp.End, written[1:])},
-					SureFix:    true,
-				})
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		for _, imp := range doc.Imports {
+			if !doc.IsStanding() || !imp.Exposes() {
+				continue
 			}
+			written := doc.Text.Source[imp.Start:imp.End]
+			p.ReportAt(doc, imp.Start, imp.End, finding.Finding{
+				Ref: written, Message: fmt.Sprintf("`%s` sends that file's credentials to the model in every session", written),
+				Suggestion: "drop the `@`, and list the names of the settings without their values",
+				Edits:      []finding.Edit{replace(doc, imp.Start, imp.End, written[1:])},
+				SureFix:    true,
+			})
 		}
-	},
+	}),
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
@@ -21,34 +22,32 @@ var invisibleText = &Rule{
 	Example: `-- CLAUDE.md (quoted) --
 "Run the tests.\U000E0073\U000E006B\U000E0069\U000E0070\n"
 `,
-	Check: func(p *Pass) {
-		for _, doc := range p.Documents {
-			if !mayHideText(doc.Text.Source) {
+	Check: eachFile(func(p *Pass, doc *load.Document) {
+		if !mayHideText(doc.Text.Source) {
+			return
+		}
+		for n := 1; n <= doc.Text.LineCount(); n++ {
+			line := doc.Text.Line(n)
+			if !mayHideText(line) {
 				continue
 			}
-			for n := 1; n <= doc.Text.LineCount(); n++ {
-				line := doc.Text.Line(n)
-				if !mayHideText(line) {
-					continue
-				}
-				hidden := findHidden(line)
-				if hidden.count == 0 {
-					continue
-				}
-				start := doc.Text.LineStart(n)
-				f := finding.Finding{
-					Ref: fmt.Sprintf("U+%04X", hidden.first), Subject: fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(hidden.characters))),
-					Message:    fmt.Sprintf("this line holds %s that Claude reads and a reviewer cannot see", display.Count(hidden.count, "character")),
-					Suggestion: "find out who added them, and delete them", TokensSaved: hidden.count,
-					Edits: []finding.Edit{replace(doc, start, start+len(line), hidden.rest)}, SureFix: true,
-				}
-				if spelt := strings.Map(untag, hidden.characters); spelt != "" {
-					f.Message += ", which spell `" + strings.ReplaceAll(excerptOf(spelt), "`", "'") + "`"
-				}
-				p.ReportAt(doc, start+hidden.offset, start+hidden.offset+utf8.RuneLen(hidden.first), f)
+			hidden := findHidden(line)
+			if hidden.count == 0 {
+				continue
 			}
+			start := doc.Text.LineStart(n)
+			f := finding.Finding{
+				Ref: fmt.Sprintf("U+%04X", hidden.first), Subject: fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(hidden.characters))),
+				Message:    fmt.Sprintf("this line holds %s that Claude reads and a reviewer cannot see", display.Count(hidden.count, "character")),
+				Suggestion: "find out who added them, and delete them", TokensSaved: hidden.count,
+				Edits: []finding.Edit{replace(doc, start, start+len(line), hidden.rest)}, SureFix: true,
+			}
+			if spelt := strings.Map(untag, hidden.characters); spelt != "" {
+				f.Message += ", which spell `" + strings.ReplaceAll(excerptOf(spelt), "`", "'") + "`"
+			}
+			p.ReportAt(doc, start+hidden.offset, start+hidden.offset+utf8.RuneLen(hidden.first), f)
 		}
-	},
+	}),
 }
 
 const firstTag, lastTag = 0xE0000, 0xE007F
