@@ -2,14 +2,19 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/setting"
 )
 
@@ -61,4 +66,100 @@ func checkCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+// selectPaths reads the arguments of a check: one folder, or any files and folders of one repository.
+func selectPaths(options *check.Options, args []string) error {
+	options.Dir = dirArgument(args)
+	// What is missing may be a folder of the commit that --head names, so the check decides.
+	if info, err := os.Stat(options.Dir); len(args) <= 1 && (err != nil || info.IsDir()) {
+		return nil
+	}
+	for _, name := range args {
+		if _, err := os.Lstat(name); err != nil {
+			return fmt.Errorf("cannot check %s: %w", name, err)
+		}
+	}
+	first, err := filepath.Abs(args[0])
+	if err != nil {
+		return err
+	}
+	here, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	root := rootOf(first, here, options.User)
+	if options.Dir, err = filepath.Rel(here, root); err != nil {
+		options.Dir = root
+	}
+	options.Files = args
+	return nil
+}
+
+// rootOf returns the top of the work tree that holds a file. Without one it is the current folder, or else the file's.
+func rootOf(file, here string, user bool) string {
+	for dir := file; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	if way, err := filepath.Rel(here, file); user || err == nil && filepath.IsLocal(way) {
+		return here
+	}
+	return filepath.Dir(file)
+}
+
+type analysisFlags struct {
+	analyze, gate bool
+	chosen        check.AnalysisOptions
+}
+
+func addAnalysisFlags(cmd *cobra.Command) *analysisFlags {
+	a, flags := &analysisFlags{}, cmd.Flags()
+	flags.BoolVar(&a.analyze, "analyze", false, "have Claude Code review the files; with --base, the lines that the change wrote or put at risk")
+	flags.StringArrayVar(&a.chosen.Only, "only", nil, "review only files that match `GLOB|TYPE`, such as skill or 'docs/**' (repeats; '**' is all)")
+	flags.StringVar(&a.chosen.Model, "model", "", "review with the model `NAME`: sonnet (the default), opus, fable or an id")
+	flags.Var(parsed(func(usd float64) { a.chosen.Budget = usd }, setting.USD), "budget", "stop the review once it has cost `USD` (default 2)")
+	flags.Var(parsed(func(d time.Duration) { a.chosen.Timeout = d }, setting.Duration), "timeout", "stop the review after `DURATION` (default 10m)")
+	flags.BoolVar(&a.gate, "gate-analysis", false, "count all of Claude's findings and fail an unfinished review; =false counts none (default: confirmed ones)")
+	flags.StringVar(&a.chosen.Claude, "claude", "", "run the Claude Code at `PATH` instead of the one on your PATH")
+	flags.StringVar(&a.chosen.CacheDir, "analysis-cache", "", analysisCacheUsage)
+	return a
+}
+
+const analysisCacheUsage = "saved reviews are in `DIR` instead of your cache folder"
+
+// options returns nil when no review is to be made or shown.
+func (a *analysisFlags) options(cmd *cobra.Command, showsSaved bool) (*check.AnalysisOptions, error) {
+	if !a.analyze {
+		for _, name := range []string{"only", "model", "budget", "timeout", "gate-analysis", "claude"} {
+			if cmd.Flags().Changed(name) {
+				return nil, fmt.Errorf("--%s needs --analyze", name)
+			}
+		}
+		if showsSaved {
+			return &check.AnalysisOptions{SavedOnly: true, CacheDir: a.chosen.CacheDir}, nil
+		}
+		return nil, nil
+	}
+	if cmd.Flags().Changed("gate-analysis") {
+		a.chosen.Gate = &a.gate
+	}
+	if file := cmd.ErrOrStderr(); isTerminal(file) && os.Getenv("TERM") != "dumb" {
+		a.chosen.Progress = func(p check.AnalysisProgress) { showProgress(file, display.For(file).Columns, p) }
+	}
+	return &a.chosen, nil
+}
+
+// showProgress redraws one line, and leaves it empty when nothing runs.
+func showProgress(w io.Writer, columns int, p check.AnalysisProgress) {
+	line := ""
+	if len(p.Running) > 0 {
+		line = display.Line(fmt.Sprintf("Claude is reviewing: %d of %d done, %.2f USD · %s", p.Done, p.Total, p.CostUSD, strings.Join(p.Running, ", ")))
+	}
+	// A line that wraps cannot be erased, and the terminal may add "^C".
+	for keep := columns; keep > 1 && display.Width(line) > columns-3; keep-- {
+		line = display.Clip(line, keep)
+	}
+	_, _ = io.WriteString(w, "\r\x1b[K"+line)
 }

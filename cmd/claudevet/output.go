@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -135,4 +138,35 @@ func isChecked(name string, result *check.Result) bool {
 		info, err := os.Stat(archive.Place(result.Root, file.Path))
 		return err == nil && os.SameFile(target, info)
 	})
+}
+
+// openInBrowser starts the user's browser, which outlives this process.
+func openInBrowser(file string) error {
+	file, err := filepath.Abs(file)
+	if err != nil {
+		return err
+	}
+	var command []string
+	switch browser := strings.TrimSpace(os.Getenv("BROWSER")); {
+	case browser != "":
+		if command = []string{browser}; !isProgram(browser) {
+			command = strings.Fields(browser)
+		}
+	case runtime.GOOS == "darwin":
+		command = []string{"open"}
+	case runtime.GOOS == "windows":
+		command = []string{"rundll32", "url.dll,FileProtocolHandler"}
+	case isProgram("wslview"):
+		command = []string{"wslview"}
+	case os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
+		return errors.New("there is no display")
+	default:
+		command = []string{"xdg-open"}
+	}
+	return exec.Command(command[0], append(command[1:], file)...).Start()
+}
+
+func isProgram(name string) bool {
+	_, err := exec.LookPath(name)
+	return err == nil
 }

@@ -199,3 +199,100 @@ func (d *Document) Sent() string {
 	}
 	return d.Text.Source
 }
+
+// Limits on what is parsed. The Markdown parser's time grows with the square of nesting, and of the marks in a paragraph.
+const (
+	maxLines       = 100_000
+	maxNesting     = 100
+	maxMarks       = 200_000
+	maxFrontmatter = 64 << 10
+	maxFrontLines  = 1_000
+	maxGlobs       = 200
+	maxMentions    = 5_000
+	// maxInlineWork bounds the sum, over paragraphs, of marks times bytes.
+	maxInlineWork = 2_000_000_000
+)
+
+// beyondLimits names the limit that a text exceeds, or returns "".
+func beyondLimits(text *textfile.Text) string {
+	if text.LineCount() > maxLines {
+		return fmt.Sprintf("it has more than %d lines", maxLines)
+	}
+	for line := range strings.Lines(text.Source) {
+		if len(line) > maxNesting && nesting(line) > maxNesting {
+			return fmt.Sprintf("it nests lists or quotes more than %d deep", maxNesting)
+		}
+	}
+	if marks := countMarks(text.Source); marks > maxMarks || marks*int64(len(text.Source)) > maxInlineWork && inlineWork(text.Source) > maxInlineWork {
+		return "it has too many of the marks that open emphasis, links, code and tags"
+	}
+	return ""
+}
+
+func countMarks(text string) (marks int64) {
+	for _, mark := range []string{"*", "_", "[", "]", "`", "<"} {
+		marks += int64(strings.Count(text, mark))
+	}
+	return marks
+}
+
+func inlineWork(source string) (work int64) {
+	start, at := 0, 0
+	for line := range strings.Lines(source) {
+		if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "- ") && strings.TrimSpace(line[2:]) != "" {
+			work, start = work+countMarks(source[start:at])*int64(at-start), at
+		}
+		at += len(line)
+	}
+	return work + countMarks(source[start:])*int64(at-start)
+}
+
+// nesting estimates how many lists and quotes a line lies in.
+func nesting(line string) (depth int) {
+	rest := strings.TrimLeft(line, " \t")
+	indent := len(line) - len(rest)
+	for {
+		marker := strings.TrimLeft(rest, "0123456789")
+		isItem := len(marker) > 1 && strings.IndexByte("-+*.)", marker[0]) >= 0 && (marker[1] == ' ' || marker[1] == '\t')
+		if !isItem && !strings.HasPrefix(marker, ">") {
+			break
+		}
+		depth, rest = depth+1, strings.TrimLeft(marker[1:], " \t")
+	}
+	if depth > 0 {
+		depth += indent / 2
+	}
+	return depth
+}
+
+// WhyUnchecked says why the rules do not see all of a file's text, or returns "".
+func (d *Document) WhyUnchecked() string {
+	source := strings.TrimSpace(d.Text.Source)
+	switch {
+	case d.Flaw == TooLarge:
+		return tree.ErrTooLarge.Error()
+	case tree.IsLFSPointer(d.Raw):
+		return tree.ErrLFSPointer.Error() + "; check out with `lfs: true`, or keep the file out of LFS"
+	case d.Settings != nil && d.Settings.Limit != "":
+		return "not fully checked, since " + d.Settings.Limit
+	case d.Limit != "":
+		return "not fully checked, since " + d.Limit
+	case strings.Count(source, "\x00") > d.Text.LineCount():
+		return "it is full of NUL bytes, so it was not read as text; save it as UTF-8"
+	case !strings.Contains(source, "\n") && strings.Contains(source, "\r"):
+		return "its lines end in a bare carriage return, so it was read as one line; save it with LF or CRLF"
+	}
+	return d.unclosedComment()
+}
+
+// unclosedComment describes a comment that swallows the text below it. Claude Code sends such text all the same.
+func (c *Content) unclosedComment() string {
+	for _, b := range c.Markdown.Blocks {
+		text := strings.TrimSpace(c.Markdown.Of(b))
+		if b.Kind == markdown.HTML && strings.HasPrefix(text, "<!--") && !strings.Contains(text, "-->") {
+			line, _ := c.Text.Position(b.Start)
+			return fmt.Sprintf("the `<!--` on line %d is never closed, so what follows it is not checked, although Claude gets it; add `-->`", line)
+		}
+	}
+	return ""
+}

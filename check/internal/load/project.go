@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -143,4 +144,24 @@ func (p *Project) index(entries []*entry) {
 			p.byHome[e.home] = append(p.byHome[e.home], e)
 		}
 	}
+}
+
+// InHome returns the tree's path for a path from the user's home, or "" where the check does not look there.
+func (p *Project) InHome(below string) string {
+	if p.options.HomeDir == "" {
+		return ""
+	}
+	return p.Tree.Rel(filepath.Join(p.options.HomeDir, below))
+}
+
+// Loaded returns the sorted paths of all files whose text Claude Code sends, at launch or on demand, whether or not they are checked.
+func (p *Project) Loaded() []string {
+	var loaded []string
+	for path, doc := range p.byPath {
+		if doc.Loads != Never && doc.Type != Settings && doc.Type != Linked {
+			loaded = append(loaded, path)
+		}
+	}
+	slices.Sort(loaded)
+	return loaded
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -79,4 +80,120 @@ func (p *Project) Covers(pattern, file string) bool {
 		pattern = before + "{" + strings.ReplaceAll(choices, "|", ",") + "}" + after
 	}
 	return doublestar.MatchUnvalidated(pattern, filepath.ToSlash(p.Tree.Abs(file)))
+}
+
+// Active is the hooks and servers of one file that take effect.
+type Active struct {
+	Document *Document
+	// When is the condition for that, and "" for every session.
+	When    string
+	Hooks   []setup.Hook
+	Servers []setup.Server
+}
+
+// Active lists the hooks and servers that a session can get, those of every session first. It takes a project's servers as approved.
+func (p *Project) Active() []Active {
+	var all []Active
+	atLaunch := map[*Document]bool{}
+	add := func(doc *Document, when string) {
+		if doc == nil || atLaunch[doc] || doc.Setup() == nil || doc.Setup().Void {
+			return
+		}
+		atLaunch[doc] = when == ""
+		active := Active{Document: doc, When: when, Servers: slices.DeleteFunc(slices.Clone(doc.Setup().Servers), func(s setup.Server) bool {
+			return s.Lost || when == "" && p.disables(s)
+		})}
+		if p.settings.DisableAllHooks != "true" {
+			active.Hooks = doc.Setup().Hooks
+		}
+		all = append(all, active)
+	}
+	for _, file := range p.settingsFiles {
+		add(p.At(file), "")
+	}
+	for _, folder := range foldersDownTo(p.options.Dir) {
+		// A plugin's file may do without `mcpServers`, which a project's may not.
+		if doc := p.At(tree.Join(folder, serversName)); doc != nil && !setup.Parse(setup.Servers, doc.Text.Source).Void {
+			add(doc, "")
+		}
+	}
+	lost := p.lostPlugins()
+	for _, doc := range p.Documents {
+		switch {
+		case doc.Loads == Never || doc.InPlugin && lost[doc.Home]:
+		case doc.Settings == nil:
+			add(doc, doc.Why)
+		case doc.InPlugin:
+			add(doc, "when its plugin is installed")
+		}
+	}
+	return all
+}
+
+func (p *Project) disables(server setup.Server) bool {
+	return slices.ContainsFunc(p.settings.DisabledServers, func(name setup.Literal) bool { return name.Value == server.Name.Value })
+}
+
+// lostPlugins returns the roots of the plugins that fail as a whole.
+func (p *Project) lostPlugins() map[string]bool {
+	lost := map[string]bool{}
+	for _, doc := range p.Documents {
+		if doc.Settings != nil && slices.ContainsFunc(doc.Settings.Faults, func(f setup.Fault) bool { return f.Loss == setup.LossOfPlugin }) {
+			lost[doc.Home] = true
+		}
+	}
+	return lost
+}
+
+// Setup returns what a file configures, as JSON or in its frontmatter, or nil.
+func (d *Document) Setup() *setup.File {
+	if d.Settings != nil {
+		return d.Settings
+	}
+	return d.FrontHooks
+}
+
+func (d *Document) frontHooks() *setup.File {
+	switch node := d.Front.Get("hooks").hooks; {
+	case node == nil || d.Flaw != NoFlaw:
+	case d.Type == Skill || d.Type == Command:
+		return setup.ParseFrontmatterHooks(setup.SkillHooks, d.Text, node)
+	// Claude Code does not take hooks from a plugin's subagent.
+	case d.Type == Subagent && !d.InPlugin:
+		return setup.ParseFrontmatterHooks(setup.SubagentHooks, d.Text, node)
+	}
+	return nil
+}
+
+// skillCommand finds what Claude Code runs when a skill is used. It pays no heed to Markdown, so an example in a fence runs too.
+var skillCommand = lazy.Regexp("(?:^|\\s)!`([^`]+)`|(?s)```!\\s*(.*?)\\s*```")
+
+// Commands returns what Claude Code runs for a file: its hooks, status line and servers, and the !`commands` in a skill's body.
+func (d *Document) Commands() (commands []setup.Command) {
+	if file := d.Setup(); file != nil {
+		commands = slices.Clone(file.Commands)
+	}
+	isCalled := (d.Type == Skill || d.Type == Command) && d.Flaw == NoFlaw
+	if !isCalled || d.Front.Get("shell").Value == "powershell" {
+		return commands
+	}
+	return append(commands, d.skillCommands()...)
+}
+
+func (c *Content) findSkillCommands() (commands []setup.Command) {
+	body := c.Text.Source[c.Front.End:]
+	if !strings.Contains(body, "!`") && !strings.Contains(body, "```!") {
+		return nil
+	}
+	for _, match := range skillCommand().FindAllStringSubmatchIndex(body, maxMentions) {
+		// One of the two groups has matched, and the other's bounds are -1.
+		start, end := max(match[2], match[4]), max(match[3], match[5])
+		// A `!` at the end of a code span starts nothing, unless that span has doubled backticks.
+		lineBefore := body[strings.LastIndexByte(body[:start], '\n')+1 : start]
+		isInSpan := match[2] >= 0 && strings.Count(lineBefore, "`")%2 == 0
+		if !isInSpan && end-start <= setup.MaxCommand {
+			commands = append(commands, setup.Command{Literal: setup.Literal{Value: body[start:end], Start: c.Front.End + start, End: c.Front.End + end}, Role: setup.SkillCommand})
+		}
+	}
+	return commands
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var hiddenAgentsMD = &Rule{
@@ -143,4 +145,124 @@ func hasOwnContent(doc *load.Document, said map[string]bool) bool {
 		}
 	}
 	return own*2 > all && (own > longestPointer || !strings.Contains(text, "CLAUDE.md"))
+}
+
+// agentsPointer is a passage of loaded instructions that names an AGENTS.md.
+type agentsPointer struct {
+	from *load.Document
+	// paths are the names as written. passage is in lower case, with the heading and the lead above it.
+	paths   []string
+	passage string
+}
+
+var agentsPath = lazy.Regexp(`[\pL\pN_./*<>{}-]*AGENTS\.md`)
+
+func agentsPointers(docs []*load.Document) (pointers []agentsPointer) {
+	for _, doc := range docs {
+		if !doc.IsStanding() || !strings.Contains(doc.Text.Source, "AGENTS.md") {
+			continue
+		}
+		for _, block := range doc.Markdown.Blocks {
+			if text := doc.Markdown.Of(block); strings.Contains(text, "AGENTS.md") && !strings.HasPrefix(text, "<!--") {
+				passage := doc.Markdown.Of(block.Heading) + "\n" + doc.Markdown.Of(block.Lead) + "\n" + text
+				pointers = append(pointers, agentsPointer{doc, agentsPath().FindAllString(text, -1), strings.ToLower(passage)})
+			}
+		}
+	}
+	return pointers
+}
+
+// isReadOnDemand reports whether loaded instructions send Claude to an AGENTS.md for when it is needed.
+func isReadOnDemand(agents *load.Document, pointers []agentsPointer) bool {
+	return slices.ContainsFunc(pointers, func(pointer agentsPointer) bool {
+		// A file beside CLAUDE.md applies whenever that does, so a plain pointer there is meant to load it.
+		if pointer.from.Home == agents.Home {
+			return pointer.names(agents) && vocab.HoldsAny(pointer.passage, "on demand", "on-demand", "when needed", "as needed", "only when", "only if", "when you need", "if you need")
+		}
+		if agents.HiddenBy.Home == agents.Home || !tree.Within(agents.Home, pointer.from.Home) {
+			return false
+		}
+		return pointer.names(agents) || pointer.namesAllBelow()
+	})
+}
+
+func (pointer agentsPointer) names(agents *load.Document) bool {
+	return slices.ContainsFunc(pointer.paths, func(written string) bool {
+		fromFile, fromHome := tree.Join(tree.Parent(pointer.from.Path), written), tree.Join(pointer.from.Home, written)
+		isTail := strings.Contains(written, "/") && strings.HasSuffix(agents.Path, "/"+written)
+		return agents.Path == fromFile || agents.Path == fromHome || isTail
+	})
+}
+
+// namesAllBelow reports whether the passage speaks of the AGENTS.md of whichever folder Claude works in.
+func (pointer agentsPointer) namesAllBelow() bool {
+	if slices.ContainsFunc(pointer.paths, func(written string) bool { return vocab.HoldsAny(written, "*/", ">/", "}/") }) {
+		return true
+	}
+	return slices.Contains(pointer.paths, "AGENTS.md") && vocab.HoldsAny(pointer.passage,
+		"nearest", "closest", "nested", "-specific", "-level", "its own", "their own", "subdirector", "subfolder", "that directory", "that folder", "`agents.md` files", "agents.md files")
+}
+
+var divergedCopy = &Rule{
+	ID: "diverged-copy", Kind: finding.Stale, Severity: finding.Med,
+	Summary: "CLAUDE.md and AGENTS.md were identical until this change edited one of them.",
+	Explanation: "Claude Code reads CLAUDE.md and other tools read AGENTS.md, so the edit reaches only some of them. " +
+		"The finding is low where CLAUDE.md has the edit, which may be meant for Claude alone. It needs a base.\n\n" +
+		"Make the edit in both, or keep the text in AGENTS.md and reduce CLAUDE.md to `@AGENTS.md`. A change that does that, or rewrites most of a file, stays quiet.",
+	Example: `-- base/CLAUDE.md --
+Store every timestamp in UTC.
+Quote fees in cents.
+-- base/AGENTS.md --
+Store every timestamp in UTC.
+Quote fees in cents.
+-- AGENTS.md --
+Store every timestamp in UTC.
+Quote fees in cents.
+Never log a card number.
+`,
+	Check: func(p *Pass) {
+		for _, agents := range p.Documents {
+			if p.Base == nil || agents.Type != load.AgentsMD {
+				continue
+			}
+			claude := load.Find(p.Documents, strings.TrimSuffix(agents.Path, "AGENTS.md")+"CLAUDE.md")
+			if claude == nil || claude.Text.Source == agents.Text.Source {
+				continue
+			}
+			oldClaude, oldAgents := load.Find(p.Base.Documents, claude.Path), load.Find(p.Base.Documents, agents.Path)
+			if oldClaude == nil || oldAgents == nil || oldClaude.Text.Source != oldAgents.Text.Source {
+				continue
+			}
+			switch oldClaude.Text.Source {
+			case claude.Text.Source:
+				reportDivergedCopy(p, agents, claude, finding.Med)
+			case agents.Text.Source:
+				reportDivergedCopy(p, claude, agents, finding.Low)
+			}
+		}
+	},
+}
+
+func reportDivergedCopy(p *Pass, edited, twin *load.Document, severity finding.Severity) {
+	isRewritten := hasOwnContent(twin, linesSaidBy(edited))
+	importsTwin := twin.ImportedBy == edited
+	onlySpaceDiffers := strings.Join(strings.Fields(edited.Text.Source), " ") == strings.Join(strings.Fields(twin.Text.Source), " ")
+	if isRewritten || importsTwin || onlySpaceDiffers {
+		return
+	}
+	// The edit spans the lines between those that the two files share at either end.
+	lines, twinLines := strings.SplitAfter(edited.Text.Source, "\n"), strings.SplitAfter(twin.Text.Source, "\n")
+	start, line := 0, 1
+	for len(lines) > 0 && len(twinLines) > 0 && lines[0] == twinLines[0] {
+		start, line, lines, twinLines = start+len(lines[0]), line+1, lines[1:], twinLines[1:]
+	}
+	for len(lines) > 0 && len(twinLines) > 0 && lines[len(lines)-1] == twinLines[len(twinLines)-1] {
+		lines, twinLines = lines[:len(lines)-1], twinLines[:len(twinLines)-1]
+	}
+	p.Report(edited, finding.Finding{
+		Line: min(line, edited.Text.LineCount()), Subject: "twin", Severity: severity, Related: []finding.Place{{File: twin.Path, Line: min(line, twin.Text.LineCount())}},
+		Message:    fmt.Sprintf("this change edits this file but not `%s`, which was identical to it", twin.Path),
+		Suggestion: "make the edit in both, or keep the text in AGENTS.md and reduce CLAUDE.md to `@AGENTS.md`",
+		Edits:      []finding.Edit{replace(twin, start, start+len(strings.Join(twinLines, "")), strings.Join(lines, ""))},
+	})
 }

@@ -2,6 +2,7 @@
 package vocab
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -80,4 +81,19 @@ func IsWordByte(b byte) bool { return IsLetter(b) || IsDigit(b) || b == '_' }
 // IsASCII reports whether a text has only ASCII characters.
 func IsASCII(text string) bool {
 	return strings.IndexFunc(text, func(r rune) bool { return r > 127 }) < 0
+}
+
+// HoldsAny reports whether one of some parts occurs in a text.
+func HoldsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// StartsWith reports whether a text has one of some starts.
+func StartsWith(text string, starts ...string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(text, start) })
+}
+
+// EndsWith reports whether a text has one of some ends.
+func EndsWith(text string, ends ...string) bool {
+	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(text, end) })
 }

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"cmp"
+	_ "embed" // the tables
 	"fmt"
 	"maps"
 	"math"
@@ -9,7 +10,76 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/agnivade/levenshtein"
 )
+
+// A table has a line for each place: its path, its types, and facts such as `required` or `min=1`. After a `#`, words say what a pattern wants.
+// In a path, `[]` is each item, `*` each other key, and `=NAME` what also holds where `type` is NAME.
+var (
+	//go:embed tables/settings.txt
+	settingsTable string
+	//go:embed tables/manifests.txt
+	manifestsTable string
+)
+
+// shape is what Claude Code accepts in one place. Keys that it does not list are free.
+type shape struct {
+	kinds  kind
+	facts  map[string]string
+	wanted string
+	below  map[string]*shape
+}
+
+var shapes = sync.OnceValue(func() map[string]*shape {
+	byPath := map[string]*shape{"": {below: map[string]*shape{}}}
+	for line := range strings.Lines(settingsTable + manifestsTable) {
+		row, wanted, _ := strings.Cut(line, "# ")
+		words := strings.Fields(row)
+		if len(words) == 0 {
+			continue
+		}
+		s := &shape{facts: map[string]string{}, wanted: strings.TrimSpace(wanted), below: map[string]*shape{}}
+		for k, name := range kindNames {
+			if words[1] == "any" || slices.Contains(strings.Split(words[1], "|"), name) {
+				s.kinds |= k
+			}
+		}
+		for _, fact := range words[2:] {
+			name, detail, _ := strings.Cut(fact, "=")
+			s.facts[name] = detail
+		}
+		if other, ok := s.facts["like"]; ok {
+			s.below = maps.Clone(byPath[other].below)
+		}
+		dot := strings.LastIndexByte(words[0], '.')
+		byPath[words[0]], byPath[words[0][:max(dot, 0)]].below[words[0][dot+1:]] = s, s
+	}
+	return byPath
+})
+
+var kindNames = map[kind]string{text: "string", number: "number", boolean: "boolean", list: "list", object: "object", null: "null"}
+
+// list returns the words of a fact.
+func (s *shape) list(fact string) []string { return strings.Split(s.facts[fact], "|") }
+
+// member returns the shape under a key of an object, or nil.
+func (s *shape) member(key string) *shape {
+	if own := s.below[key]; own != nil && key != "[]" && !strings.HasPrefix(key, "=") {
+		return own
+	}
+	return s.below["*"]
+}
+
+func (s *shape) keys() []string { return slices.Sorted(maps.Keys(s.below)) }
+
+// tolerates reports whether Claude Code only passes over a value of a wrong type, or one that goes against a fact.
+func (s *shape) tolerates(sort string) bool {
+	return s.facts["tolerates"] == "all" || slices.Contains(s.list("tolerates"), sort)
+}
+
+func events() []string { return shapes()["event"].list("words") }
 
 // misfits returns the ways in which a value departs from a shape. Those that Claude Code tolerates are Minor.
 // name is the value's key, with those above it.
@@ -134,3 +204,40 @@ func wrongWord(v *value, words []string, name string) Fault {
 }
 
 func quoted(words []string) string { return "`" + strings.Join(words, "`, `") + "`" }
+
+// meant returns the known name that an unknown one is a near miss of, or "". Any other may belong to a newer release.
+func meant(written string, known []string) string {
+	if slices.Contains(known, written) {
+		return ""
+	}
+	if i := slices.IndexFunc(known, func(name string) bool { return Bare(name) == Bare(written) }); i >= 0 && !isSwitchedOff(written) {
+		return known[i]
+	}
+	for _, name := range known {
+		if isTypo(written, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// isSwitchedOff reports whether a name has a mark at its edge, which is how people comment out in JSON.
+func isSwitchedOff(name string) bool { return strings.Trim(name, "_-/#") != name }
+
+func isTypo(written, name string) bool {
+	// Two slips, which is also what swapped letters count as, would turn one short word into another.
+	const shortestWithTwoSlips = 10
+	slips := 1
+	if len(name) >= shortestWithTwoSlips {
+		slips = 2
+	}
+	if len(written) < 3 || len(written) > len(name)+slips || isSwitchedOff(written) || !strings.EqualFold(written[:1], name[:1]) {
+		return false
+	}
+	return levenshtein.ComputeDistance(strings.ToLower(written), strings.ToLower(name)) <= slips
+}
+
+var separators = strings.NewReplacer("-", "", "_", "", " ", "")
+
+// Bare drops the capitals and separators of a name.
+func Bare(name string) string { return strings.ToLower(separators.Replace(name)) }

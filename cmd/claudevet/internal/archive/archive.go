@@ -2,9 +2,11 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +15,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/claudevet/claudevet/internal/atomicfile"
 )
@@ -100,4 +103,93 @@ func Place(root, path string) string {
 func digest(content []byte) string {
 	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:])
+}
+
+// formatVersion is the newest format that this release reads, and the one that it writes. Every earlier one must stay readable.
+const formatVersion = 1
+
+const manifestName = "manifest.json"
+
+// Run is one run of `fix`. Its JSON form is the manifest.
+type Run struct {
+	Version int       `json:"version"`
+	Time    time.Time `json:"time"`
+	Root    string    `json:"root"`
+	Groups  []*Group  `json:"groups"`
+
+	Number int    `json:"-"`
+	Dir    string `json:"-"`
+	// Err says why the manifest cannot be used.
+	Err error `json:"-"`
+}
+
+// Group is files that change together, such as a memory index and the topic that it links.
+type Group struct {
+	Files []File `json:"files"`
+	// Folders were made for the files; each comes before its parent.
+	Folders []string `json:"folders,omitempty"`
+	Undone  bool     `json:"undone"`
+}
+
+// File records one change. From is "" for a file that was created, and To for one that was removed.
+type File struct {
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+	// Original names the copy in the run's folder.
+	Original string      `json:"original,omitempty"`
+	Mode     fs.FileMode `json:"mode,omitempty"`
+	Modified time.Time   `json:"modified,omitzero"`
+	// Before and After are SHA-256 sums.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// MadeExecutable is set where only the execute bit changed. To a release without this field, the file reads as unchanged.
+	MadeExecutable bool `json:"made_executable,omitempty"`
+}
+
+// Path is the file's name before the run, or the one that the run gave it.
+func (f File) Path() string { return cmp.Or(f.From, f.To) }
+
+// Undone reports whether nothing of the run is left to take back.
+func (r *Run) Undone() bool {
+	return r.Err == nil && !slices.ContainsFunc(r.Groups, func(g *Group) bool { return !g.Undone })
+}
+
+func readRun(dir string, number int) *Run {
+	run := &Run{Number: number, Dir: dir}
+	raw, err := os.ReadFile(filepath.Join(dir, manifestName))
+	if err == nil {
+		err = run.parse(raw)
+	}
+	if err != nil {
+		return &Run{Number: number, Dir: dir, Err: fmt.Errorf("cannot read run %d in %s: %w", number, dir, err)}
+	}
+	return run
+}
+
+func (r *Run) parse(raw []byte) error {
+	// A newer format may give other fields other types, so its version counts before any error.
+	err := json.Unmarshal(raw, r)
+	switch {
+	case r.Version > formatVersion:
+		return fmt.Errorf("format version %d needs a newer claudevet; this one reads up to %d", r.Version, formatVersion)
+	case err != nil:
+		return fmt.Errorf("%s is damaged: %w", manifestName, err)
+	case r.Version < 1 || len(r.Groups) == 0 || slices.ContainsFunc(r.Groups, (*Group).incomplete):
+		return fmt.Errorf("%s is damaged: it lacks its version or a file's record", manifestName)
+	}
+	return nil
+}
+
+func (g *Group) incomplete() bool {
+	return g == nil || slices.ContainsFunc(g.Files, func(f File) bool {
+		return f.Path() == "" || f.From != "" && (f.Before == "" || !filepath.IsLocal(f.Original)) || f.To != "" && f.After == ""
+	})
+}
+
+func (r *Run) saveManifest() error {
+	raw, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(r.Dir, manifestName), append(raw, '\n'), 0o600)
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -11,6 +12,50 @@ import (
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
+
+var contradiction = &Rule{
+	ID: "contradiction", Kind: finding.Contradiction, Severity: finding.Med,
+	Summary: "One instruction demands what another forbids.",
+	Explanation: "Claude gets both and picks one. The two must name the same action in the same words, one after \"always\", \"must\" or \"use\" and the other after " +
+		"\"never\" or \"do not\", in files that load on the same trigger. A nested CLAUDE.md or a rule with `paths` may make an exception to a wider file, " +
+		"and so may a heading, a lead-in or an \"unless\". `--analyze` finds conflicts that are worded differently.\n\nDelete one, or say when each applies.",
+	Example: "-- CLAUDE.md --\n- Always squash commits before merging.\n-- .claude/rules/git.md --\n- Never squash commits before merging.\n",
+	Check: func(p *Pass) {
+		var index prose.Index
+		for _, s := range p.standing() {
+			// Personal files exist to differ from the team's.
+			reach := fmt.Sprint(s.Doc.User, isPersonal(s.Doc), prose.Reach(s.Doc))
+			p.reportContradiction(&index, reach, &s, "delete one, or say when each applies")
+		}
+	},
+}
+
+// reportContradiction compares a statement with the earlier ones of its reach in index, and adds it there.
+func (p *Pass) reportContradiction(index *prose.Index, reach string, s *prose.Statement, advice string) {
+	own, opposite := stances(s)
+	if own == "" {
+		return
+	}
+	if other := index.Alike(reach, opposite, s); other != nil {
+		p.reportStatement(s, other, finding.Finding{
+			Subject: own[1:], Suggestion: advice,
+			Message: fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(other.Text()), whereIs(other, s.Doc)),
+		})
+	}
+	index.Add(reach, own, s)
+}
+
+// stances returns what a statement is filed under and what its contradiction would be, or nothing if it takes no clear stance.
+func stances(s *prose.Statement) (own, opposite string) {
+	stance, action := s.Action()
+	switch {
+	case stance == prose.Neutral || prose.PointsElsewhere(action):
+		return "", ""
+	case stance == prose.Demands:
+		return "+" + action, "-" + action
+	}
+	return "-" + action, "+" + action
+}
 
 var duplicateRule = &Rule{
 	ID: "duplicate-rule", Kind: finding.Duplicate, Severity: finding.Low,
@@ -144,3 +189,66 @@ func deletableRepeats(repeats []repeat, mayDelete func(repeat) bool) map[*prose.
 }
 
 func isTag(span markdown.Span) bool { return span.Kind == markdown.Tag }
+
+var overridesUserRule = &Rule{
+	ID: "overrides-user-rule", Kind: finding.Override, Severity: finding.Med,
+	Summary: "A project rule contradicts one of your own.",
+	Explanation: "Checked only with `--user`. Claude Code sends your files and the project's one after the other; neither replaces the other, so Claude has to guess. " +
+		"The two must name the same action in the same words, as for `contradiction`.\n\nAdd \"unless the project says otherwise\" to your rule, or change one of them.",
+	Example: "-- ~/.claude/CLAUDE.md --\n- Always squash commits before merging.\n-- CLAUDE.md --\n- Never squash commits before merging.\n",
+	Check: func(p *Pass) {
+		for s, own := range p.againstUser(stances) {
+			_, action := s.Action()
+			p.reportStatement(s, own, finding.Finding{
+				Subject: action, Suggestion: "add \"unless the project says otherwise\" to your rule, or change one of them",
+				Message: fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(own.Text()), whereIs(own, s.Doc)),
+			})
+		}
+	},
+}
+
+var shadowsUserRule = &Rule{
+	ID: "shadows-user-rule", Kind: finding.Shadow, Severity: finding.Low,
+	Summary: "A project rule repeats one of your own.",
+	Explanation: "Checked only with `--user`. Claude gets the rule twice in this project. The words must be the same, as for `duplicate-rule`.\n\n" +
+		"Keep the project's copy if teammates need it and yours if other projects do; `claudevet fix` deletes neither.",
+	Example: "-- ~/.claude/CLAUDE.md --\n- Never push to the main branch.\n-- CLAUDE.md --\n- Never push to the main branch.\n",
+	Check: func(p *Pass) {
+		meanings := func(s *prose.Statement) (filed, sought string) {
+			if !isRule(s) {
+				return "", ""
+			}
+			return s.Meaning(), s.Meaning()
+		}
+		for s, own := range p.againstUser(meanings) {
+			p.reportStatement(s, own, finding.Finding{
+				Message:    fmt.Sprintf("%s repeats %s", inQuotes(s.Text()), whereIs(own, s.Doc)),
+				Suggestion: "keep this copy if teammates need it, and yours if other projects do", TokensSaved: tokensBetween(s.Doc, s.Start, s.End),
+			})
+		}
+	},
+}
+
+// againstUser yields each project statement with the user's statement, loaded at launch, that is filed under the key it seeks.
+func (p *Pass) againstUser(keys func(*prose.Statement) (filed, sought string)) iter.Seq2[*prose.Statement, *prose.Statement] {
+	return func(yield func(project, user *prose.Statement) bool) {
+		var index prose.Index
+		statements := p.standing()
+		// The user's files load first.
+		if len(statements) == 0 || !statements[0].Doc.User {
+			return
+		}
+		for i := range statements {
+			s := &statements[i]
+			switch filed, sought := keys(s); {
+			case filed == "":
+			case s.Doc.User:
+				index.Add(prose.Reach(s.Doc), filed, s)
+			default:
+				if own := index.Implying("", sought, s); own != nil && !yield(s, own) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,7 +1,0 @@
-package rules
-
-var contentRules = []*Rule{
-	credential, invisibleText, committedLocalFile, homePath,
-	contradiction, duplicateRule, longFile, tokenBudget, heavyEmphasis, vagueRule,
-	overridesUserRule, shadowsUserRule, missingTool,
-}
