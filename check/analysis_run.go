@@ -156,7 +156,7 @@ func (s *request) repositoryControls(dir string) bool {
 func (s *request) reviewSubject() *review.Subject {
 	subject := &review.Subject{Tree: s.Head.Tree, Documents: s.Selected(s.Head), Claims: s.Head.Claims, Now: s.Options.Now}
 	for _, f := range s.Head.Findings {
-		if isUnproved := f.Kind == finding.Stale && f.Severity == finding.Low && f.Installed == ""; isUnproved && s.Head.Dismissals.Find(&f) == nil {
+		if lacksRepair := strings.HasPrefix(f.Rule, "stale-") && !f.SureFix && f.Installed == ""; lacksRepair && s.Head.Dismissals.Find(&f) == nil {
 			subject.Doubts = append(subject.Doubts, f)
 		} else {
 			subject.Reported = append(subject.Reported, f)

@@ -32,7 +32,7 @@ type fixFlags struct {
 func fixCommand() *cobra.Command {
 	f := &fixFlags{check: check.Run}
 	cmd := &cobra.Command{
-		Use:   "fix [DIR]",
+		Use:   "fix [DIR | FILE...]",
 		Short: "Repair what can be repaired, keeping the originals",
 		Long: "Repair what can be repaired, keeping the originals.\n\n" +
 			"Each fix is shown as a diff and waits for your answer. One that would make things no better is not offered.\n" +
@@ -40,7 +40,7 @@ func fixCommand() *cobra.Command {
 			"The corrections of a saved review by Claude are offered too, without a new request.\n" +
 			"`claudevet undo` restores the originals.",
 		Example: "  claudevet fix\n  claudevet fix --base origin/main\n  claudevet fix --dry-run > fixes.patch\n  claudevet fix --yes --sure\n  claudevet fix --user\n  claudevet fix --all-projects",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    cobra.ArbitraryArgs,
 		RunE:    f.run,
 	}
 	flags := cmd.Flags()
@@ -80,7 +80,9 @@ func (f *fixFlags) run(cmd *cobra.Command, args []string) error {
 	if f.allProjects {
 		return f.repairAllProjects(cmd, args)
 	}
-	f.options.Dir = dirArgument(args)
+	if err := selectPaths(&f.options, args); err != nil {
+		return err
+	}
 	if !f.sure {
 		f.options.Analysis = &check.AnalysisOptions{SavedOnly: true}
 	}

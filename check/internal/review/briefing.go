@@ -84,12 +84,18 @@ func (s *Subject) manifests(j *job) (files []string) {
 		}
 	}
 	for _, p := range append(candidates, j.targets...) {
-		if toolchain.IsManifest(p) && !slices.Contains(files, p) {
+		if toolchain.IsManifest(p) && !tree.IsLockFile(p) && !slices.Contains(files, p) {
 			files = append(files, p)
 		}
 	}
+	// A list of services is long, and has neither scripts nor many versions.
+	isServices := func(file string) int { return min(strings.Count(path.Base(file), "compose."), 1) }
+	slices.SortStableFunc(files, func(a, b string) int { return isServices(a) - isServices(b) })
 	return files
 }
+
+// plainKinds are the kinds of claim that say no more than that a thing exists. A library that some package has may be another's.
+var plainKinds = []string{"path", "import", "command"}
 
 // verified lists, file by file, the references on a job's lines that the rules have found true.
 func (s *Subject) verified(j *job) (lines []string) {
@@ -97,7 +103,7 @@ func (s *Subject) verified(j *job) (lines []string) {
 	for _, doc := range j.docs {
 		var refs []string
 		for _, o := range s.Claims {
-			if o.Page.Doc != doc || o.Verdict != claim.True {
+			if o.Page.Doc != doc || o.Verdict != claim.True || o.Tentative || !slices.Contains(plainKinds, o.Kind) {
 				continue
 			}
 			line, _ := doc.Text.Position(o.Start)

@@ -69,7 +69,11 @@ func (r *request) candidates(j *job) {
 		for _, e := range c.Evidence {
 			r.exhibit(e, r.Change.brought(c.doc, e))
 		}
-		if c.Replacement != nil {
+		switch {
+		case c.Replacement == nil:
+		case *c.Replacement == "":
+			r.WriteString("The proposal is to delete the lines.\n")
+		default:
 			r.section("", "replacement", "", *c.Replacement)
 		}
 		if r.Change != nil {

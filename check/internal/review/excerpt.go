@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/risk"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/secret"
@@ -66,6 +67,14 @@ func (c *Change) hunksFor(atRisk []risk.Line) string {
 		for _, line := range atRisk {
 			if own := c.causes(&line); round < len(own) {
 				causes, more = append(causes, own[round]), true
+			}
+		}
+	}
+	// A manifest says much in few lines.
+	for i := range c.moves.Diff() {
+		if f := &c.moves.Diff()[i]; decides(f) && toolchain.IsManifest(f.Path()) {
+			for hunk := range f.Hunks {
+				x.add(f, hunk, 0, hunkLimit/4)
 			}
 		}
 	}

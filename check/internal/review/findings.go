@@ -28,7 +28,7 @@ func (r *Remark) Finding() finding.Finding {
 	case *r.Replacement == "":
 		f.Suggestion = "delete it"
 	default:
-		f.Suggestion = "write: " + display.Clip(squeeze(*r.Replacement), textLimit)
+		f.Suggestion = "write: " + display.Clip(squeeze(strings.ReplaceAll(*r.Replacement, "\n", " ⏎ ")), textLimit)
 	}
 	for _, file := range r.Cites {
 		f.Related = append(f.Related, finding.Place{File: file, Line: 1})

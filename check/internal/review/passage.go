@@ -91,7 +91,7 @@ func (s *Subject) linesInQuestion(chosen func(*load.Document) bool) [][]askedLin
 		}
 	}
 	for _, f := range s.Doubts {
-		if f.Status == finding.New {
+		if f.Status == finding.New && f.Severity == finding.Low {
 			add(f.File, f.Line, atRisk)
 		}
 	}
@@ -173,12 +173,20 @@ func (r *request) passages(heading string, lines []askedLine) {
 			count++
 		}
 		about := fmt.Sprintf(" path=%q", nameInCopy(first.doc.Path))
-		if under := r.surroundings(first.doc, first.line); under != "" {
+		if under := r.surroundings(first.doc, firstOfNote(lines[:count])); under != "" {
 			about += fmt.Sprintf(" under=%q", under)
 		}
 		r.section(heading, "passage", about+traits(first.doc), r.numbered(lines[:count]))
 		heading, lines = "", lines[count:]
 	}
+}
+
+// firstOfNote returns the first line in question, or else the middle one. The context above it may be another section's.
+func firstOfNote(lines []askedLine) int {
+	if i := slices.IndexFunc(lines, func(l askedLine) bool { return l.mark != forContext }); i >= 0 {
+		return lines[i].line
+	}
+	return lines[len(lines)/2].line
 }
 
 func (s *Subject) numbered(lines []askedLine) string {

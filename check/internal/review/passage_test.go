@@ -67,7 +67,7 @@ func TestALongFileIsCutToThePassageUnderItsHeadings(t *testing.T) {
 	long := strings.Replace(leases, "Prefer short names.", strings.Repeat("Prefer short names.\n", 1000), 1)
 	tr := newTrial(t, long+eviction)
 	tr.run()
-	holds(t, tr.call("change").Prompt, `path="CLAUDE.md" under="Harbour"`, "3|## Berths", "Cranes", "!short names")
+	holds(t, tr.call("change").Prompt, `path="CLAUDE.md" under="Harbour > Berths > Keep these in mind:"`, "3|## Berths", "Cranes", "!short names")
 }
 
 func TestEveryWrittenLineIsAskedAbout(t *testing.T) {

@@ -158,7 +158,7 @@ func TestReviewersAreToldWhatIsKnown(t *testing.T) {
 	tr := newTrial(t, "-- CLAUDE.md --\nBe good.\n@docs/gone.md\nRun `npm test` in `sub/`.\n-- package.json --\n{\"scripts\": {\"test\": \"vitest\"}}\n-- sub/CLAUDE.md --\nText.\n")
 	tr.replies["CLAUDE.md"] = answer(0.01, alleged("quality", "Be good.", "CLAUDE.md"))
 	tr.run()
-	holds(t, tr.call("CLAUDE.md").Prompt, "Already reported", "CLAUDE.md:2: ", "sub/: CLAUDE.md", `"test": "vitest"`, "These references exist", "CLAUDE.md: ")
+	holds(t, tr.call("CLAUDE.md").Prompt, "CLAUDE.md:2: ", "sub/: CLAUDE.md", `"test": "vitest"`, "These references exist", "CLAUDE.md: ")
 	holds(t, tr.call("sub/CLAUDE.md").Prompt, "!CLAUDE.md:2")
 	holds(t, tr.call("*").Prompt, "CLAUDE.md:1: a title")
 }

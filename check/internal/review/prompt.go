@@ -66,7 +66,8 @@ func (s *Subject) prompt(j *job, reviews []Review) string {
 	}
 	if j.reviewer != crossReviewer {
 		r.list("These references exist, so do not look them up. What the lines say about them is not checked:", "verified", s.verified(j))
-		r.list("The rules could not prove these. Report each that is really a false statement:", "doubts", describeFindings(j, s.Doubts))
+		doubts := slices.DeleteFunc(slices.Clone(s.Doubts), func(f finding.Finding) bool { return j.reviewer == changeReviewer && f.Status != finding.New })
+		r.list("The rules could not prove or repair these. Report each that is really a false statement:", "doubts", describeFindings(j, doubts))
 	}
 	r.list("Already reported, so leave these out:", "reported", s.reported(j, reviews))
 	return r.String()
@@ -91,6 +92,13 @@ func (r *request) change(j *job) {
 	// An added or deleted file can falsify a list without a hunk that says so.
 	slices.Sort(changed)
 	r.list("Its files:", "changed", changed)
+	var guides []string
+	for _, doc := range j.others {
+		if doc.IsGuide() {
+			guides = append(guides, nameInCopy(doc.Path))
+		}
+	}
+	r.list("The same statements may stand in these instruction files, or in a skill, command or subagent:", "guides", guides)
 	r.briefing(j, changeBriefing)
 }
 

@@ -278,7 +278,7 @@ func TestALineCostsOnceAndADoubtCanBeConfirmed(t *testing.T) {
 	tr := newTrial(t, "-- base/CLAUDE.md --\nHello.\n-- base/src/store.ts --\nexport {}\n-- CLAUDE.md --\nHello.\n\nThe cache is in `src/stores.ts`.\n")
 	tr.says(nil, falsehood(object{"quote": "src/stores.ts", "line": 3, "end_line": 3, "replacement": "The cache is in `src/store.ts`.", "evidence": []object{{"absent": "src/stores.ts"}}}))
 	result := tr.run()
-	holds(t, tr.call("change").Prompt, "could not prove", "CLAUDE.md:3: ")
+	holds(t, tr.call("change").Prompt, "could not prove or repair", "CLAUDE.md:3: ")
 	if wantOutcome(t, result, "score 97 failed, new med proved confirmed edit"); len(result.Findings) != 2 {
 		t.Errorf("got %+v", result.Findings)
 	}

@@ -17,7 +17,7 @@ type Subject struct {
 	Tree *tree.Tree
 	// Documents are sorted by path.
 	Documents []*load.Document
-	// Reported are the rules' findings that need no second opinion, and Doubts those that they could not prove.
+	// Reported are the rules' findings that need no second opinion, and Doubts the stale references that they could not prove or repair.
 	Reported, Doubts []finding.Finding
 	// Claims tell a reader what need not be looked up again.
 	Claims []*claim.Outcome
