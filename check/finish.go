@@ -24,15 +24,10 @@ func (s *session) Finish(of *side, found []finding.Finding) []finding.Finding {
 		if severity == config.Off || doc != nil && !s.Selects(doc) {
 			continue
 		}
-		if severity != "" {
-			f.Severity = severity
-		}
+		f.Severity, f.Status = cmp.Or(severity, f.Severity), cmp.Or(f.Status, finding.Existing)
 		// Only `include` makes a linked document count in full. It may tell of the past, so it is not edited unasked.
 		if doc != nil && doc.Type == load.Linked {
 			f.Severity, f.SureFix, f.LinkedFrom = finding.Low, false, doc.LinkedFrom.Path
-		}
-		if f.Status == "" {
-			f.Status = finding.Existing
 		}
 		if doc != nil {
 			if masked[doc] == nil {

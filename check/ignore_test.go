@@ -16,7 +16,7 @@ import (
 func TestEveryRuleCanBeDismissed(t *testing.T) {
 	for _, rule := range check.Rules() {
 		// Rules that need all projects have their own way to a dismissal, which testdata/script/dismiss-personal.txtar takes.
-		if rule.Example == "" || rule.Off || strings.Contains(rule.Example, "-- ~/.claude/projects/") {
+		if rule.Example == "" || strings.Contains(rule.Example, "-- ~/.claude/projects/") {
 			continue
 		}
 		t.Run(rule.ID, func(t *testing.T) {

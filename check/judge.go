@@ -77,9 +77,6 @@ func (s *session) applyRules(to *side, world *claim.World) error {
 			return
 		}
 		outputs[i], outcomes[i], failures[i] = runRule(rule, input, world)
-		if rule.Off {
-			outputs[i].Findings = slices.DeleteFunc(outputs[i].Findings, func(f finding.Finding) bool { return s.Policy.Severity(f.Rule, f.File) == "" })
-		}
 	})
 	if err := cmp.Or(failures...); err != nil {
 		return err
@@ -96,7 +93,7 @@ func (s *session) applyRules(to *side, world *claim.World) error {
 }
 
 func (s *session) ruleRuns(rule *rules.Rule) bool {
-	return s.Policy.Enables(rule.ID) || !rule.Off && s.Policy.Rules[rule.ID] != config.Off
+	return s.Policy.Enables(rule.ID) || s.Policy.Rules[rule.ID] != config.Off
 }
 
 // runRule has the engine judge a rule's kinds of claim, or runs its own check. A panic in either is an error that names the rule.

@@ -35,11 +35,7 @@ func TestRuleReference(t *testing.T) {
 			fmt.Fprintf(&reviewed, "| `%s` | %s |\n", rule.ID, rule.Summary)
 			continue
 		}
-		severity := string(rule.Severity)
-		if rule.Off {
-			severity = "off"
-		}
-		fmt.Fprintf(&table, "| [`%[1]s`](#%[1]s) | %s | %s | %s |\n", rule.ID, severity, rule.Kind, rule.Summary)
+		fmt.Fprintf(&table, "| [`%[1]s`](#%[1]s) | %s | %s | %s |\n", rule.ID, rule.Severity, rule.Kind, rule.Summary)
 		fmt.Fprintf(&entries, "\n## %s\n\n%s\n\n%s\n\n%s", rule.ID, rule.Summary, strings.TrimSpace(rule.Explanation), display.Fence("text", rule.Example))
 		found := runExample(t, rule)
 		entries.WriteString("\n" + display.Fence("console", exampleOutput(found)))
@@ -58,14 +54,10 @@ func TestRuleReference(t *testing.T) {
 
 func runExample(t *testing.T, rule check.Rule) []finding.Finding {
 	t.Helper()
-	archive := rule.Example
-	if rule.Off && !strings.Contains(archive, "-- .claudevet.yml --") {
-		archive += "\n-- .claudevet.yml --\nrules: {" + rule.ID + ": " + string(rule.Severity) + "}\n"
-	}
 	if !strings.HasSuffix(rule.Summary, ".") || rule.Explanation == "" || len(txtar.Parse([]byte(rule.Example)).Files) == 0 {
 		t.Errorf("%s needs a sentence as its summary, an explanation and an example", rule.ID)
 	}
-	found := slices.DeleteFunc(runArchive(t, archive), func(f finding.Finding) bool { return f.Rule != rule.ID })
+	found := slices.DeleteFunc(runArchive(t, rule.Example), func(f finding.Finding) bool { return f.Rule != rule.ID })
 	if len(found) == 0 {
 		t.Errorf("%s reports nothing on its example", rule.ID)
 	}

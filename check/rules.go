@@ -16,9 +16,7 @@ type Rule struct {
 	ID       string           `json:"id"`
 	Kind     finding.Kind     `json:"kind"`
 	Severity finding.Severity `json:"severity"`
-	// Off is set on a rule that is silent until the configuration gives it a severity.
-	Off     bool   `json:"off"`
-	Summary string `json:"summary"`
+	Summary  string           `json:"summary"`
 	// Explanation is Markdown.
 	Explanation string `json:"explanation"`
 	// Example is a txtar archive of files on which the rule reports; it is empty for Claude's findings.
@@ -45,7 +43,7 @@ var claudeKinds = []struct {
 func Rules() []Rule {
 	var all []Rule
 	for _, r := range rules.All {
-		all = append(all, Rule{ID: r.ID, Kind: r.Kind, Severity: r.Severity, Off: r.Off, Summary: r.Summary, Explanation: r.Explanation, Example: r.Example})
+		all = append(all, Rule{ID: r.ID, Kind: r.Kind, Severity: r.Severity, Summary: r.Summary, Explanation: r.Explanation, Example: r.Example})
 	}
 	for _, c := range claudeKinds {
 		counting := "It is a model's opinion, and leaves the score alone unless `gate-analysis` is true."

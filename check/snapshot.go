@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -68,11 +67,5 @@ func AutoMemoryDir(root string) (string, error) {
 	var settings struct{ AutoMemoryDirectory string }
 	raw, _ := os.ReadFile(filepath.Join(configDir, "settings.json")) // Claude Code too goes on without settings that it cannot read
 	_ = json.Unmarshal([]byte(textfile.Source(raw)), &settings)
-	if rest, ok := strings.CutPrefix(settings.AutoMemoryDirectory, "~/"); ok {
-		return filepath.Join(home, rest), nil
-	}
-	if filepath.IsAbs(settings.AutoMemoryDirectory) {
-		return settings.AutoMemoryDirectory, nil
-	}
-	return load.AutoMemoryDir(configDir, root), nil
+	return load.MemoryDir(settings.AutoMemoryDirectory, home, configDir, root), nil
 }

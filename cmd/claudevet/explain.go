@@ -20,7 +20,7 @@ func explainCommand() *cobra.Command {
 			if len(args) == 0 {
 				table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 				for _, rule := range check.Rules() {
-					_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, defaultSeverity(rule), rule.Summary) // Flush reports the error
+					_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, rule.Severity, rule.Summary) // Flush reports the error
 				}
 				return table.Flush()
 			}
@@ -28,19 +28,11 @@ func explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text := fmt.Sprintf("%s (%s, %s)\n\n%s\n\n%s\n", rule.ID, defaultSeverity(rule), rule.Kind, rule.Summary, strings.TrimSpace(rule.Explanation))
+			text := fmt.Sprintf("%s (%s, %s)\n\n%s\n\n%s\n", rule.ID, rule.Severity, rule.Kind, rule.Summary, strings.TrimSpace(rule.Explanation))
 			if rule.Example != "" {
 				text += "\nExample:\n\n    " + strings.ReplaceAll(strings.TrimSpace(rule.Example), "\n", "\n    ") + "\n"
 			}
-			_, err = fmt.Fprint(cmd.OutOrStdout(), text)
-			return err
+			return say(cmd, text)
 		},
 	}
-}
-
-func defaultSeverity(rule check.Rule) string {
-	if rule.Off {
-		return "off"
-	}
-	return string(rule.Severity)
 }

@@ -126,6 +126,5 @@ func (r *runsFlags) delete(cmd *cobra.Command, ids []string) error {
 	if err := saved.Delete(doomed...); err != nil {
 		return fmt.Errorf("cannot delete a saved run: %w", err)
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Deleted %s.\n", display.Count(len(doomed), "run"))
-	return err
+	return say(cmd, "Deleted "+display.Count(len(doomed), "run")+".\n")
 }

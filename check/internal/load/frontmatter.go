@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -320,8 +321,5 @@ func splitFault(err error) (line int, detail string) {
 		line, _ = strconv.Atoi(number)
 		detail = words
 	}
-	if plain, ok := plainWords[detail]; ok {
-		detail = plain
-	}
-	return line, detail
+	return line, cmp.Or(plainWords[detail], detail)
 }

@@ -31,26 +31,21 @@ type Import struct {
 }
 
 // ImportFault is a reason for which an import does not load the file that it means.
-type ImportFault uint8
+type ImportFault string
 
 // The faults of an import.
 const (
-	ImportSound ImportFault = iota
-	// ImportGlued has a character directly before its `@`.
-	ImportGlued
-	// ImportTrailing has punctuation that becomes part of the name.
-	ImportTrailing
-	// ImportSpelling is written in a way that Claude Code does not read: quotes, spaces, backslashes and the like.
-	ImportSpelling
-	ImportCase
-	// ImportBase is relative to another folder than the importing file's.
-	ImportBase
-	// ImportInHTML stands in an HTML or XML block.
-	ImportInHTML
-	ImportExtension
-	ImportFolder
-	ImportGlob
-	ImportTooDeep
+	ImportSound     ImportFault = ""
+	ImportGlued     ImportFault = "an `@` starts an import only after white space"
+	ImportTrailing  ImportFault = "the punctuation after it becomes part of the name"
+	ImportSpelling  ImportFault = "Claude Code does not read a name that is written this way"
+	ImportCase      ImportFault = "the file's name has other capitals or accents, which only some disks overlook"
+	ImportBase      ImportFault = "an import is relative to the file that holds it"
+	ImportInHTML    ImportFault = "imports are not read in an HTML or XML block"
+	ImportExtension ImportFault = "Claude Code skips such files"
+	ImportFolder    ImportFault = "a folder cannot be imported"
+	ImportGlob      ImportFault = "a glob is not expanded"
+	ImportTooDeep   ImportFault = "it is a fifth hop of imports, and Claude Code stops after four"
 )
 
 // Wanted is the path of what the import is meant to load.
@@ -58,32 +53,13 @@ func (i Import) Wanted() string { return cmp.Or(i.Meant, i.Target) }
 
 // Problem says why the import does not load what it means, or returns "".
 func (i Import) Problem() string {
-	switch i.Fault {
-	case ImportGlued:
-		return "an `@` starts an import only after white space"
-	case ImportTrailing:
-		return "the punctuation after it becomes part of the name"
-	case ImportSpelling:
-		return "Claude Code does not read a name that is written this way"
-	case ImportCase:
-		return "the file's name has other capitals or accents, which only some disks overlook"
-	case ImportBase:
-		return "an import is relative to the file that holds it"
-	case ImportInHTML:
-		return "imports are not read in an HTML or XML block"
-	case ImportExtension:
+	switch {
+	case i.Fault == ImportExtension:
 		return "Claude Code skips `" + path.Ext(i.Meant) + "` files"
-	case ImportFolder:
-		return "a folder cannot be imported"
-	case ImportGlob:
-		return "a glob is not expanded"
-	case ImportTooDeep:
-		return "it is a fifth hop of imports, and Claude Code stops after four"
-	}
-	if i.Missing {
+	case i.Missing:
 		return "there is no such file"
 	}
-	return ""
+	return string(i.Fault)
 }
 
 // Exposes reports whether Claude Code sends a file of credentials through this import, wherever that file exists.

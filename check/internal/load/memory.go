@@ -41,15 +41,15 @@ func AutoMemoryDir(configDir, root string) string {
 	return filepath.Join(configDir, "projects", string(name), "memory")
 }
 
-func (p *Project) autoMemoryDir() string {
-	moved := p.settings.AutoMemoryDirectory
+// MemoryDir is AutoMemoryDir, or the folder to which the setting autoMemoryDirectory moves it.
+func MemoryDir(moved, home, configDir, root string) string {
 	if rest, ok := strings.CutPrefix(moved, "~/"); ok {
-		return filepath.Join(p.options.HomeDir, rest)
+		return filepath.Join(home, rest)
 	}
 	if filepath.IsAbs(moved) {
 		return moved
 	}
-	return AutoMemoryDir(p.options.ConfigDir, cmp.Or(p.Tree.Repo().MainWorkTree(), p.Tree.Abs("")))
+	return AutoMemoryDir(configDir, root)
 }
 
 func memoryEntry(origin, dir, file string) *entry {
@@ -70,7 +70,8 @@ func (s *scanner) scanMemoryFolders() {
 		})
 	}
 	if s.config != "" {
-		scan("auto", s.autoMemoryDir())
+		root := cmp.Or(s.Tree.Repo().MainWorkTree(), s.Tree.Abs(""))
+		scan("auto", MemoryDir(s.settings.AutoMemoryDirectory, s.options.HomeDir, s.options.ConfigDir, root))
 	}
 	for _, dir := range s.options.MemoryDirs {
 		scan("folder", dir)

@@ -34,10 +34,9 @@ type Session struct {
 }
 
 type refusal struct {
-	why     string
-	flaw    Flaw
-	by      *Document
-	tooDeep bool
+	why  string
+	flaw Flaw
+	by   *Document
 }
 
 // reached is a file at the end of a chain of imports.
@@ -176,7 +175,7 @@ func (s *Session) expand(e *entry, visited map[*Document]bool) []reached {
 		switch {
 		case visited[doc] || doc.Flaw.Unread():
 		case hop > maxHops:
-			s.refused[doc] = refusal{why: "it is a fifth hop of imports, and Claude Code stops after four", by: importer, tooDeep: true}
+			s.refused[doc] = refusal{why: string(ImportTooDeep), by: importer}
 		case importer != nil && !e.user && !s.inReach(doc.Path):
 			s.refused[doc] = refusal{why: "it is imported from outside the launch folder, which needs approval in an interactive session"}
 		case s.project.excludes(found) || s.project.excludes(doc.Path):
@@ -301,7 +300,7 @@ func (s *Session) decideRest(doc *Document) {
 		if refused.flaw == Hidden {
 			doc.HiddenBy = refused.by
 		}
-		if refused.tooDeep {
+		if refused.why == string(ImportTooDeep) {
 			refused.by.loseImport(doc)
 		}
 	case doc.Type == Imported:

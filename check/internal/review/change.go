@@ -48,7 +48,7 @@ func (c *Change) isShown(f *tree.FileDiff) bool {
 }
 
 func (c *Change) causes(line *risk.Line) []risk.Cause {
-	return slices.DeleteFunc(slices.Clone(risk.Causes(line)), func(cause risk.Cause) bool { return !c.isShown(cause.File) })
+	return slices.DeleteFunc(slices.Clone(line.Causes), func(cause risk.Cause) bool { return !c.isShown(cause.File) })
 }
 
 // touches reports whether the change adds, edits or removes a file, or removes a whole folder.

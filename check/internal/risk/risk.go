@@ -24,7 +24,8 @@ const maxLines = 20
 // Line is a line at risk, with the hunks that put it there.
 type Line struct {
 	finding.LineAtRisk
-	causes []Cause
+	// Causes have the most telling first.
+	Causes []Cause
 }
 
 // Cause is a hunk that puts a line at risk.
@@ -36,9 +37,6 @@ type Cause struct {
 
 // ByName is the Hunk of a Cause where the line has the file's name.
 const ByName = -1
-
-// Causes returns the hunks that put a line at risk, the most telling first.
-func Causes(line *Line) []Cause { return line.causes }
 
 // Ranking is the lines that share enough with a diff, best first.
 type Ranking struct{ ranked []candidate }
@@ -117,7 +115,7 @@ func (c *candidate) describe(masked string) Line {
 			line.Terms = append(line.Terms, spelled)
 		}
 		line.ChangedFiles = appendNew(line.ChangedFiles, m.source.Path())
-		line.causes = appendNew(line.causes, Cause{m.source.FileDiff, m.hunk, m.offset})
+		line.Causes = appendNew(line.Causes, Cause{m.source.FileDiff, m.hunk, m.offset})
 	}
 	return line
 }

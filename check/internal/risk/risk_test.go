@@ -123,7 +123,7 @@ func TestReportedLinesLeaveTheirPlacesToOthers(t *testing.T) {
 
 func TestACauseIsTheHunkWithTheTerm(t *testing.T) {
 	lines := rank(t, harbour+edit("serve.js", "one\ntwo\nthree\nlisten(4310)", "1\ntwo\nthree\nlisten(4870)")).Lines(nothingReported)
-	if causes := Causes(&lines[0]); len(causes) != 1 || causes[0].File.Hunks[causes[0].Hunk].Removed[0] != "listen(4310)" {
+	if causes := lines[0].Causes; len(causes) != 1 || causes[0].File.Hunks[causes[0].Hunk].Removed[0] != "listen(4310)" {
 		t.Errorf("got %+v", causes)
 	}
 }

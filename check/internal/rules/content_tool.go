@@ -1,8 +1,8 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
@@ -27,7 +27,7 @@ var missingTool = &Rule{
 			if !s.Doc.User {
 				continue
 			}
-			if tool := requiredTool(s); tool != "" && !slices.ContainsFunc(programsOf(tool), p.HasTool) {
+			if tool := requiredTool(s); tool != "" && !p.HasTool(tool) && !p.HasTool(cmp.Or(installedAs[tool], tool)) {
 				p.reportStatement(s, nil, finding.Finding{
 					Ref: tool, Message: fmt.Sprintf("`%s` is required here, but is not on your PATH", tool), Suggestion: "install it, or delete the rule",
 				})
@@ -66,15 +66,5 @@ func requiredTool(s *prose.Statement) string {
 	return ""
 }
 
-// programsOf lists the names under which a tool is installed.
-func programsOf(tool string) []string {
-	switch tool {
-	case "ripgrep":
-		return []string{"rg"}
-	case "fd":
-		return []string{"fd", "fdfind"}
-	case "bat":
-		return []string{"bat", "batcat"}
-	}
-	return []string{tool}
-}
+// installedAs holds the other names under which some tools are installed.
+var installedAs = map[string]string{"ripgrep": "rg", "fd": "fdfind", "bat": "batcat"}

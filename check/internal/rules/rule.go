@@ -20,8 +20,6 @@ type Rule struct {
 	ID       string
 	Kind     finding.Kind
 	Severity finding.Severity
-	// Off keeps a rule silent until the configuration gives it a severity.
-	Off bool
 	// Timed is set where time alone can bring a finding, which is then never a change's fault.
 	Timed bool
 	// Summary is one sentence. Explanation says, in Markdown, what really happens, what stays quiet and how to fix it.
@@ -123,17 +121,9 @@ func (p *Pass) Unchecked(doc *load.Document, subject string) {
 
 func (p *Pass) complete(doc *load.Document, f finding.Finding) finding.Finding {
 	f.Rule, f.File, f.Source, f.Line = p.rule.ID, doc.Path, finding.FromRule, max(f.Line, 1)
-	if f.Kind == "" {
-		f.Kind = p.rule.Kind
-	}
-	if f.Severity == "" {
-		f.Severity = p.rule.Severity
-	}
+	f.Kind, f.Severity, f.Subject = cmp.Or(f.Kind, p.rule.Kind), cmp.Or(f.Severity, p.rule.Severity), cmp.Or(f.Subject, f.Ref)
 	if doc.Type == load.Linked || doc.Type == load.MemoryTopic && f.Kind != finding.Security {
 		f.Severity = finding.Low
-	}
-	if f.Subject == "" {
-		f.Subject = f.Ref
 	}
 	if f.Scope == "" {
 		f.Scope = finding.ScopeProject

@@ -6,25 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
-	"sync"
 )
 
-// gaps is the evidence that git could not give. A check goes on without it, and says so.
-type gaps struct {
-	mu     sync.Mutex
-	causes map[string]error
-}
-
+// noteGap records evidence that git could not give. A check goes on without it, and says so.
 func (r *Repo) noteGap(what string, cause error) {
-	r.gaps.mu.Lock()
-	defer r.gaps.mu.Unlock()
-	if r.gaps.causes == nil {
-		r.gaps.causes = map[string]error{}
-	}
-	if cause != nil && !errors.Is(cause, errPending) && r.gaps.causes[what] == nil {
-		r.gaps.causes[what] = cause
+	if cause != nil && !errors.Is(cause, errPending) {
+		r.gaps.LoadOrStore(what, cause)
 	}
 }
 
@@ -37,12 +25,11 @@ func (r *Repo) noteOldBlob(err error) {
 
 // Gaps says, in a stable order, what could not be read so far and why.
 func (r *Repo) Gaps() []string {
-	r.gaps.mu.Lock()
-	defer r.gaps.mu.Unlock()
 	var reasons []string
-	for _, what := range slices.Sorted(maps.Keys(r.gaps.causes)) {
-		reasons = append(reasons, fmt.Sprintf("%s: %.300v", what, r.gaps.causes[what]))
+	for what, cause := range r.gaps.Range {
+		reasons = append(reasons, fmt.Sprintf("%s: %.300v", what, cause))
 	}
+	slices.Sort(reasons)
 	return reasons
 }
 

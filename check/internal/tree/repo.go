@@ -63,7 +63,7 @@ type Repo struct {
 	// objectFormat names the hash of the objects, and objectDir is where they lie.
 	objectFormat, objectDir string
 	objects                 objectReader
-	gaps                    gaps
+	gaps                    sync.Map
 	settings                lazy.Map[string, bool]
 	// checkout waits for the listing of the work tree, and is nil unless that was started early.
 	checkout func() ([]entry, error)

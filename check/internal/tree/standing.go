@@ -2,9 +2,7 @@ package tree
 
 import (
 	"context"
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -62,7 +60,7 @@ func (r *Repo) addStandings(standings map[string]Standing, files []string) error
 	}
 	ignored, err := r.gitWithInput(names.String(), "check-ignore", "-z", "--stdin", "--no-index")
 	const noneIgnored = 1
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != noneIgnored) {
+	if err != nil && exitCode(err) != noneIgnored {
 		return err
 	}
 	mark := func(list string, standing Standing) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
+	"maps"
 	"sort"
 	"sync"
 
@@ -58,13 +59,7 @@ func (v *versions) Versions(p string) []Version { return v.byPath[p] }
 
 // ChangedPaths yields, in no order, each path that has earlier versions.
 func (v *versions) ChangedPaths() iter.Seq2[string, []Version] {
-	return func(yield func(string, []Version) bool) {
-		for p, list := range v.byPath {
-			if !yield(p, list) {
-				return
-			}
-		}
-	}
+	return maps.All(v.byPath)
 }
 
 // VersionAfter returns what a path held right after a step. It reports false if no later step touched the path.
