@@ -16,8 +16,38 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/parallel"
+	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/rules"
 )
+
+// Judge discovers each side's files, runs the rules on them, and marks the findings that are new.
+// In a CI job's partial clone that is repeated, once the files that it missed have been fetched.
+func (s *session) Judge(ctx context.Context) error {
+	notes, sources := len(s.Notes), claim.Sources{}
+	var ranking func() risk.Ranking
+	err := s.Repo.InRounds(func() error {
+		s.Notes = s.Notes[:notes]
+		for _, of := range []*side{s.Head, s.Base} {
+			if of != nil {
+				*of = side{Tree: of.Tree, Config: of.Config}
+			}
+		}
+		if err := s.discover(); err != nil {
+			return err
+		}
+		var early sync.WaitGroup
+		defer early.Wait()
+		// Only the last pass needs its ranking, which is costly.
+		if ranking = sync.OnceValue(s.rankLines); !s.Repo.MayRepeatPass() {
+			early.Go(func() { ranking() })
+		}
+		return s.judgeOnce(ctx, s.world(sources))
+	})
+	if err == nil {
+		s.AtRisk = s.linesAtRisk(ranking())
+	}
+	return err
+}
 
 func (s *session) discover() (err error) {
 	if s.Head.Project, err = load.Discover(s.Head.Tree, s.Discovery); err != nil || s.Base == nil {
@@ -112,4 +142,25 @@ func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output r
 		err = fmt.Errorf("the rule %s %w; please report this, and set the rule to `off` meanwhile", rule.ID, err)
 	}
 	return output, outcomes, err
+}
+
+// world returns what the head's claims are judged against.
+func (s *session) world(sources claim.Sources) *claim.World {
+	if s.Base == nil {
+		world := sources.NewWorld(s.Head.Project, nil, nil)
+		world.OnlyMemory = s.Options.survey != nil
+		return world
+	}
+	return sources.NewWorld(s.Head.Project, s.Base.Project, s.Change)
+}
+
+// countClaims counts the verdicts on the claims of the files that are reported.
+func countClaims(s *session) ClaimCounts {
+	counts := map[claim.Verdict]int{}
+	for _, o := range s.Head.Claims {
+		if o.IsListed() && s.Selects(o.Page.Doc) {
+			counts[o.Verdict]++
+		}
+	}
+	return ClaimCounts{True: counts[claim.True], False: counts[claim.False], Unchecked: counts[claim.Unchecked]}
 }
