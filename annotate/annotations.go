@@ -9,6 +9,7 @@ import (
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/report"
 )
 
 // annotateResult marks what the change brought, or everything without a base, as far as the runner shows annotations.
@@ -37,11 +38,12 @@ func (j *Job) annotateResult(r *check.Result, head headFiles) {
 	var failures []string
 	for _, gate := range r.Gates {
 		if !gate.Passed {
-			failures = append(failures, gate.Name+": "+gate.Detail)
+			failures = append(failures, gate.Detail+" (the setting "+gate.Name+")")
 		}
 	}
 	if len(failures) > 0 {
-		j.runner.annotate(annotation{level: levelError, title: "claudevet: gate failed", message: strings.Join(failures, "\n")})
+		message := "Why it fails: " + strings.Join(failures, ";\n") + ".\n" + report.About + " The job summary says what to correct."
+		j.runner.annotate(annotation{level: levelError, title: "claudevet: check failed", message: message})
 	}
 }
 
@@ -94,6 +96,9 @@ func annotationOf(r *check.Result, f *finding.Finding, head headFiles) annotatio
 	}
 	if f.Suggestion != "" {
 		a.message += "\nFix: " + f.Suggestion
+	}
+	if r.Advisory(f) {
+		a.message += "\nThis comes from Claude's review, and does not affect the check."
 	}
 	if a.line == 0 {
 		a.message += fmt.Sprintf("\nThis is line %d after the merge; it comes from the base branch.", f.Line)

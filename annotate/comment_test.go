@@ -83,9 +83,9 @@ func TestCommentModes(t *testing.T) {
 	belowMinimum := clean()
 	belowMinimum.Passed = false
 	s.publish(belowMinimum)
-	mustHold(t, github.OnlyComment(), "gate failed")
+	mustHold(t, github.OnlyComment(), "check failed")
 	s.publish(clean())
-	if _, visible, _ := strings.Cut(strings.TrimSpace(github.OnlyComment()), "\n"); strings.Contains(visible, "\n") || !strings.Contains(visible, "gate passed") {
+	if _, visible, _ := strings.Cut(strings.TrimSpace(github.OnlyComment()), "\n"); strings.Contains(visible, "\n") || !strings.Contains(visible, "check passed") {
 		t.Errorf("want one line that is up to date, got:\n%s", visible)
 	}
 }
@@ -173,7 +173,7 @@ func TestAReadOnlyTokenIsOneNotice(t *testing.T) {
 		s := newStep(t, github.PullRequest())
 		s.With["github-token"], s.options.Suggest = githubmock.ReadOnlyToken, true
 		got := s.publish(resultOf("Two.\n", sureFix(1, 1, "Two", "Three")))
-		wantAnnotations(t, got, "notice did not post the comment, since "+reason, "warning CLAUDE.md:1", "error max-drop")
+		wantAnnotations(t, got, "notice did not post the comment, since "+reason, "warning CLAUDE.md:1", "error Why it fails")
 		if len(s.waits) > 0 || got.Outputs["passed"] != "false" {
 			t.Errorf("waited %v; outputs %v", s.waits, got.Outputs)
 		}

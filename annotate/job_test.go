@@ -122,7 +122,7 @@ func TestOutputsCountFaultsAndOnlyNewOnesAreAnnotated(t *testing.T) {
 		t.Errorf("the outputs are %v, want %v", got.Outputs, want)
 	}
 	wantAnnotations(t, got, "error CLAUDE.md:6 worst", "warning CLAUDE.md:1 twice", "warning CLAUDE.md:3 once", "warning CLAUDE.md:2 twice",
-		"notice CLAUDE.md:5 advice", "error max-drop: too many")
+		"notice CLAUDE.md:5 advice", "error Why it fails: too many (the setting max-drop)")
 	mustHold(t, got.Summary, "older", "advice", "worst")
 
 	r.Base, r.Findings, r.Gates = nil, []finding.Finding{older}, nil
@@ -134,7 +134,7 @@ func TestAFindingThatFailsTheGateIsAnError(t *testing.T) {
 	blocking := fault(finding.Med, 1, "blocking")
 	blocking.FailsGate = true
 	s := newStep(t, githubmock.New(t, smallPull).PullRequest())
-	wantAnnotations(t, s.publish(resultOf("", blocking, fault(finding.Low, 2, "polish"))), "error CLAUDE.md:1 blocking", "notice CLAUDE.md:2 polish", "error max-drop")
+	wantAnnotations(t, s.publish(resultOf("", blocking, fault(finding.Low, 2, "polish"))), "error CLAUDE.md:1 blocking", "notice CLAUDE.md:2 polish", "error Why it fails")
 }
 
 func TestThousandsOfFindingsStayWithinEveryLimit(t *testing.T) {
@@ -148,7 +148,7 @@ func TestThousandsOfFindingsStayWithinEveryLimit(t *testing.T) {
 	s := newStep(t, github.PullRequest())
 	got := s.publish(resultOf("Two.\n", findings...))
 	mustHold(t, github.OnlyComment(), "3,000 new findings")
-	mustHold(t, got.Log, "no room to annotate 2,972 more findings", "::error title=claudevet%3A gate failed::")
+	mustHold(t, got.Log, "no room to annotate 2,972 more findings", "::error title=claudevet%3A check failed::")
 
 	github.Inject(githubmock.Fault{Request: "GET /comments", Times: 1, Status: http.StatusUnauthorized})
 	mustHold(t, s.publish(resultOf("Two.\n", findings...)).Log, "could not post the comment", "2,973 more findings")
@@ -161,7 +161,7 @@ func TestRepositoryTextStaysText(t *testing.T) {
 	f.File, f.Excerpt, f.Column, f.Suggestion = "a,b: 50%/##[x]\n::y::/CLAUDE.md", text, 1, text
 	github := githubmock.New(t, smallPull)
 	s := newStep(t, github.PullRequest())
-	wantAnnotations(t, s.publish(resultOf("", f)), "warning "+f.File+":1 100% \n::add-mask::a", "error max-drop")
+	wantAnnotations(t, s.publish(resultOf("", f)), "warning "+f.File+":1 100% \n::add-mask::a", "error Why it fails")
 	for _, live := range []string{" @someone", " <img", githubmock.WorkflowToken} {
 		// The fix prompt is a code block.
 		if prose, _, _ := strings.Cut(github.OnlyComment(), "```"); strings.Contains(prose, live) {

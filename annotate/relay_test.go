@@ -80,10 +80,10 @@ func TestRelayWithoutAReportTakesBackTheVerdict(t *testing.T) {
 	}
 	for i, unreadable := range []string{noReport, "{"} {
 		newStep(t, github.WorkflowRun()).relay(asJSON(t, clean()))
-		mustHold(t, github.OnlyComment(), "gate passed")
+		mustHold(t, github.OnlyComment(), "check passed")
 		github.CommitTo(githubmock.Branch, map[string]string{"CLAUDE.md": strings.Repeat("More.\n", i+1)})
 		wantAnnotations(t, newStep(t, github.WorkflowRun()).relay(unreadable), "error from-json:")
-		if mustHold(t, github.OnlyComment(), "could not run", "/actions/runs/"); strings.Contains(github.OnlyComment(), "gate passed") {
+		if mustHold(t, github.OnlyComment(), "could not run", "/actions/runs/"); strings.Contains(github.OnlyComment(), "check passed") {
 			t.Errorf("the old verdict stands:\n%s", github.OnlyComment())
 		}
 	}

@@ -10,6 +10,9 @@ import (
 	"github.com/claudevet/claudevet/check/internal/review"
 )
 
+// AgentModel is the Model of a run that AnswerReview saved. It is no model's name.
+const AgentModel = review.AgentModel
+
 // ReviewRequest is what headless Claude would be asked, for any agent to answer.
 type ReviewRequest struct {
 	ID, Name string

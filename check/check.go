@@ -7,6 +7,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/review"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -33,6 +34,7 @@ func run(ctx context.Context, s *session, asked *AnalysisOptions) (*Result, erro
 		Version: reportVersion, Dir: s.Repo.Prefix, Head: s.Head.Tree.Commit(), Root: s.Repo.Root,
 		Base: describeBase(s), History: historyOf(s.Repo), LaunchTokens: s.Head.Project.LaunchTokens,
 		Files: describeFiles(s), Loaded: s.Head.Project.Loaded(), Claims: countClaims(s), Fixed: s.Fixed, Rerun: rerunOf(s),
+		ReviewUnits: review.Units(s.Selected(s.Head)),
 	}
 	analysis, reviewed, err := s.review(ctx, asked)
 	if err != nil {

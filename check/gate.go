@@ -9,6 +9,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/display"
 )
 
 // Gate is one condition for passing.
@@ -51,7 +52,7 @@ func applyPolicy(policy config.Gates, counted []finding.Finding, score *int, bas
 	default:
 		gate := scoreGate(score, *least)
 		if ratchet && !gate.Passed {
-			gate.Detail += "; the ratchet applies only with a base"
+			gate.Detail += "; with a base, a change that adds no high or med finding would pass"
 		}
 		add(gate, counted)
 	}
@@ -106,7 +107,18 @@ func dropGate(fresh []finding.Finding, maxDrop *int) Gate {
 		limit = *maxDrop
 	}
 	_, drop := Score(atLeast(fresh, finding.Med))
-	return Gate{Name: "max-drop", Passed: drop <= limit, Detail: fmt.Sprintf("new high and med findings cost %d points; the limit is %d", drop, limit)}
+	gate := Gate{Name: "max-drop", Passed: drop <= limit, Detail: "this change adds no high or med finding"}
+	if drop > 0 {
+		gate.Detail = fmt.Sprintf("new high and med findings cost %d points, and a change may lose %s", drop, numberOrNone(limit))
+	}
+	return gate
+}
+
+func numberOrNone(n int) string {
+	if n == 0 {
+		return "none"
+	}
+	return display.Number(n)
 }
 
 func scoreGate(score *int, least int) Gate {
@@ -122,20 +134,21 @@ func ratchetGate(score *int, least int, base *gateBase, added []finding.Finding)
 	switch {
 	case gate.Passed, score == nil && base.Scored:
 	case len(added) > 0:
-		gate.Detail += "; below it, the ratchet allows no new high or med finding"
+		gate.Detail += "; below it, a change may add no high or med finding"
 	default:
 		gate.Passed = true
-		gate.Detail += "; the ratchet lets this change pass, as it adds no high or med finding"
+		gate.Detail += "; this change passes all the same, as it adds no high or med finding"
 	}
 	return gate
 }
 
 func severityGate(findings []finding.Finding, severity finding.Severity, adjective string) Gate {
-	count, phrase := len(atLeast(findings, severity)), "findings are"
-	if count == 1 {
-		phrase = "finding is"
+	noun := adjective + map[finding.Severity]string{finding.High: "high ", finding.Med: "high or med "}[severity] + "finding"
+	count := len(atLeast(findings, severity))
+	if count == 0 {
+		return Gate{Name: "fail-on", Passed: true, Detail: "there is no " + noun}
 	}
-	return Gate{Name: "fail-on", Passed: count == 0, Detail: fmt.Sprintf("%d %s%s at least %s", count, adjective, phrase, severity)}
+	return Gate{Name: "fail-on", Detail: "the check found " + display.Count(count, noun) + ", and allows none"}
 }
 
 func atLeast(findings []finding.Finding, severity finding.Severity) []finding.Finding {

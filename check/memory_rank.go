@@ -19,6 +19,15 @@ type RankedMemory struct {
 	Error    string `json:"error,omitempty"`
 }
 
+// Ranked returns a project's row in a table. The occurrences of one fault count once.
+func (p *SurveyedMemory) Ranked() RankedMemory {
+	faults := map[string]bool{}
+	for _, f := range p.Findings {
+		faults[f.Fingerprint] = true
+	}
+	return RankedMemory{p.StoredMemory, p.FileCount, p.Bytes, p.Index, p.Score, len(faults), p.Error}
+}
+
 // ListMemories scores each of StoredMemories against its project, and ranks them by files and then size.
 func ListMemories(ctx context.Context, options Options) ([]RankedMemory, error) {
 	survey, err := readSurvey(ctx, options)
@@ -30,7 +39,7 @@ func ListMemories(ctx context.Context, options Options) ([]RankedMemory, error) 
 	}
 	ranked := []RankedMemory{}
 	for _, p := range survey.Projects {
-		ranked = append(ranked, RankedMemory{p.StoredMemory, p.FileCount, p.Bytes, p.Index, p.Score, len(p.Findings), p.Error})
+		ranked = append(ranked, p.Ranked())
 	}
 	slices.SortStableFunc(ranked, func(a, b RankedMemory) int { return cmp.Or(b.FileCount-a.FileCount, b.Bytes-a.Bytes) })
 	return ranked, nil

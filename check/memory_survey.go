@@ -37,7 +37,6 @@ func SurveyMemory(ctx context.Context, options Options) (*MemorySurvey, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.options.survey = compareProjects(s.Projects)
 	if err := s.judge(ctx, s.Projects); err != nil {
 		return nil, err
 	}
@@ -86,7 +85,20 @@ func readSurvey(ctx context.Context, options Options) (*MemorySurvey, error) {
 	for _, m := range stored {
 		s.Projects = append(s.Projects, newProject(m))
 	}
+	s.options.survey = compareProjects(s.Projects)
 	return s, nil
+}
+
+// besideOtherProjects has the user's memory of one project judged as it is among all, so that it gets the same findings and score.
+func besideOtherProjects(ctx context.Context, options Options) (Options, error) {
+	if !options.User || options.survey != nil {
+		return options, nil
+	}
+	all, err := readSurvey(ctx, Options{})
+	if err == nil {
+		options.survey = all.options.survey
+	}
+	return options, err
 }
 
 // compareProjects works out what no single project shows.

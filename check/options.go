@@ -69,8 +69,10 @@ func rerunOf(s *session) Options {
 		if o.Checkout.Branch != "" {
 			rerun.Base = "origin/" + o.Checkout.Branch
 		}
-	case s.Base == nil, o.Head != "":
+	case o.Head != "":
 		// Without the same head, a revision has another merge base; a report then names the base's commit.
+		rerun.Base, rerun.Head = "", s.Head.Tree.Commit()
+	case s.Base == nil:
 		rerun.Base = ""
 	case o.Since != "":
 		rerun.Base = s.Snapshot.Head

@@ -49,6 +49,8 @@ type Result struct {
 
 	// Loaded are the paths of all files whose text Claude Code sends, also of those that are not checked or reported.
 	Loaded []string `json:"-"`
+	// ReviewUnits are the paths of the files that Claude reviews together: a file, and then its imports or supporting files.
+	ReviewUnits [][]string `json:"-"`
 	// Root is the repository's place on disk.
 	Root string `json:"-"`
 	// Origin, once set from the function of that name, keeps the health view's dismissals from another repository at that place.

@@ -19,12 +19,7 @@ func verified(r *check.Result) string {
 }
 
 // ClaimsJSON writes the answer of `why` as JSON.
-func ClaimsJSON(w io.Writer, claims []check.Claim) error {
-	return writeJSON(w, struct {
-		Version int           `json:"version"`
-		Claims  []check.Claim `json:"claims"`
-	}{1, claims})
-}
+func ClaimsJSON(w io.Writer, claims []check.Claim) error { return writeList(w, "claims", claims) }
 
 // ClaimsText writes the answer of `why` for people.
 func ClaimsText(w io.Writer, claims []check.Claim) error {

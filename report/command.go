@@ -25,9 +25,9 @@ func scopeOf(r *check.Result) check.Options {
 	return scope
 }
 
-// pinned is for an agent that may commit before it checks its work: `--base HEAD` would then call nothing new.
+// pinned is for a command that may run after a commit, which moves `HEAD~1` or a local branch. Only a remote's branch keeps its name.
 func pinned(r *check.Result, scope check.Options) check.Options {
-	if r.Base != nil && (strings.HasPrefix(scope.Base, "HEAD") || strings.HasPrefix(scope.Base, "@")) {
+	if r.Base != nil && scope.Base != "" && !strings.HasPrefix(scope.Base, "origin/") {
 		scope.Base = abbreviated(r.Base.Commit)
 	}
 	return scope
@@ -38,7 +38,16 @@ func abbreviated(commit string) string { return commit[:min(len(commit), 12)] }
 
 func commandFor(scope check.Options, words ...string) string {
 	line := append([]string{"claudevet"}, words...)
-	for _, flag := range [][2]string{{"--base", scope.Base}, {"--config", scope.Config}, {"--policy", scope.Policy}, {"--memory-dir", scope.MemoryDir}} {
+	places := []string{scope.Dir}
+	// Only the check itself reads another commit, or single files.
+	if isCheck := len(words) == 0 || strings.HasPrefix(words[0], "-"); !isCheck {
+		scope.Head = ""
+	} else if scope.Files != nil {
+		places = scope.Files
+	}
+	for _, flag := range [][2]string{
+		{"--base", scope.Base}, {"--head", abbreviated(scope.Head)}, {"--config", scope.Config}, {"--policy", scope.Policy}, {"--memory-dir", scope.MemoryDir},
+	} {
 		if flag[1] != "" {
 			line = append(line, flag[0], shellWord(flag[1]))
 		}
@@ -52,8 +61,10 @@ func commandFor(scope check.Options, words ...string) string {
 	if scope.StaleDays > 0 {
 		line = append(line, "--stale-days", strconv.Itoa(scope.StaleDays))
 	}
-	if scope.Dir != "" && scope.Dir != "." {
-		line = append(line, shellWord(asFolder(scope.Dir)))
+	for _, place := range places {
+		if place != "" && (place != "." || len(places) > 1) {
+			line = append(line, shellWord(asFolder(place)))
+		}
 	}
 	return strings.Join(line, " ")
 }

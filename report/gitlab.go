@@ -37,10 +37,7 @@ func GitLab(w io.Writer, r *check.Result) error {
 		issues = append(issues, issue)
 	}
 	for _, f := range r.Findings {
-		issue := gitLabIssue{Description: statement(&f), CheckName: f.Rule, Fingerprint: f.Fingerprint, Severity: gitLabSeverities[knownSeverity(f.Severity)]}
-		if f.Suggestion != "" {
-			issue.Description += "; " + f.Suggestion
-		}
+		issue := gitLabIssue{Description: fullStatement(&f), CheckName: f.Rule, Fingerprint: f.Fingerprint, Severity: gitLabSeverities[knownSeverity(f.Severity)]}
 		if r.Advisory(&f) {
 			issue.Severity = "info"
 		}

@@ -22,7 +22,9 @@ var viewFiles embed.FS
 // The result enters the page as JSON, and its scripts put it into text nodes. A content security policy lets nothing
 // else run or load.
 func HTML(w io.Writer, r *check.Result) error {
-	return writePage(w, newDeck(r, func(words ...string) string { return Command(r, words...) }).view())
+	// A page is kept, and its commands may run after a commit.
+	scope := pinned(r, scopeOf(r))
+	return writePage(w, newDeck(r, func(words ...string) string { return commandFor(scope, words...) }).view())
 }
 
 func writePage(w io.Writer, view *viewData) error {

@@ -2,12 +2,14 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -28,7 +30,8 @@ type card struct {
 	Points int    `json:"points"`
 	Cause  string `json:"cause"`
 	// Installed is the evidence that the card's file was installed, where that puts it in the group of such cards.
-	Installed string `json:"installed,omitempty"`
+	Installed  string `json:"installed,omitempty"`
+	LinkedFrom string `json:"linkedFrom,omitempty"`
 
 	File    string          `json:"file"`
 	Marks   []mark          `json:"marks"`
@@ -37,16 +40,18 @@ type card struct {
 	Title      string `json:"title"`
 	Detail     string `json:"detail,omitempty"`
 	Suggestion string `json:"suggestion,omitempty"`
-	// Evidence is the line before, in and after the span. Repaired is the same after a sure fix within the line.
-	Evidence    []string `json:"evidence,omitempty"`
-	Repaired    []string `json:"repaired,omitempty"`
-	SureFix     bool     `json:"sureFix,omitempty"`
-	TokensSaved int      `json:"tokensSaved,omitempty"`
+	// Quoted is the text before, in and after the span. Repaired is the same after a sure fix within the line, or Claude's correction.
+	Quoted      []string           `json:"quoted,omitempty"`
+	Repaired    []string           `json:"repaired,omitempty"`
+	Evidence    []finding.Evidence `json:"evidence"`
+	Confirmed   bool               `json:"confirmed,omitempty"`
+	SureFix     bool               `json:"sureFix,omitempty"`
+	TokensSaved int                `json:"tokensSaved,omitempty"`
 
 	Prompt string `json:"prompt"`
-	// FixCommand is empty for a fault without edits. DismissCommand lacks its reason.
+	// A command is empty where it would not find the fault, or has no edit for it. DismissCommand lacks its reason.
 	FixCommand     string `json:"fixCommand,omitempty"`
-	DismissCommand string `json:"dismissCommand"`
+	DismissCommand string `json:"dismissCommand,omitempty"`
 	// Ignore holds the keys of the entry in .claudevet.yml that dismisses the fault; a personal file's has no place there.
 	Ignore string `json:"ignore"`
 	// Reason is that of a dismissal which already covers the fault, and Added is set if the change brought that.
@@ -109,7 +114,8 @@ func (d *deck) card(f fault) card {
 		Cause: display.Line(cmp.Or(f.CountsAs, f.Fingerprint)), File: d.line(f.File), Marks: mapped(f.occurrences, d.mark),
 		Related: mapped(f.Related, func(p finding.Place) finding.Place { return finding.Place{File: d.line(p.File), Line: p.Line} }),
 		Title:   d.line(cmp.Or(f.Title, f.Message)), Suggestion: d.line(f.Suggestion), SureFix: f.SureFix, TokensSaved: f.TokensSaved,
-		Prompt: d.home.Replace(promptStep(&f, d.memory[f.File])), DismissCommand: display.Line(d.command("dismiss", shellWord(f.Fingerprint))),
+		Prompt: d.home.Replace(promptStep(&f, d.memory[f.File])), LinkedFrom: d.line(f.LinkedFrom),
+		Evidence: mapped(f.Evidence, d.evidence), Confirmed: f.Confirmed, FixCommand: d.fixCommand([]finding.Finding{*f.Finding}),
 	}
 	if !isOutside(f.File) {
 		c.Ignore = check.IgnoreKeys(*f.Finding, d.siblings[[2]string{f.Rule, f.File}])
@@ -117,8 +123,8 @@ func (d *deck) card(f fault) card {
 	if isInstalled(f.Finding) {
 		c.Installed = d.line(f.Installed)
 	}
-	if d.isFixable(f.Finding) {
-		c.FixCommand = display.Line(d.command("fix", "--finding", shellWord(f.Fingerprint)))
+	if d.isWithinReach(f.Finding) {
+		c.DismissCommand = display.Line(d.command("dismiss", shellWord(f.Fingerprint)))
 	}
 	if !d.result.Advisory(f.Finding) {
 		c.Points = f.Severity.Points()
@@ -126,24 +132,81 @@ func (d *deck) card(f fault) card {
 	if f.Title != "" && f.Message != f.Title {
 		c.Detail = d.line(f.Message)
 	}
-	window := func(line string, column, endColumn int) []string {
-		before, span, after := display.Window(line, column, endColumn, evidenceCells)
-		return []string{before, span, after}
-	}
-	if hasEvidence(f.Finding) {
-		c.Evidence = window(f.Excerpt, f.Column, f.EndColumn)
-	} else if f.Quote != "" {
-		c.Evidence = window(f.Quote, 0, 0)
-	}
-	if e, ok := editInLine(f.Finding); ok && c.Evidence != nil {
-		c.Repaired = window(f.Excerpt[:e.Column-1]+e.New+f.Excerpt[e.Column-1+len(e.Old):], e.Column, e.Column+len(e.New))
+	if c.Quoted, c.Repaired = quoteAndRepair(f.Finding); c.ByClaude && c.Repaired != nil {
+		c.Suggestion = "" // it repeats the correction
 	}
 	return c
 }
 
-// isFixable leaves out a finding that the base had too, which `fix --base` does not take.
-func (d *deck) isFixable(f *finding.Finding) bool {
-	return len(f.Edits) > 0 && (d.result.Base == nil || f.Status == finding.New)
+func (d *deck) evidence(e finding.Evidence) finding.Evidence {
+	if e.Absent != "" {
+		return finding.Evidence{Absent: d.line(e.String())}
+	}
+	return finding.Evidence{File: d.line(e.File), Line: e.Line, Quote: display.Visible(display.Clip(e.Quote, longestMessage))}
+}
+
+// isWithinReach reports whether `fix` and `dismiss` see a finding. They read the work tree, and the newest reviews that this machine saved.
+func (d *deck) isWithinReach(f *finding.Finding) bool {
+	r := d.result
+	isSame := func(current finding.Finding) bool { return current.Fingerprint == f.Fingerprint }
+	isSavedHere := func() bool {
+		return r.Repository == "" && slices.ContainsFunc(d.siblings[[2]string{f.Rule, f.File}], isSame)
+	}
+	return r.Rerun.Head == "" && (f.Source != finding.FromClaude || isSavedHere())
+}
+
+// fixCommand names those of some findings that `fix` takes: with a base, only the new ones. It is "" if that leaves none.
+func (d *deck) fixCommand(findings []finding.Finding) string {
+	words := []string{"fix"}
+	for _, f := range faults(findings) {
+		if len(f.Edits) > 0 && (d.result.Base == nil || isNew(f.Finding)) && d.isWithinReach(f.Finding) {
+			words = append(words, "--finding", shellWord(f.Fingerprint))
+		}
+	}
+	if len(words) == 1 {
+		return ""
+	}
+	return display.Line(d.command(words...))
+}
+
+func quoteAndRepair(f *finding.Finding) (quoted, repaired []string) {
+	window := func(line string, column, endColumn int) []string {
+		before, span, after := display.Window(line, column, endColumn, evidenceCells)
+		return []string{before, span, after}
+	}
+	switch {
+	case f.Source == finding.FromClaude && len(f.Edits) == 1:
+		return wordDiff(f.Edits[0].Old, f.Edits[0].New)
+	case hasEvidence(f):
+		quoted = window(f.Excerpt, f.Column, f.EndColumn)
+	case f.Quote != "":
+		quoted = window(f.Quote, 0, 0)
+	}
+	if e, ok := editInLine(f); ok && quoted != nil {
+		repaired = window(f.Excerpt[:e.Column-1]+e.New+f.Excerpt[e.Column-1+len(e.Old):], e.Column, e.Column+len(e.New))
+	}
+	return quoted, repaired
+}
+
+var wordOrGap = lazy.Regexp(`\S+|\s+`)
+
+// wordDiff parts each of two texts into the words that both start with, those that differ, and those that both end with.
+func wordDiff(from, to string) (removed, added []string) {
+	words := func(text string) []string {
+		return wordOrGap().FindAllString(display.Visible(strings.TrimSuffix(text, "\n")), -1)
+	}
+	a, b := words(from), words(to)
+	shorter, start, end := min(len(a), len(b)), 0, 0
+	for start < shorter && a[start] == b[start] {
+		start++
+	}
+	for start+end < shorter && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	parts := func(all []string) []string {
+		return []string{strings.Join(all[:start], ""), strings.Join(all[start:len(all)-end], ""), strings.Join(all[len(all)-end:], "")}
+	}
+	return parts(a), parts(b)
 }
 
 // editInLine returns a sure fix that changes nothing but a part of the finding's excerpt.

@@ -32,8 +32,6 @@ type viewData struct {
 	Passed      bool         `json:"passed"`
 	Verdict     string       `json:"verdict"`
 	Gates       []check.Gate `json:"gates"`
-	// Verified says how many references are true.
-	Verified string `json:"verified"`
 	// Captions stand under the verdict, and say what the gates do not.
 	Captions     []string `json:"captions"`
 	LaunchTokens int      `json:"launchTokens"`
@@ -52,10 +50,12 @@ type viewData struct {
 	Review    *viewReview   `json:"review"`
 	Runs      []*viewReview `json:"runs"`
 	// Rules holds the explanation of each rule that has a card.
-	Rules          map[string]string `json:"rules"`
-	AnalyzeCommand string            `json:"analyzeCommand"`
-	PromptOpening  string            `json:"promptOpening"`
-	PromptClosing  string            `json:"promptClosing"`
+	Rules map[string]string `json:"rules"`
+	// Units are the types of the files that a review takes together, the leading file's first.
+	Units          [][]string                  `json:"units"`
+	AnalyzeCommand string                      `json:"analyzeCommand"`
+	PromptOpening  string                      `json:"promptOpening"`
+	PromptClosings map[finding.Severity]string `json:"promptClosings"`
 }
 
 type viewFile struct {
@@ -99,15 +99,18 @@ func (d *deck) view() *viewData {
 	view := &viewData{
 		Name: display.Line(path.Join(cmp.Or(r.Repository, filepath.Base(cmp.Or(r.Root, "repository"))), r.Dir)),
 		Key:  storageKey(cmp.Or(r.Repository, r.Root+r.Origin)), PathKey: storageKey(cmp.Or(r.Repository, r.Root)), Source: display.Line(whatWasRead(r)),
-		Score: r.Score, Passed: r.Passed, Verdict: verdict(r), Verified: verified(r), Captions: mapped(captions(r), display.Line),
+		Score: r.Score, Passed: r.Passed, Verdict: verdict(r), Captions: mapped(captions(r), display.Line),
 		Gates: mapped(r.Gates, func(g check.Gate) check.Gate {
 			return check.Gate{Name: display.Line(g.Name), Passed: g.Passed, Detail: display.Line(g.Detail)}
 		}),
 		LaunchTokens: r.LaunchTokens, LaunchMove: launchMove(r),
 		Projects: []viewProject{}, Groups: mapped(fileGroups, func(g fileGroup) string { return g.name }), Files: mapped(r.Files, d.file),
 		Cards: d.cards(r.Findings), Fixed: d.cards(r.Fixed), Dismissed: mapped(r.Dismissed, d.dismissedCard),
-		AtRisk: mapped(r.AtRisk, d.lineAtRisk), Remarks: mapped(remarks(r, namedFiles), d.line), Trend: viewTrend(r), Runs: []*viewReview{}, Rules: map[string]string{},
-		AnalyzeCommand: display.Line(d.analyzeCommand()), PromptOpening: promptOpening, PromptClosing: promptClosing(scopeOf(r), faults(r.Findings)),
+		AtRisk: mapped(stillAtRisk(r, false), d.lineAtRisk), Remarks: mapped(remarks(r, namedFiles), d.line), Trend: viewTrend(r), Runs: []*viewReview{}, Rules: map[string]string{},
+		Units: reviewUnits(r), AnalyzeCommand: display.Line(d.analyzeCommand()), PromptOpening: promptOpening, PromptClosings: map[finding.Severity]string{},
+	}
+	for _, mildest := range severities {
+		view.PromptClosings[mildest] = promptClosing(r, scopeOf(r), mildest)
 	}
 	if view.HasBase = r.Base != nil; view.HasBase && r.Base.Score != nil {
 		view.BasePenalty = new(pointsLost(*r.Base.Score, r.Base.Penalty))
@@ -160,13 +163,17 @@ func whatWasRead(r *check.Result) string {
 }
 
 func captions(r *check.Result) []string {
-	switch {
-	case r.Score == nil:
+	if r.Score == nil {
 		return []string{"There is no score: " + noFiles(r) + "."}
-	case len(r.Gates) == 0:
-		return []string{"No gate applies; " + gateAdvice + "."}
 	}
-	return nil
+	said := []string{verified(r)}
+	if len(r.Gates) == 0 {
+		said = append(said, "No gate applies; "+gateAdvice+".")
+	}
+	if r.Rerun.Head != "" {
+		said = append(said, "To fix or dismiss by command, check this commit out and make the page without `--head`.")
+	}
+	return said
 }
 
 func (d *deck) lineAtRisk(line finding.LineAtRisk) viewRisk {

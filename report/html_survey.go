@@ -12,6 +12,8 @@ import (
 type viewProject struct {
 	Name  string `json:"name"`
 	Error string `json:"error"`
+	// FixCommand offers the edits of this project's memory and no others. It is empty if there are none.
+	FixCommand string `json:"fixCommand"`
 }
 
 // MemorySurveyHTML writes the health view of every project's memory.
@@ -19,8 +21,10 @@ func MemorySurveyHTML(w io.Writer, survey *check.MemorySurvey) error {
 	r := survey.Result()
 	d := newDeck(r, func(words ...string) string { return surveyCommand(r, words...) })
 	view := d.view()
-	view.Name, view.Source, view.Captions = "memory", "all projects", []string{}
-	view.PromptClosing = "When you are done, run `" + surveyCommand(r, "memory", "review") + "` if it is installed, and check that it no longer lists these findings."
+	view.Name, view.Source, view.Captions = "memory", "all projects", []string{verified(r)}
+	for _, mildest := range severities {
+		view.PromptClosings[mildest] = closingWith(surveyCommand(r, "memory", "review"))
+	}
 	view.Key, view.Groups = storageKey("memory of all projects"), []string{}
 	view.PathKey = view.Key
 	if len(survey.Projects) == 0 {
@@ -30,7 +34,7 @@ func MemorySurveyHTML(w io.Writer, survey *check.MemorySurvey) error {
 	for i, p := range survey.Projects {
 		name := display.Line(projectName(&p.StoredMemory))
 		projectOf[p.Dir], view.Groups = i, append(view.Groups, name)
-		view.Projects = append(view.Projects, viewProject{name, d.line(p.Error)})
+		view.Projects = append(view.Projects, viewProject{name, d.line(p.Error), d.fixCommand(p.Findings)})
 	}
 	for i, file := range r.Files {
 		shown, project := &view.Files[i], projectOf[file.Folder]

@@ -78,7 +78,7 @@ func (p *page) ratchetAdvice() string {
 	if len(failed) != 1 || failed[0].Name != "min-score" || p.r.Base == nil || p.r.Score == nil || len(p.fresh) > 0 || p.hasNewOpinions() {
 		return ""
 	}
-	return "Older problems keep the score below the minimum; repair some, or give the action `ratchet: true` to let such changes pass."
+	return "Older problems keep the score below the minimum; repair some, or set the action's input `ratchet: true`, which passes a change that adds no high or med finding."
 }
 
 // notesOnTop leaves the findings on the first screen. A changed configuration is the first note of all.

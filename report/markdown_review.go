@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
@@ -52,7 +53,7 @@ func (p *page) reviewHeading() {
 	}
 	found := display.Count(len(p.reviewed), "finding")
 	if counting := len(faults(slices.DeleteFunc(slices.Clone(p.r.Findings), func(f finding.Finding) bool { return !f.Counts }))); counting > 0 {
-		found = display.Count(counting, "confirmed finding") + " above, and " + display.Count(len(p.reviewed), "other")
+		found = strings.TrimSuffix(display.Count(counting, "confirmed finding")+" above, and "+display.Count(len(p.reviewed), "other"), ", and 0 others")
 	}
 	if a.Unfinished() {
 		found += " so far"

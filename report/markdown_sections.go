@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
@@ -53,18 +54,26 @@ func (p *page) dismissals(added bool) {
 
 // wayOut tells the author whom a new finding blocks how to overrule it.
 func (p *page) wayOut() {
-	if len(p.fresh) > 0 && !p.r.Passed {
-		p.block("<sub>If a finding is wrong, put `<!-- claudevet-ignore RULE: reason -->` above its line.</sub>")
+	if p.r.Passed {
+		return
 	}
+	example := p.fresh[0]
+	advice := "put a comment with its name and your reason above its line, such as " + code("<!-- claudevet-ignore "+example.Rule+": why it is wrong -->")
+	if strings.HasSuffix(example.File, ".json") {
+		advice = "dismiss it with your reason, as in " + p.command("dismiss", shellWord(example.Fingerprint), "--reason", "'why it is wrong'")
+	}
+	p.block("<sub>If a finding is wrong, ", advice, ".</sub>")
 }
 
 func (p *page) patchFold() {
 	switch fixed := display.Count(p.patch.fixes, "finding"); {
 	case p.patch.text == "":
 	case p.patchFits():
-		advice := "Pass this to `git apply` in the repository's root, or run " + p.command("fix") + "."
+		advice := "Pass this to `git apply` in the repository's root."
 		if p.patch.byClaude {
-			advice = "Read this, since a model wrote some of it. Then pass it to `git apply` in the repository's root."
+			advice = "A model wrote some of it, so read it first. " + advice
+		} else if p.scope.Head == "" {
+			advice += " Or run " + p.command("fix") + "."
 		}
 		if slices.ContainsFunc(p.DiffersAtHead, func(file string) bool { return p.patch.files[file] }) {
 			advice = "Bring the branch up to date first, since its base has changed these files too. " + advice
@@ -75,7 +84,9 @@ func (p *page) patchFold() {
 	}
 }
 
-func (p *page) command(words ...string) string { return code(commandFor(p.scope, words...)) }
+func (p *page) command(words ...string) string {
+	return code(commandFor(p.scope, words...)) + " (" + link("how to install", installURL) + ")"
+}
 
 func (p *page) promptFold() {
 	all := faults(p.repairs)
@@ -84,7 +95,7 @@ func (p *page) promptFold() {
 	}
 	shown, body := min(len(all), p.room.rest), ""
 	if shown > 0 {
-		body = display.Fence("text", plan(p.r, p.scope, all[:shown])) + "\n"
+		body = "Paste this into Claude Code, or another agent.\n\n" + display.Fence("text", plan(p.r, p.scope, all[:shown])) + "\n"
 	}
 	if shown < len(all) {
 		body += display.Count(len(all)-shown, "finding") + " left out for lack of room; " + p.command("--format", "prompt") + " prints all."

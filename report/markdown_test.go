@@ -32,7 +32,7 @@ func rendered(t *testing.T, text string) string {
 
 func TestRepositoryTextAddsNoMarkup(t *testing.T) {
 	code, tag := regexp.MustCompile(`<code[^>]*>[^<]*</code>`), regexp.MustCompile(`<[^>]*>`)
-	ours := regexp.MustCompile(`^</?(h3|h4|p|ul|li|br|i|sub|strong|details|summary|blockquote|pre|a|a href="https://github\.test/[^"]*")>$`)
+	ours := regexp.MustCompile(`^</?(h3|h4|p|ul|li|br|i|sub|strong|details|summary|blockquote|pre|a|a href="https://github\.(test|com/claudevet)/[^"]*")>$`)
 	for _, write := range []writer{comment(links), markdown(links)} {
 		page := code.ReplaceAllString(rendered(t, written(t, write, testresult.Saturated(testresult.Markup))), "")
 		plain := rendered(t, written(t, write, testresult.Saturated("x")))
@@ -55,8 +55,8 @@ func TestUnchangedIsOneLine(t *testing.T) {
 	r.Findings = slices.DeleteFunc(r.Findings, func(f finding.Finding) bool { return f.Status == finding.New })
 	r.Fixed, r.Base.Score, r.Base.LaunchTokens = nil, testresult.Rescore(r).Score, r.LaunchTokens
 	r.Gates = []check.Gate{{Name: "min-score", Detail: "the score is 96; the minimum is 99"}}
-	const want = "❌ **claudevet:** 96/100, unchanged · nothing new in Claude's instructions · gate failed · `min-score`: the score is 96; the minimum is 99 · " +
-		"Older problems keep the score below the minimum; repair some, or give the action `ratchet: true` to let such changes pass. · " +
+	const want = "❌ **claudevet:** 96/100, unchanged · nothing new in Claude's instructions · check failed · the score is 96; the minimum is 99 (the setting `min-score`) · " +
+		"Older problems keep the score below the minimum; repair some, or set the action's input `ratchet: true`, which passes a change that adds no high or med finding. · " +
 		"2 older findings · 1 dismissed finding · 1 skipped item · no references to verify · [details](https://github.test/o/r/actions/runs/1)\n"
 	if got := written(t, comment(links), r); got != want {
 		t.Errorf("got %s", got)
@@ -127,7 +127,7 @@ func TestACommentKeepsToItsSize(t *testing.T) {
 			if page := rendered(t, text); len(text) > size || strings.Count(page, "<details>") != strings.Count(page, "</details>") {
 				t.Errorf("%d findings: %d bytes for a limit of %d, or a fold is left open", len(r.Findings), len(text), size)
 			}
-			if wantAll(t, text, "gate failed"); r != huge {
+			if wantAll(t, text, "check failed"); r != huge {
 				wantAll(t, text, "left out for lack of room")
 			}
 		}

@@ -35,7 +35,7 @@ func (p *page) failures() []string {
 	const mostGates = 5
 	var said []string
 	for _, gate := range failedGates(p.r) {
-		said = append(said, code(gate.Name)+": "+prose(gate.Detail))
+		said = append(said, prose(gate.Detail)+" (the setting "+code(gate.Name)+")")
 	}
 	return said[:min(len(said), mostGates)]
 }
@@ -49,7 +49,7 @@ func (p *page) heading() {
 
 func (p *page) failedGates() {
 	if failures := p.failures(); len(failures) > 0 {
-		p.block("Failed ", strings.Join(failures, ".<br>Failed "), ".")
+		p.block("**Why it fails:** ", strings.Join(failures, ";<br>"), ".")
 	}
 }
 
@@ -84,6 +84,12 @@ func (p *page) oneLine(news string) string {
 	return strings.Join(parts, " · ") + "\n"
 }
 
+// installURL tells a reader how to get the commands that a report suggests.
+const installURL = "https://github.com/claudevet/claudevet/blob/main/docs/recipes.md#install"
+
+// About says what claudevet is, to someone who meets it on a pull request.
+const About = "claudevet checks the instructions for coding agents, such as CLAUDE.md, against the repository."
+
 func (p *page) footer() {
 	var parts []string
 	if p.isComment && len(p.r.Files) > 0 {
@@ -107,9 +113,8 @@ func (p *page) footer() {
 	if p.DetailsURL != "" {
 		parts = append(parts, link("full report", p.DetailsURL))
 	}
-	if len(parts) > 0 {
-		p.block("<sub>", strings.Join(parts, " · "), "</sub>")
-	}
+	p.block("<sub>", About, " Of 100 points, a high finding costs 10, a med 3 and a low 1. ", link("Install it", installURL), " to check before you push.<br>",
+		strings.Join(parts, " · "), "</sub>")
 }
 
 // scoreTrail reads "90 → 87 → 2 (143 lost)".

@@ -10,15 +10,9 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// memoryVersion is the version of the JSON forms of a list and a search.
-const memoryVersion = 1
-
 // MemoryListJSON writes the ranked projects as JSON.
 func MemoryListJSON(w io.Writer, ranked []check.RankedMemory) error {
-	return writeJSON(w, struct {
-		Version  int                  `json:"version"`
-		Projects []check.RankedMemory `json:"projects"`
-	}{memoryVersion, ranked})
+	return writeList(w, "projects", ranked)
 }
 
 // MemoryListText writes a row for each project.
@@ -60,10 +54,7 @@ func (s *screen) projectTable(ranked []check.RankedMemory) {
 
 // MemorySearchJSON writes the lines that a search found as JSON.
 func MemorySearchJSON(w io.Writer, matches []check.MemoryMatch) error {
-	return writeJSON(w, struct {
-		Version int                 `json:"version"`
-		Matches []check.MemoryMatch `json:"matches"`
-	}{memoryVersion, matches})
+	return writeList(w, "matches", matches)
 }
 
 // MemorySearchText writes the lines that a search found, by project, and the exact ones first.

@@ -16,11 +16,7 @@ func MemorySurveyJSON(w io.Writer, survey *check.MemorySurvey) error { return wr
 // MemorySurveyText writes a row for each project, worst first, and a card for each rule that has findings in any.
 func MemorySurveyText(w io.Writer, survey *check.MemorySurvey) error {
 	s, r := newScreen(w), survey.Result()
-	s.projectTable(mapped(survey.Projects, func(p *check.SurveyedMemory) check.RankedMemory {
-		return check.RankedMemory{
-			StoredMemory: p.StoredMemory, FileCount: p.FileCount, Bytes: p.Bytes, Index: p.Index, Score: p.Score, Findings: len(faults(p.Findings)), Error: p.Error,
-		}
-	}))
+	s.projectTable(mapped(survey.Projects, (*check.SurveyedMemory).Ranked))
 	if len(survey.Projects) == 0 {
 		return s.Flush()
 	}

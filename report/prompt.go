@@ -49,16 +49,18 @@ func plan(r *check.Result, scope check.Options, all []fault) string {
 	for i, f := range all {
 		fmt.Fprintf(&out, "%d. %s\n\n", i+1, promptStep(&f, memory[f.File]))
 	}
-	return out.String() + promptClosing(pinned(r, scope), all) + "\n"
+	return out.String() + promptClosing(r, scope, knownSeverity(all[len(all)-1].Severity)) + "\n"
 }
 
-// promptClosing names a command that fails while one of the faults is left.
-func promptClosing(scope check.Options, all []fault) string {
-	mildest := finding.High
-	if len(all) > 0 {
-		mildest = knownSeverity(all[len(all)-1].Severity)
-	}
-	return promptText("When you are done, run `" + commandFor(scope, "--fail-on", string(mildest)) + "` if it is installed, and check that it no longer lists these findings.")
+// promptClosing names a command that fails while a finding of some severity is left in the work tree, where the agent edits.
+func promptClosing(r *check.Result, scope check.Options, mildest finding.Severity) string {
+	scope = pinned(r, scope)
+	scope.Head = ""
+	return closingWith(commandFor(scope, "--fail-on", string(mildest)))
+}
+
+func closingWith(command string) string {
+	return promptText("When you are done, run `" + command + "` if it is installed, and check that it no longer lists these findings.")
 }
 
 func memoryFiles(r *check.Result) map[string]bool {

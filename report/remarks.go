@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -125,11 +126,11 @@ func reviewFacts(a *check.Analysis) string {
 	if a.Status == "skipped" || a.NothingReviewed {
 		return ""
 	}
-	facts := []string{"model `" + cmp.Or(a.Model, "unknown") + "`"}
-	if a.Scope != "" {
-		facts = append(facts, a.Scope)
+	facts := []string{"model `" + cmp.Or(a.Model, "unknown") + "`", a.Scope, cost(a.CostUSD), duration(a.DurationMS)}
+	if a.Model == check.AgentModel {
+		facts = []string{"answered by your agent", a.Scope}
 	}
-	facts = append(facts, cost(a.CostUSD), duration(a.DurationMS))
+	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 	if a.Dropped > 0 {
 		facts = append(facts, display.Count(a.Dropped, "finding")+" dropped for a quote that is not in the file")
 	}

@@ -45,6 +45,18 @@ func statement(f *finding.Finding) string {
 	return strings.TrimSuffix(f.Title, ".") + ": " + f.Message
 }
 
+// fullStatement adds a finding's evidence and its fix, for a format that has one text for all.
+func fullStatement(f *finding.Finding) string {
+	text := statement(f)
+	for _, e := range f.Evidence {
+		text = strings.TrimSuffix(text, ".") + ". Evidence: " + display.Clip(e.String(), longestPath)
+	}
+	if f.Suggestion != "" {
+		text = strings.TrimSuffix(text, ".") + ". Fix: " + f.Suggestion
+	}
+	return text
+}
+
 // ruleLabel is a finding's rule, and for a false statement whether it is confirmed.
 func ruleLabel(f *finding.Finding) string {
 	switch {
@@ -125,11 +137,11 @@ func move(from, to int) string {
 func verdict(r *check.Result) string {
 	switch {
 	case !r.Passed:
-		return "gate failed"
+		return "check failed"
 	case len(r.Gates) == 0:
 		return "no gate applies"
 	}
-	return "gate passed"
+	return "check passed"
 }
 
 func failedGates(r *check.Result) []check.Gate {

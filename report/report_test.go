@@ -228,11 +228,29 @@ func TestASuggestedCommandRepeatsTheRun(t *testing.T) {
 		r.Rerun = rerun
 		wantAll(t, written(t, report.Text, r), "`"+want+"`")
 		wantAll(t, written(t, comment(links), r), "`"+want+"`")
-		wantAll(t, written(t, report.Prompt, r), strings.Replace(want, " fix ", " --fail-on med ", 1))
 	}
-	r := testresult.PullRequest()
-	r.Rerun.Base = "HEAD"
-	wantAll(t, written(t, report.Prompt, r), "--base 6e340b9cffb3`")
+}
+
+func TestAPromptsLastCommandSurvivesACommit(t *testing.T) {
+	for base, want := range map[string]string{"HEAD~1": "6e340b9cffb3", "main": "6e340b9cffb3", "origin/main": "origin/main"} {
+		r := testresult.PullRequest()
+		r.Rerun = check.Options{Base: base, User: true, Files: []string{"CLAUDE.md", "web"}}
+		wantAll(t, written(t, report.Prompt, r), "`claudevet --fail-on med --base "+want+" --user CLAUDE.md ./web`")
+	}
+}
+
+func TestEveryReportShowsEvidence(t *testing.T) {
+	for _, status := range []finding.Status{finding.New, finding.Existing} {
+		r := testresult.PullRequest()
+		r.Findings = append(r.Findings, testresult.At(r, "CLAUDE.md", 1, "Lantern", finding.Finding{
+			Rule: "claude-stale", Severity: finding.Med, Source: finding.FromClaude, Status: status, Confirmed: true, Counts: true,
+			Evidence: []finding.Evidence{{File: "name.py", Line: 7, Quote: "NAME = torch"}},
+		}))
+		for _, write := range []writer{report.Text, report.GitLab, report.SARIF, report.HTML, report.JSON, markdown(links)} {
+			wantAll(t, written(t, write, r), "name.py", "NAME = torch")
+		}
+		wantAll(t, written(t, comment(links), r), "name.py?plain=1#L7", "NAME = torch")
+	}
 }
 
 func TestBadge(t *testing.T) {

@@ -18,9 +18,14 @@ func riskReason(line finding.LineAtRisk) string {
 	return "shares `" + strings.Join(line.Terms[:min(len(line.Terms), terms)], "`, `") + "` with " + someOf(line.ChangedFiles, files)
 }
 
-// firstAtRisk returns the lines to show, and a message about the rest if there are any. Readers take weak ones for noise on a pull request.
+// stillAtRisk leaves out the lines that Claude's review cleared. Readers take weak ones for noise on a pull request.
+func stillAtRisk(r *check.Result, onlyStrong bool) []finding.LineAtRisk {
+	return slices.DeleteFunc(slices.Clone(r.AtRisk), func(line finding.LineAtRisk) bool { return line.Cleared || onlyStrong && !line.Strong })
+}
+
+// firstAtRisk returns the lines to show, and a message about the rest if there are any.
 func firstAtRisk(r *check.Result, onlyStrong bool) (lines []finding.LineAtRisk, more string) {
-	lines = slices.DeleteFunc(slices.Clone(r.AtRisk), func(line finding.LineAtRisk) bool { return line.Cleared || onlyStrong && !line.Strong })
+	lines = stillAtRisk(r, onlyStrong)
 	if rest := len(lines) - shownAtRisk; rest > 0 {
 		return lines[:shownAtRisk], display.Number(rest) + " more in the JSON report"
 	}

@@ -9,18 +9,10 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// runsVersion is the version of the JSON form of saved runs.
-const runsVersion = 1
-
 const runTime = "2006-01-02 15:04"
 
 // RunsJSON writes saved runs of Claude's review as JSON.
-func RunsJSON(w io.Writer, runs []check.SavedRun) error {
-	return writeJSON(w, struct {
-		Version int              `json:"version"`
-		Runs    []check.SavedRun `json:"runs"`
-	}{runsVersion, append([]check.SavedRun{}, runs...)})
-}
+func RunsJSON(w io.Writer, runs []check.SavedRun) error { return writeList(w, "runs", runs) }
 
 // RunsText lists saved runs of Claude's review, a line for each.
 func RunsText(w io.Writer, runs []check.SavedRun) error {
@@ -39,11 +31,17 @@ func RunsText(w io.Writer, runs []check.SavedRun) error {
 	return s.Flush()
 }
 
+func analysisOf(run check.SavedRun) *check.Analysis {
+	return &check.Analysis{
+		Status: run.Status, Error: run.Error, Summary: run.Summary, Model: run.Model, Scope: run.Scope,
+		CostUSD: run.CostUSD, DurationMS: run.DurationMS, Files: run.Files,
+	}
+}
+
 // RunText shows one saved run: its files, what Claude said of each, and its findings.
 func RunText(w io.Writer, run check.SavedRun) error {
 	s := newScreen(w)
-	s.line(s.Paint(display.Bold, "Run "+display.Line(run.ID)), "  ", s.Message(fmt.Sprintf("%s · model `%s` · %s · %s · %s",
-		run.Started.Local().Format(runTime), run.Model, run.Scope, cost(run.CostUSD), duration(run.DurationMS))), "\n")
+	s.line(s.Paint(display.Bold, "Run "+display.Line(run.ID)), "  ", s.Message(run.Started.Local().Format(runTime)+" · "+reviewFacts(analysisOf(run))), "\n")
 	for _, file := range run.Files {
 		state := file.Status
 		if file.Changed {
@@ -64,6 +62,6 @@ func RunText(w io.Writer, run check.SavedRun) error {
 	}
 	s.line()
 	s.findings(run.Findings)
-	s.line(s.Message(reviewOutcome(&check.Analysis{Status: run.Status, Error: run.Error})), " · ", display.Count(len(run.Findings), "finding"))
+	s.line(s.Message(reviewOutcome(analysisOf(run))), " · ", display.Count(len(run.Findings), "finding"))
 	return s.Flush()
 }

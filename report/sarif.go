@@ -92,13 +92,7 @@ func (l *sarifLog) convert(f *finding.Finding) *sarif.Result {
 	if _, known := l.rules[f.Rule]; !known {
 		l.addRule(check.Rule{ID: f.Rule, Kind: f.Kind, Severity: f.Severity, Summary: "A rule of another version of claudevet."})
 	}
-	text, level := statement(f), sarifLevel(f.Severity)
-	for _, e := range f.Evidence {
-		text = strings.TrimSuffix(text, ".") + ". Evidence: " + display.Clip(e.String(), longestPath)
-	}
-	if f.Suggestion != "" {
-		text = strings.TrimSuffix(text, ".") + ". Fix: " + f.Suggestion
-	}
+	text, level := fullStatement(f), sarifLevel(f.Severity)
 	if l.result.Advisory(f) {
 		text, level = "Claude's review (advisory): "+text, "note"
 	}

@@ -79,9 +79,7 @@ func (s *screen) findings(findings []finding.Finding) {
 		if hasEvidence(&f) {
 			s.excerpt(&f)
 		}
-		for _, e := range f.Evidence {
-			s.line("  ", s.Paint(display.Dim, "evidence: "), s.Message(display.Clip(e.String(), longestPath)))
-		}
+		s.evidence("  ", &f)
 		for _, other := range f.Related {
 			s.line("  ", s.Paint(display.Dim, "see: "), display.Line(place(other.File, other.Line)))
 		}
@@ -89,6 +87,12 @@ func (s *screen) findings(findings []finding.Finding) {
 			s.line("  ", s.Paint(display.Green, "fix: "), s.Message(f.Suggestion))
 		}
 		s.line("  ", s.Paint(display.Dim, display.Line(ruleLabel(&f)+" · "+f.Fingerprint)), "\n")
+	}
+}
+
+func (s *screen) evidence(indent string, f *finding.Finding) {
+	for _, e := range f.Evidence {
+		s.line(indent, s.Paint(display.Dim, "evidence: "), s.Message(display.Clip(e.String(), longestPath)))
 	}
 }
 
@@ -109,6 +113,7 @@ func (s *screen) briefly(title string, findings []finding.Finding) {
 	s.line(s.Paint(display.Bold, title))
 	for _, f := range findings {
 		s.line("  ", display.Line(place(f.File, f.Line)), ": ", s.severity(f.Severity), ": ", s.Message(statement(&f)), " ", s.Paint(display.Dim, display.Line("["+ruleLabel(&f)+"]")))
+		s.evidence("    ", &f)
 	}
 	s.line()
 }
@@ -145,10 +150,10 @@ func (s *screen) score(score *int, text string) string {
 	return s.Paint(map[band]display.Style{green: display.Green, amber: display.Yellow, red: display.Red, unscored: display.Dim}[bandOf(score)], text)
 }
 
-// repairs counts as `fix` does: every fault that has edits, whether or not they are sure.
+// repairs counts as `fix` does: every fault that has edits, whether or not they are sure. It cannot edit another commit.
 func (s *screen) repairs(r *check.Result) {
 	fixable := faults(slices.DeleteFunc(toRepair(r), func(f finding.Finding) bool { return len(f.Edits) == 0 }))
-	if len(fixable) == 0 {
+	if len(fixable) == 0 || r.Rerun.Head != "" {
 		return
 	}
 	noun := "finding"

@@ -10,16 +10,8 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// trendVersion is the version of a trend's JSON form.
-const trendVersion = 1
-
 // TrendJSON writes the scores of past commits as JSON.
-func TrendJSON(w io.Writer, trend []check.TrendPoint) error {
-	return writeJSON(w, struct {
-		Version int                `json:"version"`
-		Points  []check.TrendPoint `json:"points"`
-	}{trendVersion, append([]check.TrendPoint{}, trend...)})
-}
+func TrendJSON(w io.Writer, trend []check.TrendPoint) error { return writeList(w, "points", trend) }
 
 // standingAt takes a point that has a score.
 func standingAt(point *check.TrendPoint) standing { return standing{*point.Score, point.Penalty} }

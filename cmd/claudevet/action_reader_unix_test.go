@@ -62,7 +62,7 @@ func TestActionGatesOnAConfirmedFindingAndPaysOnce(t *testing.T) {
 	job := github.PullRequest()
 	for range 2 {
 		got := run(job)
-		if got.Status != exitGateFailed || got.Outputs["score"] != "97" || !got.HasAnnotations("error CLAUDE.md:3 Five, not three", "error max-drop") || requests() != 2 {
+		if got.Status != exitGateFailed || got.Outputs["score"] != "97" || !got.HasAnnotations("error CLAUDE.md:3 Five, not three", "error Why it fails") || requests() != 2 {
 			t.Fatalf("status %d after %d requests:\n%s", got.Status, requests(), got.Log)
 		}
 	}

@@ -68,7 +68,7 @@ func TestActionOnAPullRequestThatRenamesAFile(t *testing.T) {
 	github.CommitTo("main", map[string]string{"CLAUDE.md": "# Shop\n\nFrom the base.\n\nSessions are checked in `src/auth.ts`.\n"})
 	job := github.PullRequest()
 	job.With = map[string]string{"sarif-file": "/github/workspace/out/a.sarif", "json-file": `out\a.json`, "html-file": "a.html", "badge-file": "a.svg"}
-	got := wantStep(t, job, exitGateFailed, "error CLAUDE.md:3 `src/auth.ts` was moved to `src/login.ts`", "error max-drop")
+	got := wantStep(t, job, exitGateFailed, "error CLAUDE.md:3 `src/auth.ts` was moved to `src/login.ts`", "error Why it fails")
 
 	want := map[string]string{"score": "97", "base-score": "100", "passed": "false", "high": "0", "med": "1", "low": "0", "new": "1", "sarif-file": "out/a.sarif"}
 	if !maps.Equal(got.Outputs, want) {
@@ -88,7 +88,7 @@ func TestActionOnAPullRequestThatRenamesAFile(t *testing.T) {
 	}
 
 	job.With = map[string]string{"max-drop": " 3 ", "sarif-file": ""}
-	if got = wantStep(t, job, exitPassed, "warning CLAUDE.md:3"); got.Outputs["sarif-file"] != "" || !strings.Contains(github.OnlyComment(), "gate passed") {
+	if got = wantStep(t, job, exitPassed, "warning CLAUDE.md:3"); got.Outputs["sarif-file"] != "" || !strings.Contains(github.OnlyComment(), "check passed") {
 		t.Errorf("%v\n%s", got.Outputs, github.OnlyComment())
 	}
 	job.With = map[string]string{"path": "./web/"}
@@ -104,7 +104,7 @@ func TestActionSuggestsAFixThatPasses(t *testing.T) {
 	github.CommitTo(githubmock.Branch, map[string]string{"CLAUDE.md": before + "Sessions are checked in `src/auth.ts`.\n" + after})
 	job := github.PullRequest()
 	job.With["suggest"] = "True"
-	wantStep(t, job, exitGateFailed, "error CLAUDE.md:3", "error max-drop")
+	wantStep(t, job, exitGateFailed, "error CLAUDE.md:3", "error Why it fails")
 	reviews := github.Reviews()
 	if len(reviews) != 1 || reviews[0][0].Line != 3 {
 		t.Fatalf("got %+v", reviews)
@@ -121,7 +121,7 @@ func TestActionWithoutAPullRequest(t *testing.T) {
 	for event, payload := range map[string]map[string]any{
 		"push": {"ref": "refs/heads/" + githubmock.Branch, "before": strings.Repeat("0", 40)}, "merge_group": {"merge_group": map[string]any{"base_sha": base}},
 	} {
-		wantStep(t, github.NewJob(event, githubmock.Branch, payload), exitGateFailed, "error CLAUDE.md:3", "error max-drop")
+		wantStep(t, github.NewJob(event, githubmock.Branch, payload), exitGateFailed, "error CLAUDE.md:3", "error Why it fails")
 	}
 	job := github.NewJob("schedule", githubmock.Branch, nil)
 	job.Checkout(githubmock.Branch)
@@ -141,7 +141,7 @@ func TestActionInACheckoutBelowTheWorkspace(t *testing.T) {
 	}
 	wantStep(t, job, exitCouldNotRun, "error cannot find the base without a git checkout")
 	job.With["path"] = "shop"
-	wantStep(t, job, exitGateFailed, "error CLAUDE.md:3", "error max-drop")
+	wantStep(t, job, exitGateFailed, "error CLAUDE.md:3", "error Why it fails")
 }
 
 func TestActionRefusals(t *testing.T) {

@@ -40,10 +40,10 @@ func TestARenameFailsUntilTheLineIsFixed(t *testing.T) {
 	job := github.PullRequest()
 	job.With["html-file"], job.With["min-score"] = "reports/claudevet/index.html", "80"
 	got := job.Run(launch)
-	if got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 `src/auth.ts`", "error max-drop") {
+	if got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 `src/auth.ts`", "error Why it fails") {
 		t.Fatalf("status %d:\n%s", got.Status, got.Log)
 	}
-	mustHold(t, "the comment", github.OnlyComment(), "97/100", "gate failed", "`src/auth/index.ts`", "/CLAUDE.md?plain=1#L3")
+	mustHold(t, "the comment", github.OnlyComment(), "97/100", "check failed", "`src/auth/index.ts`", "/CLAUDE.md?plain=1#L3")
 	mustHold(t, "the summary", got.Summary, "97/100", "`src/auth/index.ts`")
 	mustHold(t, "the SARIF report", job.Read(got.Outputs["sarif-file"]), `"ruleId": "stale-path"`, `"startLine": 3`)
 
@@ -64,7 +64,7 @@ func TestARenameFailsUntilTheLineIsFixed(t *testing.T) {
 	if got = github.PullRequest().Run(launch); got.Status != 0 || !got.HasAnnotations() || got.Outputs["score"] != "100" {
 		t.Fatalf("after the fix, status %d:\n%s", got.Status, got.Log)
 	}
-	mustHold(t, "the comment", github.OnlyComment(), "100/100", "gate passed")
+	mustHold(t, "the comment", github.OnlyComment(), "100/100", "check passed")
 }
 
 func TestAForkIsGatedAndGetsItsCommentLater(t *testing.T) {
@@ -75,7 +75,7 @@ func TestAForkIsGatedAndGetsItsCommentLater(t *testing.T) {
 	// A sparse checkout of the head leaves the most to fetch.
 	job.Checkout(githubmock.Branch, "--depth=1", "--filter=blob:none", "/README.md")
 	got := job.Run(launch)
-	if got.Status != 1 || !got.HasAnnotations("notice did not post the comment", "error CLAUDE.md:3", "error max-drop") || len(github.Comments()) > 0 {
+	if got.Status != 1 || !got.HasAnnotations("notice did not post the comment", "error CLAUDE.md:3", "error Why it fails") || len(github.Comments()) > 0 {
 		t.Fatalf("status %d:\n%s", got.Status, got.Log)
 	}
 	mustHold(t, "the summary", got.Summary, "review was skipped: a pull request from a fork")
@@ -88,7 +88,7 @@ func TestAForkIsGatedAndGetsItsCommentLater(t *testing.T) {
 	if got = relay.Run(launch); got.Status != 0 {
 		t.Fatalf("status %d:\n%s", got.Status, got.Log)
 	}
-	mustHold(t, "the comment", github.OnlyComment(), "97/100", "gate failed", "`src/auth/index.ts`")
+	mustHold(t, "the comment", github.OnlyComment(), "97/100", "check failed", "`src/auth/index.ts`")
 }
 
 func TestAWrongInputEndsWithStatus2(t *testing.T) {
@@ -105,7 +105,7 @@ func TestAReftableCheckout(t *testing.T) {
 	// Git cannot convert a repository that has reflogs.
 	format := container.Shell(t, job, `rm -rf .git/logs; git -c safe.directory='*' refs migrate --ref-format=reftable; cat .git/config`)
 	mustHold(t, "the checkout's configuration", format, "refstorage = reftable")
-	if got := job.Run(container.Launcher(t)); got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 `src/auth.ts`", "error max-drop") {
+	if got := job.Run(container.Launcher(t)); got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 `src/auth.ts`", "error Why it fails") {
 		t.Fatalf("status %d:\n%s", got.Status, got.Log)
 	}
 }

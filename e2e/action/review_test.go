@@ -36,7 +36,7 @@ func TestClaudeIsInstalledOnlyForAReviewThatIsDue(t *testing.T) {
 	// The checkout's own .npmrc still names the registry that must not be asked.
 	delete(job.Env, "NPM_CONFIG_REGISTRY")
 	job.With["anthropic-api-key"] = claudemock.APIKey
-	if got := job.Run(launch); got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 No instruction", "error max-drop") {
+	if got := job.Run(launch); got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 No instruction", "error Why it fails") {
 		t.Fatalf("with a key, status %d:\n%s", got.Status, got.Log)
 	}
 	mustHold(t, "the comment", github.OnlyComment(), "Claude's review", "One line helps nobody.", "Name the quick tests.")
@@ -46,7 +46,7 @@ func TestClaudeIsInstalledOnlyForAReviewThatIsDue(t *testing.T) {
 
 	paid := len(claude.Requests())
 	job.Env["NPM_CONFIG_REGISTRY"] = registry.URL
-	if got := job.Run(launch); got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 No instruction", "error max-drop") || len(claude.Requests()) != paid {
+	if got := job.Run(launch); got.Status != 1 || !got.HasAnnotations("error CLAUDE.md:3 No instruction", "error Why it fails") || len(claude.Requests()) != paid {
 		t.Fatalf("with a saved review, status %d and %d more requests:\n%s", got.Status, len(claude.Requests())-paid, got.Log)
 	}
 }

@@ -4,11 +4,11 @@ import { address, card, everyRule, open, press, rules, score, tab } from "./page
 
 const verdict = (page) => page.locator(".verdict").innerText();
 
-test("an old finding that is dismissed leaves the base too", async (t) => {
+test("a dismissal leaves the base's score alone", async (t) => {
   const page = await open(t, "reviewed");
   await press(card(page, "index is cut"), "Dismiss");
   assert.equal(await score(page), "86");
-  assert.match(await verdict(page), /Down 10 from 96[^]*the check scored 83 \(down 10 from 93\)/);
+  assert.match(await verdict(page), /Down 7 from 93[^]*the check scored 83 \(down 10 from 93\)/);
 });
 
 test("at the floor the page gives the points lost", async (t) => {

@@ -73,9 +73,9 @@ test("a fixed card looks fixed", async (t) => {
   assert.match(await page.locator(".card s").innerText(), /leads nowhere/);
 });
 
-test("marks what fails the gate, and lists the lines at risk apart from the findings", async (t) => {
+test("marks what fails the check, and lists the lines at risk apart from the findings", async (t) => {
   const page = await open(t, "lantern");
-  assert.deepEqual(await card(page, "fails the gate").locator(".rule").allTextContents(), ["stale-command", "stale-path"]);
+  assert.deepEqual(await card(page, "fails the check").locator(".rule").allTextContents(), ["stale-command", "stale-path"]);
   assert.match(await page.locator(".verdict").innerText(), /\d+ of \d+ references verified/);
   const risky = await open(t, "floored");
   await tab(risky, "At risk");

@@ -55,7 +55,7 @@ func TestImages(t *testing.T) {
 
 // lanternWithHistory leads up to the fixture's base with commits of fixed dates, so that each run draws the same trend.
 func lanternWithHistory(t *testing.T) *testrepo.Repo {
-	repo := lantern(t)
+	repo := fixture(t, "lantern")
 	repo.UseHome()
 	base, head := repo.Git("rev-parse", "base^{tree}"), repo.Git("rev-parse", "HEAD^{tree}")
 	var parent []string

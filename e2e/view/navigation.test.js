@@ -75,3 +75,30 @@ test("one key reaches Undo or the plan", async (t) => {
   await page.keyboard.type("/up");
   assert.equal(await page.getByLabel("Filter by text").inputValue(), "up");
 });
+
+test("a double click opens a file and leaves it open", async (t) => {
+  const page = await open(t, "reviewed", { viewport: { width: 1900, height: 900 } });
+  await page.getByRole("button", { name: "CLAUDE.md:4" }).dblclick();
+  assert.ok(await page.getByRole("dialog").isVisible());
+});
+
+test("a reload keeps the focus, also behind an open file", async (t) => {
+  const page = await open(t, "reviewed");
+  await page.getByRole("button", { name: "docs/style.md:3" }).focus();
+  await page.reload();
+  assert.equal(await focused(page), "docs/style.md:3");
+  await page.keyboard.press("Enter");
+  await page.reload();
+  await page.keyboard.press("Escape");
+  assert.equal(await focused(page), "docs/style.md:3");
+});
+
+test("a place that is pasted from a terminal finds its findings", async (t) => {
+  const page = await open(t, "reviewed");
+  for (const [pasted, left] of [
+    ["CLAUDE.md:4:", ["stale-command"]], ["CLAUDE.md:3: med:", ["stale-path"]], ["./CLAUDE.md", ["stale-command", "stale-path"]], ["./web/CLAUDE.md:3", ["claude-contradiction"]],
+  ]) {
+    await page.getByLabel("Filter by text").fill(pasted);
+    assert.deepEqual(await rules(page), left, pasted);
+  }
+});

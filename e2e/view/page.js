@@ -54,3 +54,10 @@ export const everyRule = ["stale-command", "stale-path", "memory-cut", "claude-c
 
 /** Runs a command line as a shell would, in the fixture's repository. */
 export const shell = (line, cwd = process.env.REPO) => spawnSync("bash", ["-c", line], { cwd, encoding: "utf8", env: { ...process.env, PATH: `${process.env.PAGES}:${process.env.PATH}` } });
+
+/** Has the program write a page, and returns its name. */
+export function make(name, flags, cwd = process.env.REPO) {
+  const { status, stderr } = shell(`claudevet ${flags} --format html --output "$PAGES/${name}.html"`, cwd);
+  assert.ok(status < 2, stderr);
+  return name;
+}

@@ -65,10 +65,13 @@ func withKit() *check.Result {
 	return testresult.Rescore(r)
 }
 
-// writeCheckedPages builds the program into the folder of pages, and has it write those of the fixtures.
+// writeCheckedPages puts the program and a stand-in for Claude Code into the folder of pages, and has it write those of the fixtures.
 func writeCheckedPages(t *testing.T, pages string, repo *testrepo.Repo) {
 	program := filepath.Join(pages, "claudevet")
 	run(t, nil, "go", "build", "-o", program, "../../cmd/claudevet")
+	standIn, err := os.ReadFile("testdata/claude")
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(pages, "claude"), standIn, 0o755))
 	projects, err := txtar.ParseFile("testdata/projects.txtar")
 	must(t, err)
 	for _, file := range projects.Files {

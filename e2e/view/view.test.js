@@ -4,16 +4,17 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
-import { card, copied, everyRule, focused, open, press, rules, score, shell, steps, tab, tiles } from "./page.js";
+import { address, card, copied, everyRule, focused, make, open, press, rules, score, shell, steps, tab, tiles } from "./page.js";
 import "./filters.test.js";
 import "./dismissals.test.js";
 import "./navigation.test.js";
 import "./commands.test.js";
+import "./review.test.js";
 
 test("shows the score, the totals, the trend, the launch cost and the folders", async (t) => {
   const page = await open(t, "reviewed");
   assert.equal(await score(page), "83");
-  assert.match(await page.locator(".verdict").innerText(), /Gate failed\s+Down 10 from 93/);
+  assert.match(await page.locator(".verdict").innerText(), /Check failed\s+Down 10 from 93/);
   assert.equal(await tiles(page), "1 2 1 2");
   assert.equal(await page.locator(".point").count(), 6);
   assert.deepEqual(await page.locator(".share .figure").allTextContents(), ["40", "12", "9"]);
@@ -63,7 +64,7 @@ test("a dismissal lasts across reloads, and can be restored", async (t) => {
   for (const _ of ["before a reload", "after it"]) {
     assert.deepEqual(await rules(page), everyRule.slice(1));
     assert.deepEqual([await tiles(page), await score(page)], ["0 2 1 2", "93"]);
-    assert.match(await page.locator(".verdict").innerText(), /Gate failed[^]*the check scored 83/);
+    assert.match(await page.locator(".verdict").innerText(), /Check failed[^]*the check scored 83/);
     await page.reload();
   }
   await tab(page, "Dismissed");
@@ -95,6 +96,11 @@ test("agrees with the command line on the prompt, the dismissal's line and the s
     assert.notEqual(await score(page), before);
     assert.equal(await score(page), String(result.score));
   }
+  const { base, at_risk: atRisk } = JSON.parse(shell("claudevet --base HEAD --format json").stdout);
+  assert.deepEqual(atRisk, [], "an edit of the configuration puts no line at risk");
+  // The finding is older than this base, and now dismissed both here and in the configuration.
+  await page.goto(address(make("again", "--base HEAD")));
+  assert.match(await page.locator(".move").innerText(), new RegExp(`from ${base.score}$`));
 });
 
 test("works where the browser refuses storage and the clipboard", async (t) => {
@@ -194,10 +200,6 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
     await tab(page, "Files");
     await press(page.locator(".files"), /MEMORY\.md/);
     await isSound();
-    await press(page, "Close");
-    await press(page, /theme$/);
-    await page.reload();
-    assert.notEqual(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), colorScheme);
   });
 }
 

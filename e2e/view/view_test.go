@@ -54,18 +54,18 @@ func written(t *testing.T, write func(io.Writer, *check.Result) error, r *check.
 	return out.Bytes()
 }
 
-func lantern(t *testing.T) *testrepo.Repo {
+func fixture(t *testing.T, name string) *testrepo.Repo {
 	t.Helper()
-	archive, err := os.ReadFile("testdata/lantern.txtar")
+	archive, err := os.ReadFile("testdata/" + name + ".txtar")
 	must(t, err)
 	return testrepo.New(t, string(archive))
 }
 
 func TestPageInChromium(t *testing.T) {
 	installed(t, "playwright-core")
-	pages, repo := writeMadeUpPages(t), lantern(t)
+	pages, repo := writeMadeUpPages(t), fixture(t, "lantern")
 	writeCheckedPages(t, pages, repo)
-	run(t, append(testrepo.Environment(repo.Home), "PAGES="+pages, "REPO="+repo.Dir), "node", "--test-reporter=spec", "view.test.js")
+	run(t, append(testrepo.Environment(repo.Home), "PAGES="+pages, "REPO="+repo.Dir, "UPLOADS="+fixture(t, "uploads").Dir), "node", "--test-reporter=spec", "view.test.js")
 }
 
 func TestPageInFirefox(t *testing.T) {
@@ -87,7 +87,7 @@ func TestSARIFPassesTheSchema(t *testing.T) {
 		must(t, err)
 		return schema.Validate(value)
 	}
-	repo := lantern(t)
+	repo := fixture(t, "lantern")
 	repo.UseHome()
 	checked, err := check.Run(t.Context(), check.Options{Dir: repo.Dir, Base: "base"})
 	must(t, err)

@@ -69,7 +69,7 @@ func PullRequest() *check.Result {
 	r.Dismissed = append(r.Dismissed, finding.Dismissed{Finding: At(r, "docs/style.md", 2, "", gone), Reason: "written by the build"})
 	r.Skipped = append(r.Skipped, finding.Skipped{File: "vendor/x/CLAUDE.md", Reason: "vendored"})
 	r.Base = &check.Base{Commit: Commit(0), Score: new(93), LaunchTokens: r.LaunchTokens - 20}
-	r.Passed, r.Gates = false, []check.Gate{{Name: "max-drop", Detail: "new high and med findings cost 13 points; the limit is 0"}}
+	r.Passed, r.Gates = false, []check.Gate{{Name: "max-drop", Detail: "new high and med findings cost 13 points, and a change may lose none"}}
 	for i, score := range []int{100, 97, 97, 86, 93, 83} {
 		r.Trend = append(r.Trend, check.TrendPoint{Commit: Commit(i), Date: day(i * 30), Score: &score, Files: 5, LaunchTokens: 30 + i*6})
 	}

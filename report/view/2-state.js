@@ -18,6 +18,8 @@ const state = {
   dismissed: loadDismissed(),
   /** What is shown over the page. @type {Sheet | null} */
   sheet: null,
+  /** The place among the controls of the one that last had the focus. */
+  focus: -1,
 };
 
 /** @returns {Card[]} all cards, worst first */

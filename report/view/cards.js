@@ -13,14 +13,10 @@ function findingCard(card) {
     },
   });
   return cardFrame(card, card.marks.map((mark) => mark.line),
-    card.detail && el("p", {}, message(card.detail)),
-    card.evidence && el("div.evidence", {},
-      quotedLine(String(card.marks[0].line), card.evidence, card.repaired ? "red" : card.severity),
-      card.repaired && quotedLine("→", card.repaired, "green")),
+    explanation(card),
     card.related.length > 0 && el("p.places", {}, el("span.muted", {}, "See also"),
       card.related.slice(0, mostRelated).map((place) => fileLink(place.file, place.line)),
       card.related.length > mostRelated && el("span.muted", {}, `and ${count(card.related.length - mostRelated, "more place")}`)),
-    fixLine(card),
     card.fixCommand && el("p.muted", {}, el("code", {}, card.fixCommand), card.sureFix ? " makes this edit." : " offers an edit."),
     el("div.actions", {},
       el("label.tick", {}, tick, "Add to plan"),
@@ -72,11 +68,13 @@ function cardFrame(card, lines, ...body) {
         others.slice(0, mostLines).map((line) => fileLink(card.file, line, `:${line}`)),
         others.length > mostLines && el("span.muted", {}, `and ${count(others.length - mostLines, "more line")}`)),
       el("span.tags", {},
-        card.failsGate && el("span.badge", { "data-tone": "red" }, "fails the gate"),
+        card.failsGate && el("span.badge", { "data-tone": "red" }, "fails the check"),
         changed && el("span.badge", { "data-tone": "amber" }, "changed since"),
         card.sureFix && el("span.badge", { "data-tone": "green" }, "sure fix"),
+        card.confirmed && el("span.badge", { "data-tone": "green", title: "A second request upheld it" }, "confirmed"),
+        card.linkedFrom && el("span.tag", {}, `linked from ${card.linkedFrom}`),
         card.installed && el("span.tag", { title: capital(card.installed.replaceAll("`", "")) }, "installed"),
-        card.byClaude && el("span.tag", {}, card.points > 0 ? "Claude" : "Claude, advisory"),
+        card.byClaude && el("span.tag", {}, card.points > 0 ? "Claude" : "Claude, not in the score"),
         el("span.tag", { title: "Kind" }, card.kind),
         el("span.tag", { title: "Scope" }, card.scope))),
     el("h3", {}, message(capital(card.title))),
@@ -95,11 +93,20 @@ function quotedLine(gutter, [before, span, after], tone) {
 
 /**
  * @param {Card} card
- * @returns {Child}
+ * @returns {Child[]} why it is wrong, with what claudevet verified of Claude's case, and what to do
  */
-function fixLine(card) {
-  const saved = card.tokensSaved ? el("span.muted", {}, ` (saves about ${count(card.tokensSaved, "token")})`) : null;
-  return card.suggestion && el("p.fix", {}, el("strong", {}, "Fix"), el("span", {}, message(capital(card.suggestion)), saved));
+function explanation({ detail, quoted, repaired, marks, severity, evidence, suggestion, tokensSaved }) {
+  const saved = tokensSaved ? el("span.muted", {}, ` (saves about ${count(tokensSaved, "token")})`) : null;
+  return [
+    detail && el("p", {}, message(detail)),
+    quoted && (repaired
+      ? el("div.quoted.diff", {}, quotedLine("−", quoted, "red"), repaired.join("") && quotedLine("+", repaired, "green"))
+      : el("div.quoted", {}, quotedLine(String(marks[0].line), quoted, severity))),
+    evidence.map(({ file, line, quote, absent }) => el("div.evidence", {},
+      el("p.places", {}, el("strong", {}, "Evidence"), absent ? el("span", {}, message(capital(absent))) : fileLink(file, line)),
+      quote && el("div.quoted", {}, quotedLine(String(line), [quote], "none")))),
+    suggestion && el("p.fix", {}, el("strong", {}, "Fix"), el("span", {}, message(capital(suggestion)), saved)),
+  ];
 }
 
 /** @param {string} rule */

@@ -1,6 +1,6 @@
-/** @returns {string[]} the words of the text filter, in lower case */
+/** @returns {string[]} the words of the text filter in lower case, without the "./" and ":" that come with a pasted path */
 function filterWords() {
-  return state.filters.text.toLowerCase().split(/\s+/).filter(Boolean);
+  return state.filters.text.toLowerCase().split(/\s+/).map((word) => word.replace(/^\.\/|:$/g, "")).filter(Boolean);
 }
 
 /**
@@ -21,11 +21,13 @@ function wordTest(word) {
   if (severity) return (card) => card.severity === severity;
   /** @param {Card} card */
   const inText = (card) => [
-    `${card.file}:`, nameOf(card.file), card.id, card.rule, card.kind, card.title, card.detail, card.suggestion, card.evidence?.join(""),
+    card.file, nameOf(card.file), card.id, card.rule, card.kind, card.title, card.detail, card.suggestion, card.quoted?.join(""),
+    ...card.evidence.flatMap(({ file, quote, absent }) => [file, quote, absent]),
   ].join("\n").toLowerCase().includes(word);
-  const [, file, line] = word.match(/^(.*):(\d+)$/) ?? [];
-  if (!line) return inText;
+  const [, file = word, line] = word.match(/^(.*):(\d+)$/) ?? [];
   const isWholePath = data.files.some(({ path }) => path.toLowerCase() === file);
+  const isPasted = [`./${word}`, `${word}:`].some((path) => state.filters.text.toLowerCase().includes(path));
+  if (!line) return isPasted && isWholePath ? (card) => card.file.toLowerCase() === file : inText;
   /** @param {string} path */
   const isNamed = (path) => (isWholePath ? path === file : path.endsWith(file));
   /** @param {Card} card */

@@ -1,8 +1,8 @@
-/** Draws the score ring and the verdict. A dismissal in this browser counts for the base as it does for the head. */
+/** Draws the score ring and the verdict. A dismissal in this browser leaves the base alone, as one in the configuration does. */
 function renderHealth() {
   const counted = countedCards();
   const hidden = data.cards.filter((card) => card.points > 0).length - counted.length;
-  const penalty = withoutDismissed(data.penalty, data.cards);
+  const penalty = data.penalty - penaltyOf(data.cards) + penaltyOf(counted);
   const score = data.score === null ? null : isSurvey ? averageScore() : scoreAfter(penalty);
   const basePenalty = score === null ? null : data.basePenalty;
   const standing = { green: "Healthy", amber: "Needs attention", red: "In poor health", none: "Nothing to check" }[bandOf(score)];
@@ -13,12 +13,11 @@ function renderHealth() {
     el("div.verdict", {},
       isSurvey ? surveyVerdict() : el("h2", { "data-tone": data.passed ? undefined : "red" }, data.gates.length > 0 ? capital(data.verdict) : standing),
       !isSurvey && isBelowFloor(penalty) && el("p.move", {}, `${count(penalty, "point")} lost; the score stops at ${lowestScore}`),
-      score !== null && el("p.move", {}, basePenalty === null ? totals : capital(scoreMove(withoutDismissed(basePenalty, cardsAtBase()), penalty))),
+      score !== null && el("p.move", {}, basePenalty === null ? totals : capital(scoreMove(basePenalty, penalty))),
       data.gates.map((gate) => el("p.gate", {},
         el("span.sign", { "data-tone": gate.passed ? "green" : "red", role: "img", "aria-label": gate.passed ? "Passed" : "Failed" }, gate.passed ? "✓" : "✕"),
         el("span", {}, el("code", {}, gate.name), " ", message(gate.detail)))),
-      score !== null && el("p.muted", {}, capital(data.verified)),
-      data.captions.map((caption) => el("p.muted", {}, message(caption))),
+      data.captions.map((caption) => el("p.muted", {}, message(capital(caption)))),
       data.remarks.length > 0 && el("p.muted", {}, button(".link", showNotes, { "data-key": "notes" }, `${count(data.remarks.length, "note")} on this check`)),
       hidden > 0 && el("p.muted", {}, `${count(hidden, "finding")} dismissed in this browser only; ${checked}.`)));
 }

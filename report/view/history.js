@@ -8,11 +8,19 @@ function storedPlace() {
   return history.state?.key === data.key ? history.state : null;
 }
 
+/** @returns {HTMLElement[]} all that can have the focus, in an order that a reload keeps */
+function controls() {
+  return [...document.querySelectorAll("a, button, input, select, summary")].filter((control) => control instanceof HTMLElement);
+}
+
 /** Brings the history in line with the state. */
 function keepPlace() {
   if (isSteppingBack) return;
   /** @type {Place} */
-  const place = { key: data.key, tab: state.tab, filters: state.filters, shown: state.paging.shown, ticked: [...state.ticked], sheet: state.sheet };
+  const place = {
+    key: data.key, tab: state.tab, filters: state.filters, shown: state.paging.shown, ticked: [...state.ticked], sheet: state.sheet,
+    run: data.runs.findIndex((run) => run === state.run), focus: state.focus,
+  };
   const hadSheet = Boolean(storedPlace()?.sheet);
   try {
     if (hadSheet && !state.sheet) {
@@ -37,10 +45,17 @@ function startHistory() {
   const place = storedPlace();
   if (place) {
     Object.assign(state, { tab: place.tab, filters: { ...noFilters, ...place.filters }, ticked: new Set(place.ticked), sheet: place.sheet });
+    Object.assign(state, { run: data.runs[place.run] ?? null, focus: place.focus });
     state.paging.shown = place.shown;
   }
   render();
+  controls()[state.focus]?.focus();
   followHistory();
+  addEventListener("focusin", () => {
+    if (byId("sheet").matches("[open]")) return;
+    state.focus = controls().findIndex((control) => control === document.activeElement);
+    keepPlace();
+  });
   addEventListener("popstate", () => {
     const wasOwnStep = isSteppingBack;
     isSteppingBack = false;

@@ -71,7 +71,8 @@ function findingList() {
   const listed = newFirst(listedCards());
   const { file } = state.filters;
   const folded = matchingCards().filter(isFolded);
-  if (listed.length + folded.length > 0) return [paged(listed, findingCard, state.paging), folded.length > 0 && installedGroup(folded)];
+  const repair = data.projects.find((project) => project.name === state.filters.folder)?.fixCommand;
+  if (listed.length + folded.length > 0) return [repair && copyable(repair, "the command that fixes this project"), paged(listed, findingCard, state.paging), folded.length > 0 && installedGroup(folded)];
   if (data.files.length === 0 && isSurvey) return emptyList("No memory could be read", "The notes say why.");
   if (data.files.length === 0) return emptyList("No instruction files", "There is no `CLAUDE.md`, `AGENTS.md`, rule, skill or subagent to check.");
   if (file && !openCards().some((card) => card.file === file)) {
@@ -104,7 +105,7 @@ function riskList() {
     el("p.muted", {}, "This change may have made these lines untrue. They are not findings and cost no points."),
     data.atRisk.map(({ file, line, text, reason }) => el("article.card", {},
       el("p.places", {}, fileLink(file, line), el("span.muted", {}, message(reason))),
-      el("div.evidence", {}, quotedLine(String(line), [text], "none")))),
+      el("div.quoted", {}, quotedLine(String(line), [text], "none")))),
   ];
 }
 

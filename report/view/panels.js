@@ -5,31 +5,27 @@ function renderMap() {
   const adviceOf = groupBy(openCards().filter((card) => card.points === 0), (card) => card.file);
   const groups = [...groupBy(data.files, (file) => file.group)].sort(([a], [b]) => a - b);
   const tabStop = filesByPath.get(state.filters.file) ?? groups[0][1][0];
-  const legend = el("p.legend.muted", {}, [...severities, "clean"].map((tone) => el("span.swatch", { "data-tone": tone }, tone)));
-  const readout = el("p.readout", { "aria-hidden": true });
   /** @param {InstructionFile} file */
   const cell = (file) => {
     const cards = cardsOf.get(file.path) ?? [];
     const advice = adviceOf.get(file.path);
     const standing = cards.length > 0 ? `${count(cards.length, "finding")}, worst ${cards[0].severity}` : "clean";
     const said = `${nameOf(file.path)}: ${standing}${advice ? `; ${count(advice.length, "advisory finding")} from Claude` : ""}`;
-    const show = () => void fill(readout, said);
     return button(".cell", () => toggleFile(file), {
       "data-key": `cell ${file.path}`, "data-tone": cards[0]?.severity ?? "clean", "data-count": cards.length > 9 ? "9+" : cards.length || undefined,
-      "aria-label": said, title: said, "aria-pressed": state.filters.file === file.path, tabindex: file === tabStop ? 0 : -1, focus: show, mouseenter: show,
+      "aria-label": said, title: said, "aria-pressed": state.filters.file === file.path, tabindex: file === tabStop ? 0 : -1,
     });
   };
   const isDense = data.files.length > 150;
   // Two such groups share a row.
   const fewInGroup = isDense ? 16 : 5;
-  const hide = () => void fill(readout);
   fill(byId("map"),
     el("div.heading", {}, el("h2", {}, "File map"), el("span.muted", {}, count(data.files.length, "file"))),
-    el(isDense ? "div.groups.dense" : "div.groups", { keydown: rove, mouseleave: hide, focusout: hide },
+    el(isDense ? "div.groups.dense" : "div.groups", { keydown: rove },
       groups.map(([group, files]) => el(files.length <= fewInGroup ? "div.few" : "div", {},
         el("h3", {}, el("span.clipped", {}, el("bdi", {}, isSurvey ? data.groups[group] : capital(data.groups[group]))), el("span.muted", {}, ` ${number(files.length)}`)),
         el("div.cells", {}, files.map(cell))))),
-    el("div.foot", {}, readout, legend));
+    el("p.foot.legend.muted", {}, [...severities, "clean"].map((tone) => el("span.swatch", { "data-tone": tone }, tone))));
 }
 
 /** Draws what loads at launch, the largest part first. */
@@ -65,7 +61,8 @@ function renderFolders() {
     el("div.heading", {}, el("h2", {}, `Score by ${noun}`), el("span.muted", {}, count(folders.length, noun))),
     data.projects.filter((project) => project.error).map(({ name, error }) => button(".folder", showNotes, { "data-tone": "red", title: `${name}: ${error}` },
       el("span.path", {}, el("bdi", {}, name)), el("span.badge", {}, "not checked"))),
-    paged(folders, folderRow, folderPaging));
+    paged(folders, folderRow, folderPaging),
+    data.projects.some((project) => project.fixCommand) && el("p.foot.muted", {}, "Pick a project to get the command that fixes it."));
 }
 
 /**

@@ -3,7 +3,8 @@
  * @returns {string} the prompt that `--format prompt` writes for them
  */
 function planText(cards) {
-  return [data.promptOpening, ...cards.map((card, i) => `${i + 1}. ${card.prompt}`), data.promptClosing].join("\n\n") + "\n";
+  const closing = data.promptClosings[cards[cards.length - 1].severity];
+  return [data.promptOpening, ...cards.map((card, i) => `${i + 1}. ${card.prompt}`), closing].join("\n\n") + "\n";
 }
 
 /** @param {Card[]} cards */

@@ -11,7 +11,7 @@ function renderReview() {
         el("span.badge", { "data-tone": tone }, review.status),
         state.run && button(".link", () => selectRun(null), { "data-key": "newest" }, "Show the newest")),
       review.status !== "complete" && el("p.alert", { "data-tone": tone }, message(review.outcome)),
-      retryCommand(review),
+      review.retry && copyable(review.retry, "the retry command"),
       review.summary && el("p.summary", {}, message(review.summary)),
       review.facts && el("p.muted", {}, message(capital(review.facts))),
       gaps.length > 3 ? el("details", {}, el("summary", {}, "Files without a current review"), el("ul", {}, gaps))
@@ -70,8 +70,8 @@ function reviewOf(path) {
  */
 function fileReview(path) {
   const review = reviewOf(path);
-  if (!review || (!review.summary && review.unchecked.length === 0)) return null;
+  if (!review || (!review.summary && !review.unchecked)) return null;
   return el("div.inline", { "data-tone": "accent" },
-    el("p", {}, el("span.badge", { "data-tone": "accent" }, review.changed ? "Claude, changed since" : "Claude"), " ", message(review.summary)),
-    review.unchecked.map((claim) => el("p.muted", {}, "Unchecked: ", message(claim))));
+    el("p", {}, el("span.badge", { "data-tone": "accent" }, review.changed ? "Claude, changed since" : "Claude"), " ", message(review.summary ?? "")),
+    review.unchecked?.map((claim) => el("p.muted", {}, "Unchecked: ", message(claim))));
 }

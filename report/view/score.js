@@ -30,21 +30,6 @@ function isBelowFloor(penalty) {
 }
 
 /**
- * @param {number} penalty what the check gave for some cards
- * @param {Card[]} cards
- * @returns {number} the penalty without those that are dismissed in this browser
- */
-function withoutDismissed(penalty, cards) {
-  return Math.max(0, penalty - penaltyOf(cards) + penaltyOf(cards.filter(isOpen)));
-}
-
-/** @returns {Card[]} the findings that counted at the base */
-function cardsAtBase() {
-  const setAsideSince = data.dismissed.filter((card) => card.added);
-  return [...data.cards, ...setAsideSince].filter((card) => !card.isNew && !card.byClaude).concat(data.fixed);
-}
-
-/**
  * @param {number} from the penalty at the base
  * @param {number} to the penalty now
  * @returns {string} such as "down 3 from 90"

@@ -132,6 +132,5 @@ function highlight(text, marks) {
 function inlineNote(card) {
   return el("div.inline", { "data-tone": card.severity },
     el("p", {}, el("span.badge", { "data-tone": card.severity }, card.severity), " ", message(capital(card.title))),
-    card.detail && el("p", {}, message(card.detail)),
-    fixLine(card));
+    explanation(card.repaired ? card : { ...card, quoted: undefined }));
 }

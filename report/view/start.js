@@ -12,25 +12,6 @@ function render(focusKey) {
   keepPlace();
 }
 
-/** Follows the system's theme until the reader picks one. */
-function startTheme() {
-  const key = "claudevet:theme";
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  let picked = recall(key);
-  const isDark = () => (picked ? picked === "dark" : system.matches);
-  const apply = () => {
-    document.documentElement.dataset.theme = isDark() ? "dark" : "light";
-    fill(byId("theme"), isDark() ? "Light theme" : "Dark theme");
-  };
-  byId("theme").addEventListener("click", () => {
-    picked = isDark() ? "light" : "dark";
-    remember(key, picked);
-    apply();
-  });
-  system.addEventListener("change", apply);
-  apply();
-}
-
 /** @param {KeyboardEvent} event */
 function obeyShortcut(event) {
   if (state.sheet || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -48,10 +29,27 @@ function obeyShortcut(event) {
   shortcut();
 }
 
+/** Lets a double click on a button, or a held Enter, count once: the first press may have put something else in its place. */
+function ignoreRepeatedPresses() {
+  let wasOnButton = false;
+  /**
+   * @param {Event} event
+   * @param {boolean} isRepeat
+   */
+  const guard = (event, isRepeat) => {
+    if (!isRepeat) wasOnButton = event.target instanceof Element && event.target.closest("button") !== null;
+    if (!isRepeat || !wasOnButton) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("mousedown", (event) => guard(event, event.detail > 1), { capture: true });
+  addEventListener("click", (event) => guard(event, event.detail > 1), { capture: true });
+  addEventListener("keydown", (event) => guard(event, event.repeat && event.key === "Enter"), { capture: true });
+}
+
 /** Runs once all scripts are read. */
 function start() {
   const sheet = /** @type {HTMLDialogElement} */ (byId("sheet"));
-  startTheme();
   if (isSurvey) byId("map").before(byId("folders"));
   fill(byId("source"), message(data.source));
   equip(byId("search"), { input: (event) => filter({ text: event.target.value }, state.tab) });

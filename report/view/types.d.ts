@@ -21,19 +21,23 @@ interface Card {
   points: number;
   cause: string;
   installed?: string;
+  linkedFrom?: string;
   file: string;
   marks: Mark[];
   related: { file: string; line: number }[];
   title: string;
   detail?: string;
   suggestion?: string;
-  evidence?: string[];
+  quoted?: string[];
   repaired?: string[];
+  /** A quote at a line of a file, or a message about what is absent. */
+  evidence: { file: string; line: number; quote: string; absent?: string }[];
+  confirmed?: boolean;
   sureFix?: boolean;
   tokensSaved?: number;
   prompt: string;
   fixCommand?: string;
-  dismissCommand: string;
+  dismissCommand?: string;
   ignore: string;
   reason?: string;
   added?: boolean;
@@ -73,8 +77,8 @@ interface TrendPoint {
 interface ReviewedFile {
   path: string;
   changed: boolean;
-  summary: string;
-  unchecked: string[];
+  summary?: string;
+  unchecked?: string[];
 }
 
 interface Review {
@@ -101,11 +105,10 @@ interface ViewData {
   passed: boolean;
   verdict: string;
   gates: { name: string; passed: boolean; detail: string }[];
-  verified: string;
   captions: string[];
   launchTokens: number;
   launchMove: string;
-  projects: { name: string; error: string }[];
+  projects: { name: string; error: string; fixCommand: string }[];
   groups: string[];
   files: InstructionFile[];
   cards: Card[];
@@ -117,9 +120,11 @@ interface ViewData {
   review: Review | null;
   runs: Review[];
   rules: Record<string, string>;
+  units: string[][];
   analyzeCommand: string;
   promptOpening: string;
-  promptClosing: string;
+  /** By the mildest severity in the prompt. */
+  promptClosings: Record<Severity, string>;
 }
 
 /** What `el` takes as a child. A string becomes a text node, and what is false or missing is left out. */
@@ -154,6 +159,9 @@ interface Place {
   shown: number;
   ticked: string[];
   sheet: Sheet | null;
+  /** Indexes into the saved runs and the controls, or -1. */
+  run: number;
+  focus: number;
 }
 
 interface FolderScore {

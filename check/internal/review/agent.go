@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -26,8 +27,20 @@ type Reply struct {
 	answer
 }
 
-// agentModel stands in a run for the model, which is not known.
-const agentModel = "your agent"
+// AgentModel stands in a run for the model, which is not known.
+const AgentModel = "your agent"
+
+// Units returns the paths of the files that one request covers: to choose one of them is to choose all.
+func Units(docs []*load.Document) (paths [][]string) {
+	for _, u := range units(docs) {
+		var together []string
+		for _, doc := range u {
+			together = append(together, doc.Path)
+		}
+		paths = append(paths, together)
+	}
+	return paths
+}
 
 // requestID names the base too, so that an answer says which plan it belongs to.
 func (a *Analysis) requestID(i int) string {

@@ -80,7 +80,7 @@ func start(s *Subject, options *Options, byAgent bool) (a *Analysis, open []int,
 		Version: formatVersion, ID: strings.ToLower(rand.Text()[:8]), Started: time.Now(), Model: options.Model, ByAgent: byAgent,
 	}}
 	if byAgent {
-		a.Model = agentModel
+		a.Model = AgentModel
 	}
 	if a.jobs, a.Scope, err = s.plan(options); err != nil {
 		return nil, nil, err

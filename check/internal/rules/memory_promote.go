@@ -13,7 +13,7 @@ const fewestKeepers = 3
 var memoryPromote = &Rule{
 	ID: "memory-promote", Kind: finding.Promote, Severity: finding.Low,
 	Summary: "The same preference is remembered in three or more projects.",
-	Explanation: "Only `claudevet memory review --all` reports this, once for each preference. Claude has to learn it again in every new project. " +
+	Explanation: "Only `claudevet memory` reports this, in the first of those projects. Claude has to learn it again in every new project. " +
 		"A preference is a sentence that says always, never, use or prefer, or the first sentence of a `user` or `feedback` memory. " +
 		"The words must be the same, apart from articles, plurals and the reason given. Memories of the types `project` and `reference` stay quiet, " +
 		"and so does a preference that your own CLAUDE.md has already.\n\nMove it to your own CLAUDE.md, which every project loads.",
