@@ -126,7 +126,7 @@ func TestActionWithoutAPullRequest(t *testing.T) {
 	job := github.NewJob("schedule", githubmock.Branch, nil)
 	job.Checkout(githubmock.Branch)
 	job.With["min-score"] = "98%"
-	wantStep(t, job, exitGateFailed, "error CLAUDE.md:3", "error min-score")
+	wantStep(t, job, exitGateFailed, "error CLAUDE.md:3", "error Why it fails: the score is")
 	if github.Requests("GET /comments") > 0 {
 		t.Error("a comment was looked for")
 	}

@@ -12,7 +12,7 @@ try {
   await view.screenshot({ path: join(dir, "view.png") });
 
   const comment = await browser.newPage({ viewport: { width: 840, height: 400 }, deviceScaleFactor: 2 });
-  await comment.setContent(`<article class="markdown-body">${readFileSync(join(dir, "comment.html"), "utf8")}</article>`);
+  await comment.setContent(`<!doctype html><article class="markdown-body">${readFileSync(join(dir, "comment.html"), "utf8")}</article>`);
   await comment.addStyleTag({ path: stylesheet });
   await comment.addStyleTag({
     content: `article.markdown-body { padding: 16px; border: 1px solid #d1d9e0; border-radius: 6px; font: 14px/1.5 "Noto Sans", Inter, sans-serif, "Noto Color Emoji"; }`,

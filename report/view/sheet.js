@@ -132,5 +132,5 @@ function highlight(text, marks) {
 function inlineNote(card) {
   return el("div.inline", { "data-tone": card.severity },
     el("p", {}, el("span.badge", { "data-tone": card.severity }, card.severity), " ", message(capital(card.title))),
-    explanation(card.repaired ? card : { ...card, quoted: undefined }));
+    explanation(card.byClaude && card.repaired ? card : { ...card, quoted: undefined }));
 }

@@ -13,7 +13,7 @@ import (
 var memoryProjectGone = &Rule{
 	ID: "memory-project-gone", Kind: finding.Invalidate, Severity: finding.Low,
 	Summary: "The folder of the project that a memory belongs to is gone.",
-	Explanation: "Only `claudevet memory list` and `review --all` report this. Claude Code files memory under the project's path, so no session loads it once the project " +
+	Explanation: "Only `claudevet memory` reports this. Claude Code files memory under the project's path, so no session loads it once the project " +
 		"is deleted, moved or renamed.\n\nIf the project moved, move the files to its new memory folder. Otherwise `claudevet fix --all-projects` asks whether to archive them. " +
 		"`--yes` never does, since the project may be on a disk that is not mounted.",
 	Example: "-- ~/.claude/projects/-gone-lantern/memory/MEMORY.md --\n- Page parcels by id.\n",
