@@ -148,7 +148,7 @@ func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output r
 func (s *session) world(sources claim.Sources) *claim.World {
 	if s.Base == nil {
 		world := sources.NewWorld(s.Head.Project, nil, nil)
-		world.OnlyMemory = s.Options.survey != nil
+		world.OnlyMemory = s.Options.onlyMemory
 		return world
 	}
 	return sources.NewWorld(s.Head.Project, s.Base.Project, s.Change)

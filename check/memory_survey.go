@@ -80,7 +80,7 @@ func readSurvey(ctx context.Context, options Options) (*MemorySurvey, error) {
 	if err != nil {
 		return nil, err
 	}
-	shared := Options{StaleDays: options.StaleDays, Now: cmp.Or(options.Now, time.Now()), cache: options.cache}
+	shared := Options{StaleDays: options.StaleDays, Now: cmp.Or(options.Now, time.Now()), onlyMemory: true, cache: options.cache}
 	s := &MemorySurvey{Version: reportVersion, Projects: []*SurveyedMemory{}, options: shared}
 	for _, m := range stored {
 		s.Projects = append(s.Projects, newProject(m))

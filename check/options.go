@@ -48,9 +48,10 @@ type Options struct {
 	// Checkout makes the check find and fetch its own base, for a CI job's clone. It replaces Base.
 	Checkout *Checkout
 
-	// survey is set when the memory of all projects is checked. Their sessions share the cache.
-	survey *memory.Survey
-	cache  *load.Cache
+	// survey is what the memory of all projects shows. Where each is checked, onlyMemory is set, and their sessions share the cache.
+	onlyMemory bool
+	survey     *memory.Survey
+	cache      *load.Cache
 }
 
 // rerunOf returns the options that decide which findings a session has. A CI job's are given as a developer's clone needs them.
