@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
@@ -98,7 +99,7 @@ func editDismissals(ctx context.Context, options Options, fingerprints []string,
 	}
 	targets := make([]finding.Finding, len(fingerprints))
 	for i, start := range fingerprints {
-		if targets[i], err = byFingerprint(all, start); err != nil {
+		if targets[i], err = ByFingerprint(all, start); err != nil {
 			return nil, err
 		}
 	}
@@ -140,8 +141,8 @@ func (f *configFile) rewriteFor(before *version, targets, all []finding.Finding,
 	return now, nil
 }
 
-// byFingerprint returns the one finding whose fingerprint starts as given.
-func byFingerprint(findings []finding.Finding, start string) (finding.Finding, error) {
+// ByFingerprint returns the one finding whose fingerprint starts as given.
+func ByFingerprint(findings []finding.Finding, start string) (finding.Finding, error) {
 	const fewest = 4
 	if start = strings.ToLower(strings.TrimSpace(start)); len(start) < fewest || strings.Trim(start, "0123456789abcdef") != "" {
 		return finding.Finding{}, fmt.Errorf("%q is not a fingerprint; give at least %d of its hexadecimal digits", start, fewest)
@@ -160,4 +161,43 @@ func byFingerprint(findings []finding.Finding, start string) (finding.Finding, e
 		return match, fmt.Errorf("no finding has the fingerprint %s; give the folder and flags, such as --base or --user, with which it was reported", start)
 	}
 	return match, nil
+}
+
+// entryFor returns the narrowest entry for a fault. It names the reference as written where that singles the fault out.
+func entryFor(target finding.Finding, all []finding.Finding, reason string) config.Ignore {
+	entry := config.Ignore{Rule: target.Rule, File: config.Globs{config.Literal(target.File)}, Ref: target.Ref, Reason: strings.Join(strings.Fields(reason), " ")}
+	switch {
+	case target.Source == finding.FromClaude:
+		entry.Ref, entry.Quote = "", strings.Join(strings.Fields(target.Quote), " ")
+	case target.Rule == dismissal.CredentialRule:
+		entry.Ref = target.Subject
+	case entry.Ref == "" || entry.Ref != strings.TrimSpace(entry.Ref) || slices.ContainsFunc(all, func(f finding.Finding) bool {
+		return f.Rule == target.Rule && f.File == target.File && (f.Ref == target.Ref) != (f.Fingerprint == target.Fingerprint)
+	}):
+		entry.Ref = target.Subject
+	}
+	return entry
+}
+
+// IgnoreKeys returns the entry that Dismiss would write for a finding, as one line of YAML without braces or reason.
+// The others, of which those with its rule and file matter, decide how narrow it must be.
+func IgnoreKeys(target finding.Finding, others []finding.Finding) string {
+	entry := entryFor(target, others, "")
+	keys := "rule: " + flowScalar(entry.Rule) + ", file: " + flowScalar(entry.File[0])
+	if entry.Ref != "" {
+		keys += ", ref: " + flowScalar(entry.Ref)
+	}
+	if entry.Quote != "" {
+		keys += ", quote: " + flowScalar(entry.Quote)
+	}
+	return keys
+}
+
+// flowScalar quotes all but plain names and paths. YAML knows each of Go's escapes.
+func flowScalar(text string) string {
+	const starts = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ./_"
+	if strings.IndexAny(text, starts) == 0 && strings.Trim(text, starts+"0123456789-") == "" && strings.ContainsAny(text, "./-") {
+		return text
+	}
+	return strconv.Quote(text)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"path"
 	"runtime"
 	"slices"
 	"sync"
@@ -18,6 +19,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/parallel"
 	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/rules"
+	"github.com/claudevet/claudevet/check/internal/tree"
 )
 
 // Judge discovers each side's files, runs the rules on them, and marks the findings that are new.
@@ -163,4 +165,26 @@ func countClaims(s *session) ClaimCounts {
 		}
 	}
 	return ClaimCounts{True: counts[claim.True], False: counts[claim.False], Unchecked: counts[claim.Unchecked]}
+}
+
+func (s *session) rankLines() risk.Ranking {
+	if s.Base == nil {
+		return risk.Ranking{}
+	}
+	// A dismissal repeats the words of its line, and changes nothing that the line says.
+	isConfig := func(file tree.FileDiff) bool {
+		return path.Base(file.Path()) == config.FileName || file.Path() == s.Head.Config.Path
+	}
+	return risk.Rank(slices.DeleteFunc(slices.Clone(s.Change.Diff()), isConfig), s.Selected(s.Head))
+}
+
+// linesAtRisk leaves out the lines on which the change brought a finding, dismissed or not.
+func (s *session) linesAtRisk(ranking risk.Ranking) []risk.Line {
+	reported := map[finding.Place]bool{}
+	for _, f := range s.Head.Findings {
+		if f.Status == finding.New {
+			reported[finding.Place{File: f.File, Line: f.Line}] = true
+		}
+	}
+	return ranking.Lines(func(file string, line int) bool { return reported[finding.Place{File: file, Line: line}] })
 }
