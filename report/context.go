@@ -211,3 +211,71 @@ func (s contextScreen) bar(tokens int, style display.Style) string {
 	bar := strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 	return s.Paint(style, bar) + strings.Repeat(" ", barCells+1-(eighths+7)/8)
 }
+
+// activeEntry is a hook or a server, below the file that declares it.
+type activeEntry struct{ file, when, name, remark string }
+
+func hookEntry(h check.ContextHook) activeEntry {
+	const longestAction = 60
+	name, action := h.Event, display.Clip(strings.Join(strings.Fields(h.Action), " "), longestAction)
+	if h.Matcher != "" {
+		name += " (" + h.Matcher + ")"
+	}
+	if h.Type != "command" && action != "" {
+		action = h.Type + ": " + action
+	}
+	return activeEntry{h.Path, h.Why, name, cmp.Or(action, h.Type)}
+}
+
+func serverEntry(s check.ContextServer) activeEntry {
+	return activeEntry{s.Path, s.Why, s.Name, s.Type}
+}
+
+// active draws a section of hooks or servers, if there are any.
+func (s contextScreen) active(title string, entries []activeEntry) {
+	if len(entries) == 0 {
+		return
+	}
+	var files []*branch
+	for i, entry := range entries {
+		if i == 0 || entries[i-1].file != entry.file {
+			files = append(files, &branch{item: &check.ContextItem{Path: entry.file, Why: entry.when}})
+		}
+		file := files[len(files)-1]
+		file.below = append(file.below, &branch{item: &check.ContextItem{Path: entry.name, Note: entry.remark}})
+	}
+	s.line(s.Paint(display.Bold, figures(0, 0)+strings.Repeat(" ", barCells+1)+title))
+	s.draw(files, nil, "", display.Cyan)
+	s.line()
+}
+
+// sections lists the parts of what loads at launch, the costliest first. It has nothing to add where each file is one part.
+func (s contextScreen) sections(all []check.ContextSection) {
+	const mostShown = 20
+	files := slices.Compact(mapped(all, func(section check.ContextSection) string { return section.Path }))
+	if len(files) == len(all) && !slices.ContainsFunc(all, func(section check.ContextSection) bool { return section.CouldBe != "" }) {
+		return
+	}
+	all = slices.SortedStableFunc(slices.Values(all), func(a, b check.ContextSection) int { return b.Tokens - a.Tokens })
+	blank := strings.Repeat(" ", len(figures(0, 0))+barCells+1)
+	s.line(blank, s.Paint(display.Bold, "Sections at launch"))
+	rest := check.ContextSection{}
+	for i, section := range all {
+		if i >= mostShown && section.CouldBe == "" {
+			rest.Lines, rest.Tokens = rest.Lines+section.Lines, rest.Tokens+section.Tokens
+			continue
+		}
+		s.line(figures(section.Lines, section.Tokens), s.bar(section.Tokens, display.Green), display.Line(cmp.Or(section.Heading, "(no heading)")),
+			"  ", s.Paint(display.Dim, display.Line(place(section.Path, section.Line))))
+		switch section.CouldBe {
+		case "rule":
+			s.line(blank, "  ", s.Message("could be a rule with `paths: "+section.Paths+"`: "+section.Why))
+		case "skill":
+			s.line(blank, "  ", s.Message("could be a skill: "+section.Why))
+		}
+	}
+	if rest.Tokens > 0 {
+		s.line(figures(rest.Lines, rest.Tokens), s.bar(rest.Tokens, display.Green), s.Paint(display.Dim, "smaller sections, which --format json lists"))
+	}
+	s.line()
+}

@@ -53,22 +53,14 @@ func (p *page) place(file string, line int) string {
 	return p.linked(code(place(file, line)), file, line)
 }
 
-func severityLabel(severity finding.Severity) string {
-	switch severity {
-	case finding.High:
-		return "🔴 **high**"
-	case finding.Med:
-		return "🟠 **med**"
-	}
-	return "🔵 **low**"
-}
+var severityLabels = map[finding.Severity]string{finding.High: "🔴 **high**", finding.Med: "🟠 **med**", finding.Low: "🔵 **low**"}
 
 func (p *page) faultRow(f fault) string {
 	mostPlaces := 5
 	if !p.isComment {
 		mostPlaces = max(mostPlaces, p.room.rest)
 	}
-	row, lines := severityLabel(f.Severity)+" "+p.place(f.File, f.Line), f.lines()
+	row, lines := severityLabels[knownSeverity(f.Severity)]+" "+p.place(f.File, f.Line), f.lines()
 	for _, line := range lines[1:min(len(lines), mostPlaces)] {
 		row += ", " + p.linked(code(strconv.Itoa(line)), f.File, line)
 	}

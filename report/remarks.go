@@ -32,42 +32,28 @@ func remarks(r *check.Result, names int) []string {
 	return all
 }
 
-func skips(r *check.Result, names int) []string {
-	var skipped fileLists
-	for _, s := range r.Skipped {
-		skipped.add(s.Reason, s.File)
-	}
-	return skipped.sentences("skipped", names)
-}
+func skips(r *check.Result, names int) []string { return byReason("skipped", r.Skipped, names) }
 
-// fileLists gathers files by what befell them, in the order in which the reasons first came up.
-type fileLists struct {
-	reasons []string
-	files   map[string][]string
-}
-
-// add takes an empty file for a reason that concerns none.
-func (l *fileLists) add(reason, file string) {
-	if l.files == nil {
-		l.files = map[string][]string{}
+// byReason has a sentence for each reason, in the order in which they first come up, that names at most so many of its files.
+func byReason(opening string, left []finding.Skipped, names int) []string {
+	var reasons []string
+	files := map[string][]string{}
+	for _, one := range left {
+		if _, seen := files[one.Reason]; !seen {
+			reasons, files[one.Reason] = append(reasons, one.Reason), nil
+		}
+		if one.File != "" {
+			files[one.Reason] = append(files[one.Reason], one.File)
+		}
 	}
-	if _, seen := l.files[reason]; !seen {
-		l.reasons, l.files[reason] = append(l.reasons, reason), nil
-	}
-	if file != "" {
-		l.files[reason] = append(l.files[reason], file)
-	}
-}
-
-func (l *fileLists) sentences(opening string, names int) []string {
-	return mapped(l.reasons, func(reason string) string {
-		switch files := l.files[reason]; len(files) {
+	return mapped(reasons, func(reason string) string {
+		switch named := files[reason]; len(named) {
 		case 0:
 			return opening + ": " + reason
 		case 1:
-			return opening + " `" + files[0] + "`: " + reason
+			return opening + " `" + named[0] + "`: " + reason
 		default:
-			return fmt.Sprintf("%s %s: %s (%s)", opening, display.Count(len(files), "file"), reason, someOf(files, names))
+			return fmt.Sprintf("%s %s: %s (%s)", opening, display.Count(len(named), "file"), reason, someOf(named, names))
 		}
 	})
 }
@@ -142,17 +128,17 @@ func reviewFacts(a *check.Analysis) string {
 
 // reviewGaps names the files whose review failed or is out of date, once for each cause.
 func reviewGaps(files []check.AnalysedFile) []string {
-	var gaps fileLists
+	var gaps []finding.Skipped
 	for _, file := range files {
 		switch {
 		case file.Status == "failed":
-			gaps.add(cmp.Or(file.Error, "the review failed"), file.Path)
+			gaps = append(gaps, finding.Skipped{File: file.Path, Reason: cmp.Or(file.Error, "the review failed")})
 		case file.Changed:
-			gaps.add("changed since the review", file.Path)
+			gaps = append(gaps, finding.Skipped{File: file.Path, Reason: "changed since the review"})
 		}
 	}
 	const namedFiles = 5
-	return gaps.sentences("no current review of", namedFiles)
+	return byReason("no current review of", gaps, namedFiles)
 }
 
 // reviewRemarks is all that is said of a review besides its findings, for outputs that have no place of their own for it.

@@ -59,13 +59,7 @@ func (s *screen) result(r *check.Result) {
 }
 
 func (s *screen) severity(severity finding.Severity) string {
-	style := display.Blue
-	switch severity {
-	case finding.High:
-		style = display.Red
-	case finding.Med:
-		style = display.Yellow
-	}
+	style := map[finding.Severity]display.Style{finding.High: display.Red, finding.Med: display.Yellow, finding.Low: display.Blue}[knownSeverity(severity)]
 	return s.Paint(style, display.Line(string(severity)))
 }
 

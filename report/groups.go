@@ -11,6 +11,8 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
+// Low findings in installed files, and in linked documents, are each shown as one group.
+
 // isInstalled reports whether a finding is shown in the one group of installed files. What blocks a change is never folded away.
 func isInstalled(f *finding.Finding) bool { return f.Installed != "" && (!f.FailsGate || !isNew(f)) }
 
@@ -55,5 +57,36 @@ func (p *page) installed() {
 	if findings := installedFindings(p.r); len(findings) > 0 {
 		all := faults(findings)
 		p.fold(installedTitle(all), list(kitLines(findings), p.room.rest, prose)+"\nEach finding:\n\n"+list(all, p.room.rest, p.faultRow))
+	}
+}
+
+// isLinked reports whether a finding is shown in the one group of linked documents. What a change brought is not, nor a file that was asked for.
+func isLinked(r *check.Result, f *finding.Finding) bool {
+	return f.LinkedFrom != "" && f.Source != finding.FromClaude && !isNew(f) && !isInstalled(f) && len(r.Rerun.Files) == 0
+}
+
+func linkedFindings(r *check.Result) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !isLinked(r, &f) })
+}
+
+func linkedTitle(all []fault) string {
+	return display.Count(len(all), "low finding") + " in documents that the instructions link to"
+}
+
+func (s *screen) linkedDocuments(r *check.Result) {
+	findings := linkedFindings(r)
+	if len(findings) == 0 {
+		return
+	}
+	s.line(s.Paint(display.Bold, linkedTitle(faults(findings))))
+	for _, f := range faults(findings) {
+		s.line("  ", display.Line(place(f.File, f.Line)), ": ", s.Message(statement(f.Finding)), s.Paint(display.Dim, display.Line(" · "+f.Fingerprint)))
+	}
+	s.line("  ", s.Message("`claudevet FILE` shows one in full; in `.claudevet.yml`, `include` makes it count in full and `exclude` leaves it out"), "\n")
+}
+
+func (p *page) linkedDocuments() {
+	if all := faults(linkedFindings(p.r)); len(all) > 0 {
+		p.fold(linkedTitle(all), list(all, p.room.rest, p.faultRow))
 	}
 }
