@@ -45,7 +45,7 @@ type request struct {
 
 func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, error) {
 	asked := s.asked
-	gate := cmp.Or(asked.Gate, s.Policy.GateAnalysis)
+	gate := s.Policy.GateAnalysis
 	gated := gate != nil && *gate
 	options, err := s.reviewOptions()
 	switch {

@@ -16,6 +16,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/rules"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // readPolicy reads both sides' configurations. A change cannot loosen its own gate, so the base's policy applies.
@@ -45,7 +46,7 @@ func (s *session) readPolicy() (err error) {
 		s.followRenames()
 	}
 	s.notePassedOver()
-	return s.readOrganisation()
+	return s.applyOrganisation()
 }
 
 func (s *session) editedConfig() string {
@@ -63,6 +64,9 @@ func (s *session) applyOptions(c *config.Config) {
 	*p = c.Policy
 	p.MinScore, p.MaxDrop, p.FailOn = cmp.Or(o.MinScore, p.MinScore), cmp.Or(o.MaxDrop, p.MaxDrop), cmp.Or(o.FailOn, p.FailOn)
 	p.Ratchet, p.StaleDays = cmp.Or(o.Ratchet, p.Ratchet), cmp.Or(o.StaleDays, p.StaleDays)
+	if o.Analysis != nil {
+		p.GateAnalysis = cmp.Or(o.Analysis.Gate, p.GateAnalysis)
+	}
 	p.Sources = map[string]string{}
 	for gate, isConfigured := range map[string]bool{
 		"min-score": o.MinScore == nil && c.MinScore != nil, "max-drop": o.MaxDrop == nil && c.MaxDrop != nil, "fail-on": o.FailOn == "" && c.FailOn != "",
@@ -156,59 +160,72 @@ func (s *session) notePassedOver() {
 	}
 }
 
-// readOrganisation lays the session's policy over the organisation's. If the repository holds that file, the base's version of it
-// applies as well, so that a change cannot loosen it.
-func (s *session) readOrganisation() error {
-	name := s.Options.Policy
-	if name == "" {
+// applyOrganisation lays the session's policy and dismissals over the organisation's.
+func (s *session) applyOrganisation() error {
+	if s.Options.Policy == "" {
 		return nil
 	}
-	file := s.Head.Tree.Rel(realPath(name))
-	org, err := readConfigOnDisk(name, file, "")
+	org, err := s.readOrganisation()
 	if err != nil {
 		return fmt.Errorf("the policy: %w", err)
 	}
-	// An empty file is what a failed download leaves.
-	if len(org.Keys) == 0 {
-		return fmt.Errorf("the policy %s sets nothing", name)
+	if s.Head.Config.Underlay(org); s.Base != nil {
+		s.Base.Config.Underlay(org)
 	}
-	if tree.IsAbs(file) {
-		// Its folder is of no use to whoever reads a report.
-		org.Path = path.Base(file)
+	var refused []string
+	s.Policy, refused = s.Policy.Over(org, usualSeverity)
+	s.Notes = append(s.Notes, finding.Note{Message: fmt.Sprintf("the policy `%s` sets %s", org.Path, quoted(org.Keys))})
+	if len(refused) > 0 {
+		s.Notes = append(s.Notes, finding.Note{Message: fmt.Sprintf("the policy `%s` cannot be loosened, so these settings have no effect: %s", org.Path, quoted(refused))})
 	}
-	s.layOver(org)
-	s.Head.Config.Underlay(org)
-	if s.Base == nil {
-		return nil
-	}
-	if !tree.IsAbs(file) && s.Base.Tree.Tracked(file) {
-		if org, err = readConfigIn(s.Base.Tree, file, ""); err != nil {
-			return fmt.Errorf("the policy at the base: %w", err)
-		}
-		s.layOver(org)
-	}
-	s.Base.Config.Underlay(org)
 	return nil
 }
 
-func (s *session) layOver(org *config.Config) {
-	usual := func(id string) finding.Severity {
-		if i := slices.IndexFunc(rules.All, func(r *rules.Rule) bool { return r.ID == id }); i >= 0 {
-			return rules.All[i].Severity
-		}
-		return finding.High
+func (s *session) readOrganisation() (*config.Config, error) {
+	file := s.Head.Tree.Rel(realPath(s.Options.Policy))
+	org, err := readConfigOnDisk(s.Options.Policy, file, "")
+	switch {
+	case err != nil:
+		return nil, err
+	case len(org.Keys) == 0:
+		// An empty file is what a failed download leaves.
+		return nil, fmt.Errorf("%s sets nothing", s.Options.Policy)
+	case tree.IsAbs(file):
+		// Its folder is of no use to whoever reads a report.
+		org.Path = path.Base(file)
+		return org, nil
+	case s.Base == nil || !s.Base.Tree.Tracked(file) || !s.isCommitted(file):
+		return org, nil
 	}
-	var refused []string
-	s.Policy, refused = s.Policy.Over(org, usual)
-	messages := []string{fmt.Sprintf("the policy `%s` sets %s", org.Path, quoted(org.Keys))}
-	if len(refused) > 0 {
-		messages = append(messages, fmt.Sprintf("the policy `%s` cannot be loosened, so these settings have no effect: %s", org.Path, quoted(refused)))
+	// The repository holds the policy, and a change cannot loosen its own gate. It may still mend an invalid one.
+	old, err := readConfigIn(s.Base.Tree, file, "")
+	if errors.Is(err, tree.ErrMissingBlob) {
+		return nil, err
 	}
-	for _, message := range messages {
-		if note := (finding.Note{Message: message}); !slices.Contains(s.Notes, note) {
-			s.Notes = append(s.Notes, note)
-		}
+	return cmp.Or(old, org), nil
+}
+
+// isCommitted is false for a file that the workflow put in the place of the repository's.
+func (s *session) isCommitted(file string) bool {
+	commit, err := s.Repo.Commit("HEAD")
+	if err != nil {
+		return false
 	}
+	checkedOut, err := s.Repo.At(commit)
+	if err != nil {
+		return false
+	}
+	committed, err := checkedOut.Read(file)
+	onDisk, diskErr := os.ReadFile(s.Options.Policy)
+	return err == nil && diskErr == nil && textfile.Source(committed) == textfile.Source(onDisk)
+}
+
+// usualSeverity takes the kinds of Claude's findings, which have none of their own, for high.
+func usualSeverity(id string) finding.Severity {
+	if i := slices.IndexFunc(rules.All, func(r *rules.Rule) bool { return r.ID == id }); i >= 0 {
+		return rules.All[i].Severity
+	}
+	return finding.High
 }
 
 func quoted(texts []string) string { return "`" + strings.Join(texts, "`, `") + "`" }

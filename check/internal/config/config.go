@@ -70,8 +70,8 @@ type Policy struct {
 
 	// Sources names the file that each gate comes from, by its key. It is filled in once the layers are put together.
 	Sources map[string]string
-	// under holds the organisation's policies, and onlyLocked the files that are held to nothing but their locked rules.
-	under      []*Policy
+	// under is the organisation's policy or nil, and onlyLocked the files that are held to nothing but its locked rules.
+	under      *Policy
 	onlyLocked Globs
 }
 
@@ -112,8 +112,8 @@ func (p *Policy) Severity(rule, file string) finding.Severity {
 		return Off
 	}
 	severity := p.ownSeverity(rule, file)
-	for _, org := range p.under {
-		if least := org.ownSeverity(rule, file); severity == "" || least.Points() > severity.Points() {
+	if p.under != nil {
+		if least := p.under.ownSeverity(rule, file); severity == "" || least.Points() > severity.Points() {
 			severity = least
 		}
 	}
@@ -134,7 +134,7 @@ func (p *Policy) ownSeverity(rule, file string) finding.Severity {
 func (p *Policy) Enables(rule string) bool {
 	on := func(rules map[string]finding.Severity) bool { return rules[rule].Points() > 0 }
 	return on(p.Rules) || slices.ContainsFunc(p.Overrides, func(o Override) bool { return on(o.Rules) }) ||
-		slices.ContainsFunc(p.under, func(org *Policy) bool { return org.Enables(rule) })
+		p.under != nil && p.under.Enables(rule)
 }
 
 // Equal reports whether two policies say the same.

@@ -91,10 +91,10 @@ func (p Policy) Over(org *Config, usual func(rule string) finding.Severity) (mer
 
 	// Leaving a file out would dismiss all that is in it, so it is still held to the locked rules.
 	if len(org.Locked) > 0 {
-		p.onlyLocked, p.Exclude = slices.Concat(p.onlyLocked, p.Exclude), nil
+		p.onlyLocked, p.Exclude = p.Exclude, nil
 	}
 	p.Include, p.Exclude = slices.Concat(p.Include, org.Include), slices.Concat(p.Exclude, org.Exclude)
-	p.under = append(slices.Clone(p.under), &org.Policy)
+	p.under = &org.Policy
 	return p, append(refused, p.dropLowered(&org.Policy, usual)...)
 }
 
@@ -131,11 +131,11 @@ func (p *Policy) dropLowered(org *Policy, usual func(rule string) finding.Severi
 
 // forbids reports whether an organisation's policy locks a rule, so that the repository cannot dismiss it at all.
 func (p *Policy) forbids(rule string) bool {
-	return slices.ContainsFunc(p.under, func(org *Policy) bool { return slices.Contains(org.Locked, rule) })
+	return p.under != nil && slices.Contains(p.under.Locked, rule)
 }
 
 // Locks reports whether the dismissals of a rule in a file count only once they are merged.
 func (p *Policy) Locks(rule, file string) bool {
-	return p.forbids(rule) || slices.Contains(p.Locked, rule) ||
+	return slices.Contains(p.Locked, rule) ||
 		slices.ContainsFunc(p.Overrides, func(o Override) bool { return slices.Contains(o.locked, rule) && o.Files.Match(file) })
 }

@@ -101,7 +101,7 @@ func FuzzAddIgnore(f *testing.F) {
 		}
 		want := append(before.Ignore, entry) //nolint:gocritic // before is not used again
 		for i := range min(len(want), len(after.Ignore)) {
-			want[i].Line = after.Ignore[i].Line
+			want[i].In, want[i].Line = FileName, after.Ignore[i].Line
 		}
 		if !after.Equal(&before.Policy) || !reflect.DeepEqual(after.Ignore, want) || strings.Count(string(raw), "# top") < strings.Count(source, "# top") {
 			t.Fatalf("got\n%s", raw)
