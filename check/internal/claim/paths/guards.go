@@ -46,9 +46,10 @@ var lossGuards = []guard{
 	againstLoss("under-moved-folder", "a folder above it in the drawing, or the one that a `cd` enters, moved, and mending that mends it", (*mention).isUnderMovedEntry),
 	againstLoss("own-name", "the top of a drawing is the repository itself", (*mention).isTopOfWholeTree),
 	againstLoss("not-a-path", "it is more likely a route, a command or two words, and fits the end of a path by chance", inText(func(m *mention) bool {
-		isWordPair := strings.Count(m.name, "/") == 1 && !m.looksLikePath() && m.place != inDrawing
+		isWordPair := strings.Count(m.name, "/") == 1 && !m.looksLikePath() && m.place != inDrawing && m.was.tier != anchored
 		isRoute := m.rooted && (m.isBareName() || !m.looksLikePath())
-		return (isWordPair || isRoute) && m.was.tier != anchored || isRoute && m.isBareName() && !m.isFile() && !m.leadsItem()
+		isLoneWord := m.rooted && m.isBareName() && !m.isFile()
+		return (isWordPair || isRoute && m.was.tier != anchored || isLoneWord) && !m.isListedWithSibling()
 	})),
 	againstLoss("any-project", "any project may have something of that name", (*mention).mayBeAnyProjects),
 	againstLoss("said-gone", "the text itself says that it is gone", inText((*mention).isSaidGone)),
@@ -180,6 +181,15 @@ func (m *mention) isShownInFence() bool {
 func (m *mention) isBesideRightSpelling() bool {
 	return slices.ContainsFunc(m.neighbours(), func(other *mention) bool {
 		return other.Block == m.Block && other.now.tier != nowhere && other.name != m.name && strings.EqualFold(other.name, m.name)
+	})
+}
+
+// isListedWithSibling reports whether the list that holds "/name" has another such item that is a folder beside the lost one, and no skill.
+func (m *mention) isListedWithSibling() bool {
+	return m.isBareName() && m.leadsItem() && slices.ContainsFunc(m.neighbours(), func(other *mention) bool {
+		beside := tree.Join(tree.Parent(m.lost.Path), other.name)
+		inSameList := other.Block != nil && other.Block.Outer == m.Block.Outer
+		return other.rooted && inSameList && m.page.Tree.Stat(beside) == tree.Dir && !m.page.Exists(beside+"/SKILL.md")
 	})
 }
 

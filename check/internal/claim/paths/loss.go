@@ -96,7 +96,8 @@ func (m *mention) lossFaults() []claim.Fault {
 	}
 	// An example of naming still shows how to name a file.
 	isNamingExample := m.says().Has(prose.Naming) && m.place != inLink
-	isPinned := m.wasExact() || m.mustBeExact() && m.was.tier == anchored
+	isInFolderOfList := m.was.from != "" && m.was.from == m.homeOfList()
+	isPinned := m.wasExact() || m.was.tier == anchored && (m.mustBeExact() || isInFolderOfList)
 	mayMeanOther := !isPinned && (m.isTrueOfAnother() || m.was.matches > 1 && m.lost.Step != nil || isNamingExample)
 	return []claim.Fault{m.lost.Fault(m.reportLoss).WeakIf(mayMeanOther || m.staysTrueAsEnd() || m.cameAfterLine())}
 }
