@@ -179,10 +179,7 @@ func isBan(clause Plain) bool {
 // isDirection reports whether a clause sends the reader to what follows it. A word of loss before that is about something else,
 // as in "to find missing imports, run x".
 func isDirection(clause Plain) bool {
-	if directionCues.In(clause.First(1)) {
-		return !goneCues.In(clause)
-	}
-	return directionCues.In(clause.Last(1)) && !formerlyCues.In(clause.Last(4))
+	return directionCues.In(clause.First(2)) && !goneCues.In(clause)
 }
 
 func hedgesAfter(after string) (h Hedge) {
@@ -198,11 +195,9 @@ func hedgesAfter(after string) (h Hedge) {
 		when(outsideCues.In(text), Outside)
 }
 
-// isInPastTense reports whether the thing is the subject of "was" or "used to", other than in a note of its coming.
+// isInPastTense reports whether the thing is the subject of "was".
 func isInPastTense(after string) bool {
-	words := PlainWords(after)
-	isSubject := strings.HasPrefix(strings.TrimLeft(after, "`*"), " ") && (pastCues.In(words.First(1)) || strings.HasPrefix(string(words), " used to be "))
-	return isSubject && !arrivalCues.In(words.First(3))
+	return strings.HasPrefix(strings.TrimLeft(after, "`*"), " ") && pastCues.In(PlainWords(after).First(1))
 }
 
 func when(holds bool, h Hedge) Hedge {
@@ -234,7 +229,7 @@ func hedgesOfLead(text string) Hedge {
 	if strings.HasSuffix(text, ":") && isDirection(PlainWords(text[strings.LastIndexAny(text, ",;—")+1:])) {
 		h &^= Gone
 	}
-	return h | when(placingCues.In(plain.First(1)), Naming)
+	return h
 }
 
 func hedgesIn(text Plain) Hedge {

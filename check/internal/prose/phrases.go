@@ -19,9 +19,8 @@ var (
 	exampleCues = newCues("A handler such as",
 		"eg|example*|for instance|such as|like|say|suppose|sample|typical*|usually|often|commonly|"+
 			"might|could|maybe|perhaps|likely|例如|示例|比如|例|예|예시|beispiel*|exemple*|ejemplo*|exemplo*|например")
-	// namingCues tell how things are named, and placingCues open a rule for where new ones go.
-	namingCues  = newCues("Naming", "naming|named|convention*|in the format|of the form|kebab case|snake case|camelcase|pascalcase|命名|네이밍|케밥|파스칼")
-	placingCues = newCues("Place tests beside the code", "place|put|name|colocate")
+	// namingCues tell how things are named.
+	namingCues = newCues("Naming", "naming|named|convention*|in the format|of the form|kebab case|snake case|camelcase|pascalcase|命名|네이밍|케밥|파스칼")
 	// makeCues come before something that is yet to be made.
 	makeCues = newCues("Save the plan to",
 		"create*|creating|write*|writing|written|wrote|generat*|output*|save*|saving|produce*|emit*|scaffold*|"+
@@ -55,12 +54,10 @@ var (
 	// maybeAfterCues leave open whether what they follow exists.
 	maybeAfterCues = newCues("when present",
 		"if|unless|when present|when available|when it exists|optional*|or similar|or equivalent|etc|如果|若|可选|あれば|場合|있으면|있는 경우|等|など|등")
-	// pastCues follow the subject of a note on the past, and arrivalCues make that one of a thing which is still there.
-	pastCues    = newCues("was large", "was|were|had")
-	arrivalCues = newCues("was added in May", "added|introduced|created|written|built|designed|chosen")
-	// directionCues send the reader to what follows, unless formerlyCues stand before them.
+	// pastCues follow the subject of a note on the past.
+	pastCues = newCues("was large", "was|were|had")
+	// directionCues send the reader to what follows.
 	directionCues = newCues("then run", "run|rerun|execute|use|see|call|read|check|consult|try")
-	formerlyCues  = newCues("We used to", "used to|no longer|formerly|previously|had to|would|old")
 	// exceptionCues lift a ban from what follows them.
 	exceptionCues = newCues("Never push without", "without|before|until|unless|except|outside")
 	// conditionCues open a sentence in which existenceCues doubt that something is there.
