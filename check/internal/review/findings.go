@@ -108,6 +108,10 @@ func (s *Subject) Findings(reviews []Review) (found []finding.Finding) {
 				f.Edits = []finding.Edit{edit}
 			}
 		}
+		// A topic records what was learnt on one day, and is read only on demand. The rules' findings there are low too.
+		if p.doc.Type == load.MemoryTopic {
+			f.Severity = finding.Low
+		}
 		if s.isNew(p) {
 			f.Status = finding.New
 		}

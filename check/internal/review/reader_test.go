@@ -337,3 +337,13 @@ func TestAnAgentsAnswersAreVerifiedAndNeverCount(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAFalseMemoryTopicBlocksNothing(t *testing.T) {
+	const topic = ".claude/agent-memory/helper/uploads.md"
+	tr := newTrial(t, strings.Replace(uploads, "base/CLAUDE.md", "base/"+topic, 1)+"-- base/.claude/agent-memory/helper/MEMORY.md --\n- [Uploads](uploads.md)\n"+fiveAttempts)
+	tr.options.Analysis.All = true
+	tr.says(object{"verdict": "harmful"}, falsehood(object{"files": []string{topic}}))
+	if result := tr.run(); !result.Passed || !strings.HasSuffix(outcome(result), "new low proved confirmed edit") {
+		t.Errorf("got %s", outcome(result))
+	}
+}
