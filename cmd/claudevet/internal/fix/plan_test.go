@@ -2,6 +2,7 @@ package fix
 
 import (
 	"context"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"maps"
@@ -38,7 +39,7 @@ func (c *toy) run(_ context.Context, options check.Options) (*check.Result, erro
 		for i, line := range strings.Split(files[path], "\n") {
 			word, _, _ := strings.Cut(line, " ")
 			if attach, faulty := c.edits[word]; faulty {
-				f := finding.Finding{Rule: word, File: path, Line: i + 1, Subject: line, Message: line, Fingerprint: path + line, SureFix: true}
+				f := finding.Finding{Rule: word, File: path, Line: i + 1, Subject: line, Message: line, Fingerprint: toyFingerprint(path, line), SureFix: true}
 				if attach != nil {
 					attach(&f)
 				}
@@ -50,6 +51,8 @@ func (c *toy) run(_ context.Context, options check.Options) (*check.Result, erro
 	}
 	return result, nil
 }
+
+func toyFingerprint(path, line string) string { return hex.EncodeToString([]byte(path + line)) }
 
 func becomes(text string, further ...finding.Edit) func(*finding.Finding) {
 	return func(f *finding.Finding) {
@@ -166,7 +169,7 @@ func TestOneOfTwoCopiesStays(t *testing.T) {
 		f.Edits, f.Related = []finding.Edit{{Op: finding.Remove, File: f.File}}, []finding.Place{{File: map[string]string{"a": "b", "b": "a"}[f.File], Line: 1}}
 		f.SureFix = false
 	}}}
-	wantPlan(t, c.planNamed(t, "acopy", "bcopy"), "a>=")
+	wantPlan(t, c.planNamed(t, toyFingerprint("a", "copy"), toyFingerprint("b", "copy")), "a>=")
 }
 
 func TestNoFileIsPutOutsideOrOverAnother(t *testing.T) {
@@ -227,7 +230,7 @@ func TestAGuessIsTakenOnlyOneAtATime(t *testing.T) {
 		t.Errorf("left for a question: %v", plan.Unasked())
 	}
 	wantPlan(t, c.plan(t, Prompt(t.Context(), strings.NewReader("a\nn\ny\n"), io.Discard)), "a>a=ok,ok,guess 2,ok,brings,", held)
-	wantPlan(t, c.planNamed(t, "aguess 2"), "a>a=guess 1,typo,ok,guess 3,brings,")
+	wantPlan(t, c.planNamed(t, toyFingerprint("a", "guess 2")), "a>a=guess 1,typo,ok,guess 3,brings,")
 }
 
 func TestAnEditDuringAQuestionIsNotBlamedOnTheNextFix(t *testing.T) {
