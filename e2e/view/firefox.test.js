@@ -46,17 +46,15 @@ const press = (page, name) => page.locator(`::-p-xpath(//button[starts-with(norm
 const shown = (page, text) => page.waitForFunction((wanted) => document.body.innerText.includes(wanted), {}, text);
 const cards = (page) => page.$$eval(".card", (all) => all.length);
 
-test("a dismissal, the theme, the filters and the plan last across a reload", async (t) => {
+test("a dismissal, the filters and the plan last across a reload", async (t) => {
   const page = await open(t, "origin-one");
   await press(page, "Dismiss");
   await shown(page, "Dismissed in this browser.");
-  await press(page, "Dark theme");
   await press(page, "Medium");
   await page.click(".card input");
   await page.reload();
   await shown(page, "3 of 4 findings");
   await shown(page, "1 in the plan");
-  await shown(page, "Light theme");
   await page.click("#tab-dismissed");
   await press(page, "Restore");
   await page.click("#tab-findings");

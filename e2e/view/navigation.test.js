@@ -12,7 +12,7 @@ test("Back closes a file, and Forward opens it again", async (t) => {
   await press(sheet.locator(".chain"), "CLAUDE.md");
   await page.goBack();
   await sheet.waitFor({ state: "hidden" });
-  assert.equal(page.url(), address("reviewed"));
+  assert.deepEqual([page.url(), await page.evaluate(() => history.state.sheet)], [address("reviewed"), null]);
   await page.goForward();
   await sheet.getByRole("heading", { name: "CLAUDE.md" }).waitFor();
   await page.keyboard.press("Escape");

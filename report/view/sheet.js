@@ -19,8 +19,9 @@ function openSheet(shown, title, about, ...body) {
 }
 
 function closeSheet() {
-  /** @type {HTMLDialogElement} */ (byId("sheet")).close();
+  // Closing moves the focus, which records the place at once.
   state.sheet = null;
+  /** @type {HTMLDialogElement} */ (byId("sheet")).close();
   keepPlace();
 }
 
