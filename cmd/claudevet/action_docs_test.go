@@ -85,9 +85,9 @@ func TestTheManualsWorkflowsHaveValidInputs(t *testing.T) {
 	}
 }
 
-func TestInitWritesTheWorkflowOfTheREADME(t *testing.T) {
-	if shown := yamlBlocks(readPage(t, "README.md"))[0]; shown != starterWorkflow {
-		t.Errorf("the README shows\n%s\nand init writes\n%s", shown, starterWorkflow)
+func TestInitWritesTheWorkflowOfTheManual(t *testing.T) {
+	if shown := yamlBlocks(actionManual(t))[0]; shown != starterWorkflow {
+		t.Errorf("docs/action.md shows\n%s\nand init writes\n%s", shown, starterWorkflow)
 	}
 }
 
