@@ -1,7 +1,7 @@
 package risk
 
 // The weights were fitted to real commits that corrected an instruction together with the code, and to commits that needed no
-// correction; docs/analysis.md gives the method. They are rounded, since none is sharp: a third more or less moves recall by about a point.
+// correction. They are rounded, since none is sharp: a third more or less moves recall by about a point.
 
 // What the change did to a term.
 const (
