@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -148,8 +147,6 @@ func (m *mention) doubtAbout(g gap) string {
 		return "it lies in a folder that builds and tools make"
 	case m.place == inLink:
 		return m.doubtAboutLink(g)
-	case m.bundled && !doc.InPlugin && strings.Contains(m.page.LineAt(m.Spot), "CLAUDE_PLUGIN_ROOT"):
-		return "outside a plugin, that variable is part of an example"
 	case m.isOwnScript(g) && g.depth > 0, m.isScriptOfUserSkill(), m.page.IsProjectGuide() && m.page.AboutRepository && m.nearMatch(g) != "":
 		return ""
 	case m.bundled:
@@ -185,7 +182,7 @@ func (m *mention) doubtWithoutFolder(g gap) string {
 		return unless(isListed && m.page.tallyOf(m.Block.Outer).isMostlyTrue(), "a bare name may be any project's")
 	}
 	// A script is run by its whole path, so its name alone is firm if it is no name that anyone might choose.
-	isOwnScript := m.place == asProgram && m.under == "" && vocab.IsSource(m.name) && strings.ContainsAny(m.name, "-_")
+	isOwnScript := m.place == asProgram && m.under == "" && vocab.IsSource(m.name) && m.isDistinctive()
 	return unless(isOwnScript && g.onlyLastName() && m.page.IsProjectGuide() && IsAboutThisTree(m.page.Page, 1), "not even its first folder exists")
 }
 
@@ -194,12 +191,8 @@ func (m *mention) doubtInFolder(g gap) string {
 	switch {
 	case !m.looksLikePath() && mayBeCode:
 		return "without an extension or a trailing slash it may be a module, a branch or a route"
-	case !m.looksLikePath() && strings.IndexFunc(path.Base(m.name), unicode.IsLetter) < 0:
-		return "it ends in a number or a range"
 	case g.depth < 2 && tree.IsOutput(g.folder):
 		return "it lies in a folder that builds and tools fill"
-	case m.place == asArgument && !g.onlyLastName():
-		return "the command may make it"
 	case vocab.IsData(m.name) && (!g.onlyLastName() || !m.hasSiblingOfItsType(g.folder)):
 		return "a program may write such a file"
 	case !g.onlyLastName() && g.depth < 2 && !AreMostlyTrue(m.page.Page):
@@ -209,8 +202,7 @@ func (m *mention) doubtInFolder(g gap) string {
 }
 
 func (m *mention) hasSiblingOfItsType(folder string) bool {
-	// The settings in .claude say nothing of what else lies there.
-	return folder != ".claude" && slices.ContainsFunc(m.page.Tree.List(folder), func(name string) bool {
+	return slices.ContainsFunc(m.page.Tree.List(folder), func(name string) bool {
 		return name[0] != '.' && vocab.Extension(name) == vocab.Extension(m.name)
 	})
 }
