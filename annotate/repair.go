@@ -161,8 +161,15 @@ func (r *Repairer) settle(ctx context.Context, client *github.Client, repair *Re
 	wasMerged := func(pull *github.PullRequest) bool {
 		return pull.MergedAt != nil && pull.GetHead().GetSHA() == tip.GetSHA()
 	}
+	isLate, err := r.isBehind(ctx, client, tip)
+	if err != nil {
+		return "", err
+	}
+	isMerged := tip != nil && slices.ContainsFunc(pulls, wasMerged)
 	switch {
-	case tip != nil && !isOurs(tip) && !slices.ContainsFunc(pulls, wasMerged):
+	case isLate:
+		return "a run for a later commit has written the repair, so this one leaves it alone", nil
+	case tip != nil && !isOurs(tip) && !isMerged:
 		return "someone has committed to " + r.branch + ", so it is left alone; merge or delete it to get repairs again", nil
 	case len(repair.Files) == 0 && open == nil:
 		return "there is nothing to repair", nil
@@ -172,7 +179,7 @@ func (r *Repairer) settle(ctx context.Context, client *github.Client, repair *Re
 		return "nothing is left to repair, so " + open.GetHTMLURL() + " is closed", r.withdraw(ctx, client, open)
 	}
 	digest := digestOf(repair.Files)
-	if tip == nil || !strings.Contains(tip.GetMessage(), digestTrailer+digest) {
+	if tip == nil || isMerged || !strings.Contains(tip.GetMessage(), digestTrailer+digest) {
 		if err := r.push(ctx, client, tip, repair.Files); err != nil {
 			return "", err
 		}
@@ -209,7 +216,7 @@ func (r *Repairer) describe(repair *Repair, digest string) (title, body string, 
 		}
 	}
 	if a := repair.Before.Analysis; a != nil && len(a.Record) <= longestRecord {
-		state.Review = a.Record
+		state.Review = cmp.Or(a.Record, r.Review)
 	}
 	var text strings.Builder
 	options := r.linksTo(r.commit)
@@ -262,6 +269,23 @@ func (r *Repairer) tip(ctx context.Context, client *github.Client) (*github.Comm
 	}
 	commit, _, err := client.Git.GetCommit(ctx, r.api.owner, r.api.name, ref.GetObject().GetSHA())
 	return commit, err
+}
+
+// isBehind reports whether the branch holds commits of the base that the checked one lacks. A repair of that one would revert them.
+func (r *Repairer) isBehind(ctx context.Context, client *github.Client, tip *github.Commit) (bool, error) {
+	if tip == nil {
+		return false, nil
+	}
+	mergeBase := func(a, b string) (string, error) {
+		compared, _, err := client.Repositories.CompareCommits(ctx, r.api.owner, r.api.name, a, b, &github.ListOptions{PerPage: 1})
+		return compared.GetMergeBaseCommit().GetSHA(), err
+	}
+	builtOn, err := mergeBase(r.base, tip.GetSHA())
+	if err != nil {
+		return false, err
+	}
+	shared, err := mergeBase(builtOn, r.commit)
+	return shared != builtOn, err
 }
 
 // push makes the branch hold the checked commit's files with the repair. It never forces, so it cannot lose a commit that came meanwhile.

@@ -37,7 +37,7 @@ func (s *session) Finish(of *side, found []finding.Finding) []finding.Finding {
 		}
 		if doc != nil {
 			if masked[doc] == nil {
-				masked[doc] = textfile.New(secret.Mask(doc.Text.Source))
+				masked[doc] = textfile.New(secret.MaskFile(doc.Path, doc.Text.Source))
 			}
 			setExcerpt(&f, masked[doc].Line(f.Line))
 		}

@@ -102,7 +102,7 @@ type File struct {
 }
 
 // Text returns the file as decoded, with credentials masked.
-func (f *File) Text() string { return textfile.Valid(secret.Mask(textfile.Source(f.Raw))) }
+func (f *File) Text() string { return textfile.Valid(secret.MaskFile(f.Path, textfile.Source(f.Raw))) }
 
 // Sources returns each instruction file as read, by path: what the findings' edits apply to. They may hold credentials.
 func (r *Result) Sources() map[string][]byte {

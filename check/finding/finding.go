@@ -69,8 +69,10 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
-// IsReady reports whether the finding has edits that may be offered unasked: sure ones, or a confirmed correction.
-func (f *Finding) IsReady() bool { return len(f.Edits) > 0 && (f.SureFix || f.Confirmed) }
+// IsReady reports whether the finding has edits that may be offered unasked: sure ones, or a confirmed correction of the team's own instructions.
+func (f *Finding) IsReady() bool {
+	return len(f.Edits) > 0 && (f.SureFix || f.Confirmed && f.Installed == "" && f.LinkedFrom == "")
+}
 
 // Cause is the same for the findings that cost once together.
 func (f *Finding) Cause() string { return cmp.Or(f.CountsAs, f.Fingerprint) }

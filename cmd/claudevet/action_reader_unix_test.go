@@ -73,7 +73,7 @@ func TestActionGatesOnAConfirmedFindingAndPaysOnce(t *testing.T) {
 		}
 	}
 	if sarif := job.Read("claudevet.sarif"); !strings.Contains(sarif, `"text": "A failed upload gets five attempts.\n"`) || !strings.Contains(sarif, `"uri": "upload.py"`) {
-		t.Errorf("SARIF lacks the correction or its evidence:\n%s", sarif[strings.Index(sarif, `"results"`):])
+		t.Errorf("SARIF lacks the correction or its evidence:\n%s", sarif)
 	}
 
 	_, patch, _ := strings.Cut(comment, "```diff\n")

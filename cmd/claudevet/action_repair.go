@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -25,7 +26,7 @@ func withoutGates(r *check.Result) {
 // offerRepair plans as `fix --yes` does, on the review that the check has just saved.
 func offerRepair(ctx context.Context, repairer *annotate.Repairer, checkout *check.Checkout, options check.Options, before *check.Result) error {
 	if a := options.Analysis; a != nil {
-		options.Analysis = &check.AnalysisOptions{SavedOnly: true, CacheDir: a.CacheDir, Record: before.Analysis.Record}
+		options.Analysis = &check.AnalysisOptions{SavedOnly: true, CacheDir: a.CacheDir, Record: cmp.Or(before.Analysis.Record, repairer.Review)}
 	}
 	instructions := map[string]bool{}
 	planner := fix.Planner{Options: options}

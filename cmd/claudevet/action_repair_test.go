@@ -135,6 +135,18 @@ func TestARepairLeavesAPersonsCommitsAlone(t *testing.T) {
 	wantOffered(t, github, 2, "src/basket.ts")
 }
 
+func TestALateRunDoesNotRevertTheBase(t *testing.T) {
+	t.Parallel()
+	github := rotten(t, "")
+	late := repairJob(github)
+	moveCart(github)
+	wantRepair(t, github, "is ready")
+	if got := runStep(t, late); got.Status != exitPassed || !strings.Contains(got.Log, "a run for a later commit") {
+		t.Errorf("status %d:\n%s", got.Status, got.Log)
+	}
+	wantOffered(t, github, 1, "src/login.ts", "src/basket.ts")
+}
+
 func TestAFaultAtEachWriteOfARepair(t *testing.T) {
 	t.Parallel()
 	for _, request := range []string{"POST /blobs", "POST /trees", "POST /commits", "POST /refs", "POST /pulls", "PATCH /main", "PATCH /pulls/2"} {

@@ -148,6 +148,15 @@ func (s *Server) getCommit(c call) (int, any) {
 	return http.StatusOK, object{"sha": ids[0], "tree": object{"sha": ids[1]}, "parents": parents, "message": message}
 }
 
+func (s *Server) compare(c call) (int, any) {
+	base, head, _ := strings.Cut(c.PathValue("range"), "...")
+	id, ok := s.plumb("", "merge-base", base, head)
+	if !ok {
+		return http.StatusNotFound, problem("Not Found")
+	}
+	return http.StatusOK, object{"merge_base_commit": object{"sha": id}}
+}
+
 func (s *Server) getRef(c call) (int, any) {
 	id, ok := s.plumb("", "rev-parse", "--verify", "refs/"+c.PathValue("ref"))
 	if !ok {

@@ -82,6 +82,7 @@ func New(t testing.TB, archive string) *Server {
 		"POST" + repo + "/pulls":                  s.createPull,
 		"PATCH" + repo + "/pulls/{number}":        s.editPull,
 		"POST" + repo + "/git/blobs":              s.createBlob,
+		"GET" + repo + "/compare/{range}":         s.compare,
 		"POST" + repo + "/git/trees":              s.createTree,
 		"POST" + repo + "/git/commits":            s.createCommit,
 		"GET" + repo + "/git/commits/{id}":        s.getCommit,

@@ -119,7 +119,9 @@ func Answer(s *Subject, options *Options, replies []Reply) (a *Analysis, rejecti
 			return nil, nil, err
 		}
 		if a.jobs[i].reviewer != confirmer {
+			// A second answer takes the place of the first, as far as that has no verdict yet.
 			a.Reviews[i] = a.blank(a.jobs[i])
+			a.Reviews[i].Findings = slices.DeleteFunc(a.Reviews[i].Findings, func(r Remark) bool { return r.Verdict == "" })
 		}
 		v.record(a.Reviews, i, a.jobs[i], outcome{answer: reply.answer})
 	}

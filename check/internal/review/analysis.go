@@ -129,14 +129,14 @@ func (a *Analysis) blank(j *job) Review {
 // withNew adds to the standing statements the remarks that are not among them.
 func withNew(standing, remarks []Remark) []Remark {
 	return append(standing, slices.DeleteFunc(remarks, func(r Remark) bool {
-		return r.isStatement() && slices.ContainsFunc(standing, func(other Remark) bool { return other.id() == r.id() })
+		return r.isStatement() && slices.ContainsFunc(standing, func(other Remark) bool { return other.charge() == r.charge() })
 	})...)
 }
 
 // isSettled reports whether each line that a change puts in question has been found false already.
 func (a *Analysis) isSettled(j *job) bool {
 	isOpen := func(l askedLine) bool {
-		return l.mark != forContext && !slices.ContainsFunc(a.standing, func(p placed) bool { return p.doc == l.doc && p.holds(l.line) && !p.IsWithdrawn() })
+		return l.mark != forContext && !slices.ContainsFunc(a.standing, func(p placed) bool { return p.doc == l.doc && p.holds(l.line) && a.subject.settles(p) })
 	}
 	return j.reviewer == changeReviewer && !slices.ContainsFunc(j.lines, isOpen)
 }

@@ -102,10 +102,10 @@ func (c *Change) brought(doc *load.Document, e finding.Evidence) bool {
 	if f == nil {
 		return false
 	}
-	count := func(source string) int {
-		return strings.Count(squeeze(secret.MaskFile(e.File, source)), squeeze(e.Quote))
+	holds := func(source string) bool {
+		return strings.Contains(squeeze(secret.MaskFile(e.File, source)), squeeze(e.Quote))
 	}
-	return f.OldPath != f.NewPath || count(f.New.Source) > count(f.Old.Source)
+	return f.OldPath != f.NewPath || !holds(f.Old.Source) && holds(f.New.Source)
 }
 
 func (c *Change) removedPath(doc *load.Document, e finding.Evidence) bool {
@@ -118,10 +118,12 @@ func (c *Change) removedPath(doc *load.Document, e finding.Evidence) bool {
 // filesThatLost returns the changed files that held an absent name at the base.
 func (c *Change) filesThatLost(e finding.Evidence) (files []*tree.FileDiff) {
 	diff := c.moves.Diff()
+	firstWord, _, _ := strings.Cut(e.Absent, " ")
 	for i := range diff {
 		f := &diff[i]
 		wasSearched := f.Path() == e.File || tree.Within(f.OldPath, tree.Join(e.File)) && tree.IsCode(f.OldPath)
-		if wasSearched && c.isShown(f) && holdsInCode(f.OldPath, secret.MaskFile(f.OldPath, f.Old.Source), e.Absent) {
+		// Masking is slow, and most files do not have even the first word.
+		if wasSearched && strings.Contains(f.Old.Source, firstWord) && c.isShown(f) && holdsInCode(f.OldPath, secret.MaskFile(f.OldPath, f.Old.Source), e.Absent) {
 			files = append(files, f)
 		}
 	}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,15 +36,23 @@ type ruling struct {
 // mostCandidates keeps the request within what a model reads with care. The next run takes the rest.
 const mostCandidates = 60
 
-// id is the same for the same lines, whoever found them false and in what words.
-func (r *Remark) id() string { return digest(r.File + "\x00" + r.Quote)[:8] }
+// charge is the same for the same lines and evidence, in whatever words they were reported.
+func (r *Remark) charge() string {
+	parts := []string{r.File, r.Quote, r.Twin}
+	for _, e := range r.Evidence {
+		parts = append(parts, e.File, squeeze(e.Quote), e.Absent)
+	}
+	return fmt.Sprintf("%q", parts)
+}
+
+// id names all that a verdict is given on.
+func (r *Remark) id() string { return digest(r.charge() + *cmp.Or(r.Replacement, new("\x00")))[:8] }
 
 // confirmation returns the job for the false statements that have no verdict yet, or nil.
 func (s *Subject) confirmation(reviews []Review) *job {
 	j := &job{reviewer: confirmer}
 	for _, p := range s.placeAll(reviews) {
-		isListed := slices.ContainsFunc(j.candidates, func(other placed) bool { return other.id() == p.id() })
-		if p.isStatement() && p.Verdict == "" && !isListed {
+		if p.isStatement() && p.Verdict == "" {
 			j.candidates = append(j.candidates, p)
 		}
 	}
@@ -118,7 +127,7 @@ func (v *verifier) judge(reviews []Review, j *job, rulings []ruling) error {
 		}
 		for _, review := range reviews {
 			for n := range review.Findings {
-				if remark := &review.Findings[n]; remark.isStatement() && remark.id() == c.id() {
+				if remark := &review.Findings[n]; remark.isStatement() && remark.charge() == c.charge() {
 					// What the second request was not shown, it has not approved.
 					*remark = c.Remark
 					remark.take(rulings[i], v.Change != nil)
@@ -133,7 +142,7 @@ func (v *verifier) judge(reviews []Review, j *job, rulings []ruling) error {
 }
 
 func (r *Remark) take(ruled ruling, hasBase bool) {
-	r.Verdict, r.Older, r.Severity = ruled.Verdict, ruled.Older && hasBase, finding.Low
+	r.Verdict, r.Older, r.ForChange, r.Severity = ruled.Verdict, ruled.Older && hasBase, hasBase, finding.Low
 	switch r.Verdict {
 	case harmful:
 		r.Severity = finding.High

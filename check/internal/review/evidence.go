@@ -34,6 +34,10 @@ func (s *Subject) prove(doc *load.Document, lines string, given []finding.Eviden
 	var verified []finding.Evidence
 	idle := errors.New("it has no evidence")
 	for _, e := range given[:min(len(given), mostEvidence)] {
+		// A file that is cited although it has gone stands for its own absence.
+		if file := tree.Join(e.File); file != "" && s.Tree.Stat(file) == tree.Missing && (s.Change.removed(file) || e.Absent != "" && strings.Contains(lines, path.Base(file))) {
+			e = finding.Evidence{File: ".", Absent: file}
+		}
 		checked, err := s.checkEvidence(doc, e)
 		if err == nil && checked.Absent != "" && !sharesWord(checked.Absent, lines) && !s.Change.brought(doc, checked) {
 			err = fmt.Errorf("the lines do not speak of `%s`, so %w", checked.Absent, errIdle)
@@ -78,12 +82,10 @@ func (s *Subject) checkEvidence(doc *load.Document, e finding.Evidence) (finding
 	}
 	name := strings.Trim(e.Absent, "` \n")
 	switch {
-	case tree.IsAbs(file) || kind != tree.File && kind != tree.Dir && kind != tree.Missing:
-		return e, fmt.Errorf("`%s` is no file of the repository", e.File)
+	case kind != tree.Dir && (kind != tree.File || !copied(s.Tree, file)) || tree.IsAbs(file):
+		return e, fmt.Errorf("`%s` is no tracked file of the repository", e.File)
 	case kind == tree.File && s.show(file).Source == s.show(doc.Path).Source:
 		return e, fmt.Errorf("`%s` is the instruction file itself, so %w", e.File, errIdle)
-	case kind == tree.Missing && (name != "" || s.Change.removed(file)):
-		return finding.Evidence{File: ".", Absent: file}, s.checkNoPath(file, "")
 	case name == "":
 		return s.checkQuote(file, e)
 	case kind == tree.File:
@@ -146,7 +148,8 @@ func isPathShaped(name string) bool {
 
 // checkInNoCode leaves a path alone: code that still names one does not make it exist.
 func (s *Subject) checkInNoCode(name, dir string) error {
-	if isPathShaped(name) {
+	p := tree.Join(dir, name)
+	if liesInFolder := strings.Contains(name, "/") && filepath.IsLocal(name) && s.Tree.Stat(tree.Parent(p)) == tree.Dir; liesInFolder || isPathShaped(name) || s.Change.removed(p) {
 		return nil
 	}
 	holders, err := s.holdersOf(name)

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -44,40 +45,71 @@ type placed struct {
 }
 
 // place fails for a remark whose quote has gone, and for a false statement whose lines or evidence have changed.
-func (s *Subject) place(r Remark) (placed, bool) {
-	doc := s.document(r.File)
-	if doc == nil {
-		return placed{}, false
+func (s *Subject) place(r Remark) (p placed, ok bool) {
+	if p.Remark, p.doc = r, s.document(r.File); p.doc == nil {
+		return p, false
 	}
-	at, ok := s.show(doc.Path).locate(r.Quote, r.Line)
-	if r.Line = at.first; ok && r.isStatement() {
-		// A quote is found without the blank lines at its ends.
-		at.first -= strings.Count(r.Quote[:len(r.Quote)-len(strings.TrimLeft(r.Quote, " \t\n"))], "\n")
-		r.Line, at.last = at.first, at.first+strings.Count(r.Quote, "\n")
-		if at.first < 1 || at.last > doc.Text.LineCount() || s.show(doc.Path).lines(at.span) != r.Quote {
-			return placed{}, false
-		}
-		r.Evidence = s.recheck(doc, r.Evidence)
-		ok = r.isStatement()
+	if !r.isStatement() {
+		p.location, ok = s.show(r.File).locate(r.Quote, r.Line)
+		p.Line = p.first
+		return p, ok
 	}
-	return placed{r, at, doc}, ok
+	copies := s.show(r.File).wholeLines(r.Quote)
+	i := slices.IndexFunc(copies, func(at span) bool { return r.Twin == "" || twinOf(p.doc, copies, at) == r.Twin })
+	if i < 0 || r.Twin == "" && len(copies) > 1 {
+		return p, false
+	}
+	p.span, p.Line = copies[i], copies[i].first
+	if r.Section != "" && r.Section != s.sectionDigest(p.doc, p.first) {
+		return p, false
+	}
+	// A verdict that was given without a change does not say whether this one is to blame.
+	if p.Evidence = s.recheck(p.doc, r.Evidence); !r.ForChange && s.isNew(p) {
+		p.Verdict = ""
+	}
+	return p, p.isStatement()
 }
 
-// placeAll keeps one of the remarks that say the same of a passage: one with a verdict, else one with evidence, else the most severe.
-func (s *Subject) placeAll(reviews []Review) (all []placed) {
-	var remarks []Remark
+// twinOf names one of several copies of some lines by its heading, and its place among the copies under that.
+func twinOf(doc *load.Document, copies []span, at span) string {
+	section := sectionAround(doc, at.first)
+	near := slices.DeleteFunc(slices.Clone(copies), func(other span) bool { return !section.holds(other.first) })
+	return digest(fmt.Sprint(doc.Text.Line(section.first), slices.Index(near, at), len(near)))
+}
+
+func (s *Subject) sectionDigest(doc *load.Document, line int) string {
+	return digest(s.show(doc.Path).lines(sectionAround(doc, line)))
+}
+
+// placeAll keeps one of the remarks that say the same of a passage. A charge that has its verdict is not judged again.
+func (s *Subject) placeAll(reviews []Review) (kept []placed) {
+	var all []placed
+	judged := map[string]bool{}
 	for _, review := range reviews {
-		remarks = append(remarks, review.Findings...)
-	}
-	slices.SortStableFunc(remarks, func(a, b Remark) int {
-		return cmp.Or(min(len(b.Verdict), 1)-min(len(a.Verdict), 1), min(len(b.Evidence), 1)-min(len(a.Evidence), 1), b.Severity.Points()-a.Severity.Points())
-	})
-	for _, remark := range remarks {
-		if p, ok := s.place(remark); ok && !slices.ContainsFunc(all, p.repeats) {
-			all = append(all, p)
+		for _, remark := range review.Findings {
+			if p, ok := s.place(remark); ok {
+				all, judged[p.charge()] = append(all, p), judged[p.charge()] || p.Verdict != ""
+			}
 		}
 	}
-	return all
+	// Lines that were cleared of one charge may be guilty of another.
+	precedence := func(p placed) int {
+		return slices.Index([]bool{s.settles(p), p.isStatement() && !judged[p.charge()], p.Verdict.confirms(), p.Verdict != "", true}, true)
+	}
+	slices.SortStableFunc(all, func(a, b placed) int {
+		return cmp.Or(precedence(a)-precedence(b), b.Severity.Points()-a.Severity.Points())
+	})
+	for _, p := range all {
+		if !slices.ContainsFunc(kept, p.repeats) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// settles reports whether a statement leaves nothing to ask about its lines.
+func (s *Subject) settles(p placed) bool {
+	return p.Verdict.confirms() && (s.Change == nil || s.isNew(p))
 }
 
 func (p placed) repeats(other placed) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -62,6 +63,8 @@ func (s *Subject) editFor(doc *load.Document, at span, replacement string) (find
 	switch {
 	case replacement == old:
 		err = errors.New("it changes nothing")
+	case !utf8.ValidString(doc.Text.Source) && utf8.RuneCountInString(replacement) < len(replacement) || !utf8.ValidString(old):
+		err = errors.New("the file is not UTF-8")
 	case s.show(doc.Path).Source[start:end] != old || adds("****") || secret.Mask(edited)[start:start+len(replacement)] != replacement:
 		err = errors.New("it would write a credential or its mask")
 	case slices.ContainsFunc(load.ImportsIn(edited), func(name string) bool { return !slices.Contains(load.ImportsIn(doc.Text.Source), name) }):

@@ -76,6 +76,12 @@ type Remark struct {
 	Verdict     Verdict            `json:"verdict,omitempty"`
 	// Older is set where the second request found that the change under review neither caused nor wrote it.
 	Older bool `json:"older,omitempty"`
+	// ForChange is set where it was asked that at all.
+	ForChange bool `json:"for_change,omitempty"`
+	// Twin tells apart lines that stand in the file more than once.
+	Twin string `json:"twin,omitempty"`
+	// Section is a digest of the lines' section. It is kept where they can be made true without being changed, as a list's are.
+	Section string `json:"section,omitempty"`
 }
 
 func (r *Remark) isStatement() bool { return len(r.Evidence) > 0 }

@@ -30,7 +30,7 @@ func (s *Subject) standing(saved []*Run) []placed {
 	for _, run := range saved {
 		for _, review := range run.Reviews {
 			for _, remark := range review.Findings {
-				if key := fmt.Sprint(remark.id(), remark.Line, remark.Evidence, remark.Verdict); remark.isStatement() && !seen[key] {
+				if key := fmt.Sprint(remark.id(), remark.Verdict, remark.ForChange); remark.isStatement() && !seen[key] {
 					statements.Findings, seen[key] = append(statements.Findings, remark), true
 				}
 			}

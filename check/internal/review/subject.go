@@ -2,7 +2,9 @@ package review
 
 import (
 	"cmp"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
@@ -52,9 +54,20 @@ func (s *Subject) show(p string) *shownFile {
 		} else if content := shareable(s.Tree, p); content != standIn {
 			source = textfile.Source([]byte(content))
 		}
-		s.shown[p] = &shownFile{Text: textfile.New(secret.Mask(source))}
+		s.shown[p] = &shownFile{Text: textfile.New(printable(secret.MaskFile(p, source)))}
 	}
 	return s.shown[p]
+}
+
+// printable puts a question mark for each byte that is not UTF-8, so that a quote survives JSON and offsets stay.
+func printable(source string) string {
+	text := []byte(source)
+	for at, r := range source {
+		if r == utf8.RuneError && !strings.HasPrefix(source[at:], string(utf8.RuneError)) {
+			text[at] = '?'
+		}
+	}
+	return string(text)
 }
 
 // span is a run of lines, both ends included.
@@ -67,6 +80,17 @@ func (s span) overlaps(other span) bool { return s.first <= other.last && other.
 // lines returns the text of a span without its last line end.
 func (f *shownFile) lines(s span) string {
 	return f.Source[f.LineStart(s.first) : f.LineStart(s.last)+len(f.Line(s.last))]
+}
+
+// wholeLines returns each place at which some lines stand exactly so.
+func (f *shownFile) wholeLines(lines string) (copies []span) {
+	more := strings.Count(lines, "\n")
+	for first := 1; first+more <= f.LineCount(); first++ {
+		if at := (span{first, first + more}); f.lines(at) == lines {
+			copies = append(copies, at)
+		}
+	}
+	return copies
 }
 
 // location is where a quote stands in a file.

@@ -128,6 +128,9 @@ func (v *verifier) substantiate(r *Remark, doc *load.Document, quoted span, a *a
 	if err == nil && slices.ContainsFunc(evidence, func(e finding.Evidence) bool { return v.clean(e.Absent, textLimit) != e.Absent }) {
 		err = errors.New("what it calls absent is no plain name")
 	}
+	if err == nil && v.recheck(doc, evidence) == nil {
+		err = errors.New("its evidence cannot be found again")
+	}
 	if err != nil {
 		r.Severity = finding.Low
 		v.reject(a, "is only a remark", err)
@@ -148,6 +151,12 @@ func (v *verifier) substantiate(r *Remark, doc *load.Document, quoted span, a *a
 	}
 	r.Kind, r.Line, r.Quote, r.Cites = finding.Stale, lines.first, text.lines(lines), nil
 	r.Evidence, r.Replacement = evidence, replacement
+	if copies := text.wholeLines(r.Quote); len(copies) > 1 {
+		r.Twin = twinOf(doc, copies, lines)
+	}
+	if replacement == nil || strings.Contains("\n"+*replacement+"\n", "\n"+r.Quote+"\n") {
+		r.Section = v.sectionDigest(doc, lines.first)
+	}
 }
 
 // inCopy returns a path as a reviewer gave it, relative to its working directory.
