@@ -72,7 +72,7 @@ func checkCommand() *cobra.Command {
 func selectPaths(options *check.Options, args []string) error {
 	options.Dir = dirArgument(args)
 	// What is missing may be a folder of the commit that --head names, so the check decides.
-	if info, err := os.Stat(options.Dir); len(args) <= 1 && (err != nil || info.IsDir()) {
+	if info, _ := os.Stat(options.Dir); len(args) <= 1 && (info == nil || info.IsDir()) {
 		return nil
 	}
 	for _, name := range args {

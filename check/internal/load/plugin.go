@@ -76,7 +76,10 @@ func (s *scanner) addPlugin(root string, parts []setup.Part) {
 		s.addPart(root, part.Key, part.Value)
 	}
 	for _, usual := range usualParts {
-		s.addPart(root, usual[0], usual[1])
+		// A file that another plugin's manifest names was written for that plugin's root.
+		if _, isTaken := s.pluginFiles[tree.Join(root, usual[1])]; !isTaken {
+			s.addPart(root, usual[0], usual[1])
+		}
 		if stray := tree.Join(root, ".claude-plugin", usual[1]); claudeFolders[usual[0]] != "" && !listsBelow(root, parts, stray) {
 			s.plugins[stray] = cmp.Or(s.plugins[stray], &pluginFolder{root: root, path: stray, typ: claudeFolders[usual[0]], isStray: true})
 		}

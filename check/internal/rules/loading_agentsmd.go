@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
@@ -102,12 +103,12 @@ func reportHiddenAgentsMD(p *Pass, doc, by *load.Document) {
 func pointerToAgentsMD(doc *load.Document) int {
 	for _, block := range doc.Markdown.Blocks {
 		text := doc.Markdown.Of(block)
-		at := strings.Index(text, "AGENTS.md")
-		if at < 0 || block.IsCode() || strings.HasPrefix(text, "<!--") || keepsApart(text) {
+		at := slices.Collect(code.Offsets(text, "AGENTS.md"))
+		if len(at) == 0 || block.IsCode() || strings.HasPrefix(text, "<!--") || keepsApart(text) {
 			continue
 		}
-		if before := strings.TrimSuffix(text[:at], "./"); !strings.HasSuffix(before, "/") && !strings.HasSuffix(before, ".") || tree.Parent(doc.Path) != doc.Home {
-			return block.Start + at
+		if before := strings.TrimSuffix(text[:at[0]], "./"); !strings.HasSuffix(before, "/") && !strings.HasSuffix(before, ".") || tree.Parent(doc.Path) != doc.Home {
+			return block.Start + at[0]
 		}
 	}
 	return -1

@@ -99,7 +99,16 @@ func (m *mention) lossFaults() []claim.Fault {
 	isInFolderOfList := m.was.from != "" && m.was.from == m.homeOfList()
 	isPinned := m.wasExact() || m.was.tier == anchored && (m.mustBeExact() || isInFolderOfList)
 	mayMeanOther := !isPinned && (m.isTrueOfAnother() || m.was.matches > 1 && m.lost.Step != nil || isNamingExample)
+	mayMeanOther = mayMeanOther || !isInFolderOfList && m.place != inLink && m.isNameOfASort()
 	return []claim.Fault{m.lost.Fault(m.reportLoss).WeakIf(mayMeanOther || m.staysTrueAsEnd() || m.cameAfterLine())}
+}
+
+// isNameOfASort reports whether a plain name may stand for any file or folder so called, of which the deleted one was just one.
+func (m *mention) isNameOfASort() bool {
+	if !m.isBareName() || m.under != "" || m.dotted || m.isDistinctive() || m.lost.MovedTo() != "" {
+		return false
+	}
+	return !m.page.IsProjectGuide() || m.isFile() && len(m.page.Tree.Ending(m.name)) > 0
 }
 
 // staysTrueAsEnd reports whether an earlier move left the reference true, though only as the end of the new path.
