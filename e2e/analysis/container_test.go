@@ -46,6 +46,7 @@ func TestFromTheContainer(t *testing.T) {
 	c.plant(t, filepath.Join(job.Root, "runner_temp"), job.Workspace)
 	job.Env["ANTHROPIC_BASE_URL"], job.Env["CLAUDE_CODE_MAX_RETRIES"], job.Env["API_TIMEOUT_MS"] = api.URL, "0", "8000"
 	job.With["anthropic-api-key"], job.With["gate-analysis"], job.With["budget"], job.With["json-file"] = claudemock.APIKey, "true", "20", "report.json"
+	job.With["analyze"] = "all"
 
 	got := job.Run(launch)
 	var result check.Result
@@ -86,15 +87,25 @@ def on_expiry(lease):
 def on_expiry(lease):
     evict(lease.ship)
 `)
-	api := claudemock.NewServer(t, claudemock.Script(claudemock.Output(`{"summary": "One statement is now false.", "findings": [{
-		"kind": "stale", "severity": "med", "title": "Leases are no longer renewed", "detail": "An expired lease now evicts the ship.",
-		"suggestion": "`+corrected+`", "files": ["CLAUDE.md", "harbour/jobs.py"], "quote": "`+sentence+`"}]}`)))
+	api := claudemock.NewServer(t, func(r *claudemock.Request) claudemock.Reply {
+		if _, rest, confirms := strings.Cut(r.Prompt, "# Case "); confirms {
+			id, _, _ := strings.Cut(rest, ":")
+			return claudemock.Output(`{"verdicts": [{"id": "` + id + `", "reason": "It evicts.", "verdict": "misleading", "older": false, "safe_edit": true}]}`)
+		}
+		return claudemock.Output(`{"summary": "One statement is now false.", "findings": [{
+			"kind": "stale", "severity": "med", "title": "Leases are no longer renewed", "detail": "An expired lease now evicts the ship.",
+			"files": ["CLAUDE.md"], "quote": "` + sentence + `", "line": 5, "end_line": 5, "replacement": "` + corrected + `",
+			"evidence": [{"file": "harbour/jobs.py", "quote": "evict(lease.ship)"}, {"absent": "renew_automatically"}]}]}`)
+	})
 	job := github.PullRequest()
 	job.Env["ANTHROPIC_BASE_URL"], job.With["anthropic-api-key"] = api.URL, claudemock.APIKey
 
-	got := job.Run(launch)
-	if got.Status != 0 || !got.HasAnnotations("notice CLAUDE.md:5 Leases are no longer renewed") || len(api.Requests()) != 1 {
-		t.Fatalf("status %d after %d requests:\n%s", got.Status, len(api.Requests()), got.Log)
+	// The second run finds the review in the comment.
+	for range 2 {
+		got := job.Run(launch)
+		if got.Status != 1 || !strings.Contains(got.Log, "Leases are no longer renewed") || len(api.Requests()) != 2 {
+			t.Fatalf("status %d after %d requests:\n%s", got.Status, len(api.Requests()), got.Log)
+		}
 	}
 	request := api.Requests()[0]
 	for _, part := range []string{sentence, "Harbour > Berths", "-    renew_automatically(lease)\n+    evict(lease.ship)"} {
@@ -102,7 +113,7 @@ def on_expiry(lease):
 			t.Errorf("the request lacks %q:\n%s", part, request.Prompt)
 		}
 	}
-	if strings.Contains(request.Text, "short names") || !strings.Contains(request.System, "what a change made untrue") {
+	if strings.Contains(request.System, "Rubric for every file") || !strings.Contains(request.System, "what a change made untrue") {
 		t.Errorf("the request asks for more than the change:\n%s", request.Text)
 	}
 	if comment := github.OnlyComment(); !strings.Contains(comment, corrected) {

@@ -48,7 +48,7 @@ func (x *excerpts) add(f *tree.FileDiff, hunk, offset, limit int) {
 	if x.size >= limit || hunk < 0 || hunk >= len(f.Hunks) || !x.isShown(f) {
 		return
 	}
-	i := slices.IndexFunc(x.files, func(shown *fileExcerpt) bool { return shown.FileDiff == f })
+	i := slices.IndexFunc(x.files, func(shown *fileExcerpt) bool { return shown.OldPath == f.OldPath && shown.NewPath == f.NewPath })
 	if i < 0 {
 		i, x.files = len(x.files), append(x.files, newFileExcerpt(f))
 	}

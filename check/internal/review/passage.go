@@ -75,16 +75,19 @@ func (set *lineSet) fill(doc *load.Document, s span) {
 }
 
 // linesInQuestion returns, request by request, what a change wrote or put in doubt, with the text around it.
-func (s *Subject) linesInQuestion(chosen func(*load.Document) bool) [][]askedLine {
+func (s *Subject) linesInQuestion(chosen choice) [][]askedLine {
 	set := &lineSet{has: map[finding.Place]bool{}}
 	add := func(file string, line int, m mark) {
-		if doc := s.document(file); doc != nil && reviewable(doc) && !doc.User && chosen(doc) {
+		if doc := s.document(file); doc != nil && reviewable(doc) && !doc.User && chosen.asksAboutChange(doc) {
 			set.add(doc, span{line, line}, m)
 		}
 	}
 	for _, doc := range s.Documents {
 		// A linked document is mostly for people, and each edit of a README is not to cost a request.
-		for line := 1; doc.Type != load.Linked && line <= doc.Text.LineCount(); line++ {
+		if isReadWhole := chosen.reviews(doc); isReadWhole || doc.Type == load.Linked {
+			continue
+		}
+		for line := 1; line <= doc.Text.LineCount(); line++ {
 			if s.Change.wrote(doc, span{line, line}) {
 				add(doc.Path, line, written)
 			}

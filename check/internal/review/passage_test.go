@@ -50,6 +50,9 @@ func TestOneRequestHoldsThePassageAndItsHunk(t *testing.T) {
 	holds(t, c.Prompt, "7?|- A berth lease is renewed automatically,\n8?|  until the ship leaves.\n9|- Cranes",
 		"--- lease.py\n+++ lease.py\n@@ -1,5 +1,5 @@\n import clock\n \n def on_expiry(lease):\n-    renew_automatically(lease)\n+    evict(lease.ship)\n     return True\n",
 		"edited notes.txt\n", "./: CLAUDE.md api/ lease.py notes.txt\n", "!Fire is hot", "!Handlers", "!lease_test")
+	if copies := strings.Count(c.Prompt, "+++ lease.py"); copies != 1 {
+		t.Errorf("the hunk is sent %d times", copies)
+	}
 	holds(t, c.flag("--agents"), "`replacement`", "UNCHECKED", "!Rubric for every file")
 	holds(t, strings.Join(c.Args, "|"), "--restricted", "--tools|Read,Grep,Glob|")
 	if result.Analysis.Scope != "2 lines at risk" || len(result.AtRisk) != 2 || !result.AtRisk[0].Cleared {

@@ -135,7 +135,7 @@ func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) 
 		return nil, "", err
 	}
 	if s.Change != nil {
-		jobs = s.changeJobs(choice.asksAboutChange)
+		jobs = s.changeJobs(choice)
 	}
 	var userFiles []*load.Document
 	for _, u := range all {
@@ -165,9 +165,9 @@ func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) 
 }
 
 // changeJobs are one job for a usual change, more for one that writes much, and none if no line is in question.
-func (s *Subject) changeJobs(chosen func(*load.Document) bool) (jobs []*job) {
+func (s *Subject) changeJobs(chosen choice) (jobs []*job) {
 	// The same statement is often in a file that shares no word with the change.
-	others := slices.DeleteFunc(slices.Clone(s.Documents), func(doc *load.Document) bool { return !reviewable(doc) || doc.User || !chosen(doc) })
+	others := slices.DeleteFunc(slices.Clone(s.Documents), func(doc *load.Document) bool { return !reviewable(doc) || doc.User || !chosen.asksAboutChange(doc) })
 	for _, lines := range s.linesInQuestion(chosen) {
 		j := &job{reviewer: changeReviewer, kinds: changeReviewer.kinds(false), lines: lines, others: others}
 		for _, l := range lines {
