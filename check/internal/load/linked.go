@@ -1,7 +1,6 @@
 package load
 
 import (
-	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -38,8 +37,8 @@ func (p *Project) addLinked() error {
 			file := p.findNamed(doc, name)
 			// What a skill names in a hidden folder is the rest of a kit, or what it writes there.
 			isKitPart := !doc.IsGuide() && strings.IndexAny(file, "._") == 0
-			if file != "" && !isKitPart && !isRecord(file) {
-				linkers[file] = cmp.Or(linkers[file], doc)
+			if file != "" && p.byPath[file] == nil && linkers[file] == nil && !isKitPart && !isRecord(file) {
+				linkers[file] = doc
 			}
 		}
 	}

@@ -174,11 +174,13 @@ func IsTimed(id string) bool {
 	return slices.ContainsFunc(All, func(r *Rule) bool { return r.Timed && r.ID == id })
 }
 
-// eachFile makes the Check of a rule that judges one file at a time.
+// eachFile makes the Check of a rule that judges one file at a time. Linked documents get only stale findings.
 func eachFile(check func(*Pass, *load.Document)) func(*Pass) {
 	return func(p *Pass) {
 		for _, doc := range p.Documents {
-			check(p, doc)
+			if doc.Type != load.Linked || p.rule.Kind == finding.Stale {
+				check(p, doc)
+			}
 		}
 	}
 }

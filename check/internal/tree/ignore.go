@@ -14,7 +14,9 @@ import (
 type Patterns []pattern
 
 type pattern struct {
-	glob                       string
+	glob string
+	// start and end are the plain text around its wildcards, which rules out most paths at little cost.
+	start, end                 string
 	negated, dirOnly, anchored bool
 }
 
@@ -37,6 +39,8 @@ func ParsePatterns(lines []string) Patterns {
 		if strings.HasSuffix(p.glob, "/**") {
 			p.glob += "/*"
 		}
+		const special = `*?[]\/`
+		p.start, p.end = p.glob[:strings.IndexAny(p.glob+"*", special)], p.glob[strings.LastIndexAny(p.glob, special)+1:]
 		patterns = append(patterns, p)
 	}
 	return patterns
@@ -48,11 +52,12 @@ var escapeBraces = strings.NewReplacer(`\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `
 func (patterns Patterns) decide(p string, isDir bool) (matched, decided bool) {
 	name := p[strings.LastIndexByte(p, '/')+1:]
 	for i := len(patterns) - 1; i >= 0; i-- {
-		pattern, subject := patterns[i], name
+		pattern, subject := &patterns[i], name
 		if pattern.anchored {
 			subject = p
 		}
-		if (isDir || !pattern.dirOnly) && doublestar.MatchUnvalidated(pattern.glob, subject) {
+		mayMatch := (isDir || !pattern.dirOnly) && strings.HasPrefix(subject, pattern.start) && strings.HasSuffix(subject, pattern.end)
+		if mayMatch && doublestar.MatchUnvalidated(pattern.glob, subject) {
 			return !pattern.negated, true
 		}
 	}

@@ -31,7 +31,7 @@ const (
 	recordNames vocab.Words = " changelog changes history news license notice authors readme .cursorrules .windsurfrules .clinerules .roorules .goosehints .rules "
 )
 
-var isRecordExtension = recordExtensions.Indexed()
+var isRecordExtension, isTestWord = recordExtensions.Indexed(), testWords.Indexed()
 
 // IsVendored reports whether a path lies in a copy of another project.
 func IsVendored(p string) bool { return vendoredFolders.NamePartOf(p) }
@@ -67,7 +67,7 @@ func IsLockFile(p string) bool {
 func IsTest(p string) bool {
 	isSeparator := func(r rune) bool { return r == '/' || r == '.' || r == '_' }
 	for word := range strings.FieldsFuncSeq(p, isSeparator) {
-		if testWords.Has(strings.ToLower(word)) || strings.HasSuffix(word, "Test") || strings.HasSuffix(word, "Tests") {
+		if isTestWord(strings.ToLower(word)) || strings.HasSuffix(word, "Test") || strings.HasSuffix(word, "Tests") {
 			return true
 		}
 	}

@@ -45,10 +45,10 @@ func pointersOn(on *claim.Page) (found []*pointer) {
 	if len(files) == 0 {
 		return nil
 	}
-	for _, name := range symbolsIn(on.Source) {
+	for _, name := range symbolsIn(on) {
 		line, _ := on.Doc.Text.Position(name.Start)
 		near := foundBetween(files, max(on.Doc.Text.LineStart(line), name.Start-4*nearFile), min(on.Doc.Text.LineStart(line+1), name.End+4*nearFile))
-		if len(near) == 0 || name.shape != identifiers || name.form != claim.Span && name.form != claim.Remark {
+		if len(near) == 0 || name.shape != identifiers || !isSetApart(name.form) {
 			continue
 		}
 		p := &pointer{Spot: claim.Spot{Start: name.Start, End: name.End, Block: name.Block, Tentative: true}, name: name, near: near}

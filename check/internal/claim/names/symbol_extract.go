@@ -25,17 +25,31 @@ type symbol struct {
 
 // symbolsOn returns the names of a page. Running text and samples are left out where nothing can be false.
 var symbolsOn = claim.Once(func(on *claim.Page) []*symbol {
-	all := slices.DeleteFunc(slices.Clone(symbolsIn(on.Source)), func(s *symbol) bool {
+	all := slices.DeleteFunc(slices.Clone(symbolsIn(on)), func(s *symbol) bool {
 		return s.Tentative && !hasPast(on.World)
 	})
 	if on.Base != nil && len(removedWords(on.World)) > 0 {
-		all = append(all, extractSymbols(on.Source, removedWords(on.World))...)
+		all = append(all, extractSymbols(on.Source, removedWords(on.World), false)...)
 		slices.SortStableFunc(all, func(a, b *symbol) int { return a.Start - b.Start })
 	}
 	return slices.DeleteFunc(all, func(s *symbol) bool { return s.program != "" && !isOwnProgram(on.World, s.program) })
 })
 
-var symbolsIn = claim.Once(func(source *claim.Source) []*symbol { return extractSymbols(source, nil) })
+// symbolsIn returns the names that are told by their shape. Without a past, only those that are set apart can be claims.
+func symbolsIn(on *claim.Page) []*symbol {
+	if hasPast(on.World) {
+		return allSymbols(on.Source)
+	}
+	return symbolsSetApart(on.Source)
+}
+
+var (
+	allSymbols      = claim.Once(func(source *claim.Source) []*symbol { return extractSymbols(source, nil, false) })
+	symbolsSetApart = claim.Once(func(source *claim.Source) []*symbol { return extractSymbols(source, nil, true) })
+)
+
+// isSetApart is true for a code span, and for a remark in a drawing.
+func isSetApart(form claim.Form) bool { return form == claim.Span || form == claim.Remark }
 
 // removedWords holds, in lower case, the words of the lines that the change took out of the code.
 var removedWords = claim.Once(func(w *claim.World) map[string]bool {
@@ -67,10 +81,12 @@ type symbolReader struct {
 	found   []*symbol
 }
 
-func extractSymbols(source *claim.Source, removed map[string]bool) []*symbol {
+func extractSymbols(source *claim.Source, removed map[string]bool, onlySetApart bool) []*symbol {
 	r, pieces := &symbolReader{removed: removed}, source.Pieces()
 	for i := range pieces {
-		r.piece = &pieces[i]
+		if r.piece = &pieces[i]; onlySetApart && !isSetApart(r.piece.Form) {
+			continue
+		}
 		switch text := source.Of(r.piece); r.piece.Form {
 		case claim.Link, claim.Entry, claim.ListedPath:
 		case claim.Span:

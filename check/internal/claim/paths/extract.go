@@ -3,6 +3,7 @@ package paths
 import (
 	"net/url"
 	"strings"
+	"unicode"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/shell"
@@ -75,7 +76,10 @@ func (e *extractor) words(text string, at place) {
 	for offset, word := range wordsIn(text) {
 		skipped, word := trimWord(word)
 		start := e.piece.Start + offset + skipped
-		if isCall := strings.HasPrefix(e.source[start+len(word):], "(") && !strings.Contains(word, "/"); !isCall {
+		isCall := strings.HasPrefix(e.source[start+len(word):], "(") && !strings.Contains(word, "/")
+		// Most only had the full stop of their sentence.
+		isPlainWord := strings.TrimLeftFunc(word, unicode.IsLetter) == "" && !vocab.LooksLikeFile(word)
+		if !isCall && !isPlainWord {
 			e.add(reference{place: at}, word, start)
 		}
 	}

@@ -30,7 +30,7 @@ var aliasImport = lazy.Regexp(`(?:\bfrom |\bimport[ (]|\brequire\()["']([@~#$][\
 
 func aliasesOn(on *claim.Page) (found []*claim.Spot) {
 	for _, piece := range on.Source.Pieces() {
-		if text := on.Source.Of(&piece); piece.Form == claim.Code && strings.Contains(text, "import") {
+		if text := on.Source.Of(&piece); piece.Form == claim.Code && strings.Contains(text, "import") && strings.ContainsAny(text, "@~#$") {
 			for _, at := range aliasImport().FindAllStringSubmatchIndex(text, -1) {
 				found = append(found, &claim.Spot{Start: piece.Start + at[2], End: piece.Start + at[3], Block: piece.Block, Subject: text[at[2]:at[3]]})
 			}

@@ -42,7 +42,7 @@ var shapes = sync.OnceValue(func() map[string]*shape {
 		}
 		s := &shape{facts: map[string]string{}, wanted: strings.TrimSpace(wanted), below: map[string]*shape{}}
 		for k, name := range kindNames {
-			if words[1] == "any" || slices.Contains(strings.Split(words[1], "|"), name) {
+			if words[1] == "any" || strings.Contains(words[1], name) {
 				s.kinds |= k
 			}
 		}
