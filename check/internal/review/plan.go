@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/claim/targets"
+	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/commands"
+	"github.com/claudevet/claudevet/check/internal/claim/paths"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -190,11 +192,24 @@ func (s *Subject) jobFor(u unit, userFiles []*load.Document) *job {
 	}
 	j.references = userFiles
 	for _, doc := range u {
-		j.targets = append(j.targets, targets.Of(doc, s.Tree)...)
+		j.targets = append(j.targets, targetsOf(doc, s.Tree)...)
 	}
 	slices.Sort(j.targets)
 	j.targets = slices.Compact(j.targets)
 	return j
+}
+
+// targetsOf returns, sorted, the existing paths that a document names and the manifests that define its commands.
+func targetsOf(doc *load.Document, t *tree.Tree) []string {
+	page := claim.Sources{}.NewWorld(&load.Project{Tree: t, Documents: []*load.Document{doc}}, nil, nil).Pages[0]
+	files := commands.ManifestsOn(page)
+	for _, found := range paths.FoundOn(page) {
+		if found.Namesakes == 0 {
+			files = append(files, found.Path)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // key is the same for two jobs when one's result can stand for the other's.
