@@ -80,11 +80,7 @@ func (v *version) withoutEntriesFor(target *finding.Finding, raw []byte, parsed 
 type rewrite func(now *version, target finding.Finding, all []finding.Finding) (texts, error)
 
 func editDismissals(ctx context.Context, options Options, fingerprints []string, step rewrite) (*ConfigEdit, error) {
-	options, err := besideOtherProjects(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	s, err := openSession(ctx, options)
+	s, err := openBesideOtherProjects(ctx, options)
 	if err != nil {
 		return nil, err
 	}

@@ -85,11 +85,7 @@ type MemoryLine struct {
 
 // ReviewMemory judges a project and reports on its memory. With MemoryDir or Codex's runtime, it reports on that memory alone.
 func ReviewMemory(ctx context.Context, options Options) (*MemoryReview, error) {
-	options, err := besideOtherProjects(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	s, err := openSession(ctx, options)
+	s, err := openBesideOtherProjects(ctx, options)
 	if err != nil {
 		return nil, err
 	}

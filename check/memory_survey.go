@@ -90,16 +90,16 @@ func readSurvey(ctx context.Context, options Options) (*MemorySurvey, error) {
 	return s, nil
 }
 
-// besideOtherProjects has the user's memory of one project judged as it is among all, so that it gets the same findings and score.
-func besideOtherProjects(ctx context.Context, options Options) (Options, error) {
-	if !options.User || options.survey != nil {
-		return options, nil
-	}
-	all, err := readSurvey(ctx, Options{})
-	if err == nil {
+// openBesideOtherProjects has the user's memory of one project judged as it is among all, so that it gets the same findings and score.
+func openBesideOtherProjects(ctx context.Context, options Options) (*session, error) {
+	if options.User && options.survey == nil {
+		all, err := readSurvey(ctx, Options{})
+		if err != nil {
+			return nil, err
+		}
 		options.survey = all.options.survey
 	}
-	return options, err
+	return openSession(ctx, options)
 }
 
 // compareProjects works out what no single project shows.
