@@ -49,24 +49,16 @@ func (j *Job) annotateResult(r *check.Result, head headFiles) {
 
 // hasRoom keeps the last error for the gate, and the last notice for the count of what is left out.
 func (j *Job) hasRoom(level level) bool {
-	if level == levelWarning {
-		return j.runner.room(level) > 0
-	}
-	return j.runner.room(level) > 1
+	room := mostAnnotations - j.runner.shown[level]
+	return room > 1 || room == 1 && level == levelWarning
 }
 
 // worthMarking puts the worst first, and every fault's first occurrence before any second one.
 func worthMarking(r *check.Result) []finding.Finding {
 	var first, repeated []finding.Finding
-	seen := map[string]bool{}
-	for _, f := range r.Findings {
-		switch {
-		case r.Base != nil && f.Status != finding.New:
-		case seen[f.Fingerprint]:
-			repeated = append(repeated, f)
-		default:
-			first, seen[f.Fingerprint] = append(first, f), true
-		}
+	isOlder := func(f finding.Finding) bool { return r.Base != nil && f.Status != finding.New }
+	for _, occurrences := range report.ByFault(slices.DeleteFunc(slices.Clone(r.Findings), isOlder)) {
+		first, repeated = append(first, occurrences[0]), append(repeated, occurrences[1:]...)
 	}
 	weight := func(f *finding.Finding) int {
 		if r.Advisory(f) {
@@ -74,7 +66,7 @@ func worthMarking(r *check.Result) []finding.Finding {
 		}
 		return f.Severity.Points()
 	}
-	all := append(first, repeated...) //nolint:gocritic // first is not used again
+	all := slices.Concat(first, repeated)
 	slices.SortStableFunc(all, func(a, b finding.Finding) int { return cmp.Compare(weight(&b), weight(&a)) })
 	return all
 }

@@ -1,6 +1,7 @@
 package annotate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -84,7 +85,7 @@ func (a *api) try(ctx context.Context, task func(*github.Client) error) error {
 		pause, passes := pauseAfter(err, try)
 		switch status := statusOf(err); {
 		case !passes && (status == http.StatusForbidden || status == http.StatusNotFound):
-			return errReadOnly
+			return fmt.Errorf("%w: %w", errReadOnly, err)
 		case !passes || try == mostTries:
 			return err
 		case a.waited+pause > patience:
@@ -170,20 +171,24 @@ func allPages[T any](list func(github.ListOptions) ([]T, *github.Response, error
 
 // wrote reports whether the token is that of an author. Anyone can copy a marker, so a marker alone proves nothing.
 func (a *api) wrote(ctx context.Context, client *github.Client, author *github.User) (bool, error) {
-	for _, ask := range []func(context.Context, *github.Client) (string, error){a.viewer, restUser} {
-		if a.login != "" {
-			break
+	if a.login == "" {
+		login, err := a.viewer(ctx, client)
+		if login == "" && !mayPass(err) {
+			var user *github.User
+			user, _, err = client.Users.Get(ctx, "")
+			login = user.GetLogin()
 		}
-		login, err := ask(ctx, client)
-		if _, passes := pauseAfter(err, 1); err != nil && passes {
+		if mayPass(err) {
 			return false, err
 		}
-		a.login = login
-	}
-	if a.login == "" {
-		a.login = "github-actions[bot]"
+		a.login = cmp.Or(login, "github-actions[bot]")
 	}
 	return strings.EqualFold(author.GetLogin(), a.login), nil
+}
+
+func mayPass(err error) bool {
+	_, passes := pauseAfter(err, 1)
+	return err != nil && passes
 }
 
 // viewer is the one question about itself that an app's token may ask.
@@ -200,9 +205,4 @@ func (a *api) viewer(ctx context.Context, client *github.Client) (string, error)
 	}
 	_, err = client.Do(ctx, request, &answer)
 	return answer.Data.Viewer.Login, err
-}
-
-func restUser(ctx context.Context, client *github.Client) (string, error) {
-	user, _, err := client.Users.Get(ctx, "")
-	return user.GetLogin(), err
 }

@@ -114,7 +114,7 @@ func (j *Job) settle(ctx context.Context, client *github.Client, p *pull, n note
 		return j.api.putComment(ctx, client, p.number, own, newest.body)
 	}
 	now := newest.state.with(p, n)
-	firstLine := j.commentMarks[0] + now.line()
+	firstLine := j.commentMarks[0] + stateLine(now)
 	text, err := n.write(now.trend(), largestComment-len(firstLine))
 	if err != nil {
 		return err
@@ -251,9 +251,9 @@ func (s state) with(p *pull, n note) state {
 	return state{Version: stateVersion, Run: max(s.Run, p.run), Pushes: pushes[max(len(pushes)-mostPushes, 0):], Review: s.Review}
 }
 
-// line ends the line that a marker opens.
-func (s state) line() string {
-	text, _ := json.Marshal(s) // numbers and strings always encode, and ">" is escaped
+// stateLine ends the line that a marker opens.
+func stateLine(state any) string {
+	text, _ := json.Marshal(state) // numbers and strings always encode, and ">" is escaped
 	return string(text) + " " + markerEnd + "\n"
 }
 

@@ -159,8 +159,8 @@ func FuzzReadState(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		past := readState(text)
 		now := past.with(&pull{head: strings.Repeat("b", 40)}, note{})
-		if len(past.Pushes) > 0 && past.Version != stateVersion || len(now.Pushes) > mostPushes || readState(now.line()).line() != now.line() {
-			t.Fatalf("%q became %s", text, now.line())
+		if len(past.Pushes) > 0 && past.Version != stateVersion || len(now.Pushes) > mostPushes || stateLine(readState(stateLine(now))) != stateLine(now) {
+			t.Fatalf("%q became %s", text, stateLine(now))
 		}
 	})
 }

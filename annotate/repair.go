@@ -55,10 +55,7 @@ type repairState struct {
 
 const repairMark = "<!-- claudevet-repair "
 
-func (s repairState) line() string {
-	text, _ := json.Marshal(s) // numbers and strings always encode, and ">" is escaped
-	return repairMark + string(text) + " " + markerEnd + "\n"
-}
+func (s repairState) line() string { return repairMark + stateLine(s) }
 
 func stateOf(pull *github.PullRequest) (s repairState) {
 	_, rest, _ := strings.Cut(pull.GetBody(), repairMark)
@@ -93,17 +90,7 @@ func (j *Job) OpenRepairer(ctx context.Context) (*Repairer, error) {
 			r.Declined[fingerprint] = r.Declined[fingerprint] || pull.GetState() == "closed" && pull.MergedAt == nil && !state.Withdrawn
 		}
 	}
-	return r, repairError(err)
-}
-
-func repairError(err error) error {
-	switch {
-	case errors.Is(err, errReadOnly):
-		return errors.New("cannot write the repair: the token needs `contents: write` and `pull-requests: write`")
-	case err != nil:
-		return fmt.Errorf("cannot write the repair: %w", err)
-	}
-	return nil
+	return r, r.explain(err)
 }
 
 // pulls lists the branch's pull requests, newest first.
@@ -117,28 +104,31 @@ func (r *Repairer) pulls(ctx context.Context, client *github.Client) ([]*github.
 
 // Offer opens, updates or closes the pull request, and says which.
 func (r *Repairer) Offer(ctx context.Context, repair *Repair) error {
-	var outcome string
-	var refusal error
 	for try := 1; ; try++ {
-		err := r.api.try(ctx, func(client *github.Client) (err error) {
-			if outcome, err = r.settle(ctx, client, repair); statusOf(err) == http.StatusForbidden && strings.Contains(err.Error(), "not permitted to create") {
-				refusal, err = r.explainSetting(), nil
+		err := r.api.try(ctx, func(client *github.Client) error {
+			outcome, err := r.settle(ctx, client, repair)
+			if err == nil {
+				r.runner.say(levelNotice, outcome)
 			}
 			return err
 		})
-		// Another run, or a person, wrote between our read and our write.
-		if status := statusOf(err); (status == http.StatusConflict || status == http.StatusUnprocessableEntity) && try < mostTries {
-			continue
+		// These mean that another run, or a person, wrote between our read and our write.
+		isRace := statusOf(err) == http.StatusConflict || statusOf(err) == http.StatusUnprocessableEntity
+		if !isRace || try == mostTries {
+			return r.explain(err)
 		}
-		if err = cmp.Or(refusal, repairError(err)); err != nil {
-			return err
-		}
-		r.runner.say(levelNotice, outcome)
-		return nil
 	}
 }
 
-func (r *Repairer) explainSetting() error {
+func (r *Repairer) explain(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case !errors.Is(err, errReadOnly):
+		return fmt.Errorf("cannot write the repair: %w", err)
+	case !strings.Contains(err.Error(), "not permitted to create"):
+		return errors.New("cannot write the repair: the token needs `contents: write` and `pull-requests: write`")
+	}
 	return fmt.Errorf("the repair is on the branch %s, but Actions may not open pull requests here; under Settings, Actions, General, turn on "+
 		`"Allow GitHub Actions to create and approve pull requests", or open it at %s/compare/%s...%s?expand=1`,
 		r.branch, r.repoURL, escapeRef(r.base), escapeRef(r.branch))
@@ -210,10 +200,8 @@ func (r *Repairer) withdraw(ctx context.Context, client *github.Client, pull *gi
 // describe keeps the repository's text out of the title, where nothing can be escaped.
 func (r *Repairer) describe(repair *Repair, digest string) (title, body string, err error) {
 	state := repairState{Version: stateVersion, Digest: digest}
-	for _, f := range repair.Fixes {
-		if !slices.Contains(state.Fixes, f.Fingerprint) {
-			state.Fixes = append(state.Fixes, f.Fingerprint)
-		}
+	for _, occurrences := range report.ByFault(repair.Fixes) {
+		state.Fixes = append(state.Fixes, occurrences[0].Fingerprint)
 	}
 	if a := repair.Before.Analysis; a != nil && len(a.Record) <= longestRecord {
 		state.Review = cmp.Or(a.Record, r.Review)

@@ -87,9 +87,6 @@ func (r *Runner) say(level level, message string) {
 	r.annotate(annotation{level: level, title: "claudevet", message: message})
 }
 
-// room is how many more annotations of a level will be shown.
-func (r *Runner) room(level level) int { return mostAnnotations - r.shown[level] }
-
 func (r *Runner) annotate(a annotation) {
 	properties := "title=" + escapeProperty(a.title)
 	if a.file != "" {

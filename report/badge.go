@@ -24,12 +24,12 @@ func Badge(w io.Writer, r *check.Result) error {
 	text, textWidth := "no instruction files", 106
 	if r.Score != nil {
 		text = fmt.Sprintf("%d/100", *r.Score)
-		if (standing{*r.Score, r.Penalty}).floored() {
+		if standingOf(r).floored() {
 			text += fmt.Sprintf(" (%d lost)", r.Penalty)
 		}
 		textWidth = 7*len(text) - 2
 	}
-	colour := map[band]string{green: "#1a7f37", amber: "#9a6700", red: "#cf222e", unscored: "#6e7781"}[bandOf(r.Score)]
+	_, colour := colourOf(r.Score)
 	_, err := fmt.Fprintf(w, badgeSVG, labelWidth+textWidth+padding, text, textWidth+padding, colour, textWidth)
 	return err
 }

@@ -18,9 +18,6 @@ func verified(r *check.Result) string {
 	return "no references to verify"
 }
 
-// ClaimsJSON writes the answer of `why` as JSON.
-func ClaimsJSON(w io.Writer, claims []check.Claim) error { return writeList(w, "claims", claims) }
-
 // ClaimsText writes the answer of `why` for people.
 func ClaimsText(w io.Writer, claims []check.Claim) error {
 	s := newScreen(w)

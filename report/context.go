@@ -11,9 +11,6 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// ContextJSON writes what Claude Code loads as JSON.
-func ContextJSON(w io.Writer, c *check.Context) error { return writeJSON(w, c) }
-
 // ContextSent writes the text that Claude gets, with a heading for each file. Hidden characters are spelt out.
 func ContextSent(w io.Writer, c *check.Context) error {
 	s := newScreen(w)
@@ -76,8 +73,15 @@ func ContextTree(w io.Writer, c *check.Context) error {
 	if len(c.OnDemand) > 0 {
 		s.section("On demand", c.OnDemand, display.Cyan)
 	}
-	s.active("Hooks", mapped(c.Hooks, hookEntry))
-	s.active("MCP servers", mapped(c.Servers, serverEntry))
+	var hooks, servers []*branch
+	for _, hook := range c.Hooks {
+		hooks = withEntry(hooks, hook.Path, hook.Why, hookItem(hook))
+	}
+	for _, server := range c.Servers {
+		servers = withEntry(servers, server.Path, server.Why, check.ContextItem{Path: server.Name, Note: server.Type})
+	}
+	s.active("Hooks", hooks)
+	s.active("MCP servers", servers)
 	if len(c.Never) > 0 {
 		s.section("Never", c.Never, display.Red)
 	}
@@ -87,6 +91,9 @@ func ContextTree(w io.Writer, c *check.Context) error {
 }
 
 const barCells = 10
+
+// blank stands in the place of a row's figures and bar.
+var blank = figures(0, 0) + strings.Repeat(" ", barCells+1)
 
 type contextScreen struct {
 	*screen
@@ -154,7 +161,6 @@ func (s contextScreen) draw(level []*branch, parent *check.ContextItem, indent s
 		if i == len(level)-1 {
 			twig, stem = "└─ ", "   "
 		}
-		blank := strings.Repeat(" ", len(figures(0, 0))+barCells+1)
 		if b.item == nil {
 			s.line(blank, s.Paint(display.Dim, indent+twig), listingTitle)
 		} else {
@@ -212,10 +218,8 @@ func (s contextScreen) bar(tokens int, style display.Style) string {
 	return s.Paint(style, bar) + strings.Repeat(" ", barCells+1-(eighths+7)/8)
 }
 
-// activeEntry is a hook or a server, below the file that declares it.
-type activeEntry struct{ file, when, name, remark string }
-
-func hookEntry(h check.ContextHook) activeEntry {
+// hookItem shows a hook as the tree shows a file.
+func hookItem(h check.ContextHook) check.ContextItem {
 	const longestAction = 60
 	name, action := h.Event, display.Clip(strings.Join(strings.Fields(h.Action), " "), longestAction)
 	if h.Matcher != "" {
@@ -224,29 +228,26 @@ func hookEntry(h check.ContextHook) activeEntry {
 	if h.Type != "command" && action != "" {
 		action = h.Type + ": " + action
 	}
-	return activeEntry{h.Path, h.Why, name, cmp.Or(action, h.Type)}
+	return check.ContextItem{Path: name, Note: cmp.Or(action, h.Type)}
 }
 
-func serverEntry(s check.ContextServer) activeEntry {
-	return activeEntry{s.Path, s.Why, s.Name, s.Type}
+// withEntry hangs a hook or a server below the file that declares it.
+func withEntry(files []*branch, file, when string, entry check.ContextItem) []*branch {
+	if len(files) == 0 || files[len(files)-1].item.Path != file {
+		files = append(files, &branch{item: &check.ContextItem{Path: file, Why: when}})
+	}
+	last := files[len(files)-1]
+	last.below = append(last.below, &branch{item: &entry})
+	return files
 }
 
 // active draws a section of hooks or servers, if there are any.
-func (s contextScreen) active(title string, entries []activeEntry) {
-	if len(entries) == 0 {
-		return
+func (s contextScreen) active(title string, files []*branch) {
+	if len(files) > 0 {
+		s.line(s.Paint(display.Bold, blank+title))
+		s.draw(files, nil, "", display.Cyan)
+		s.line()
 	}
-	var files []*branch
-	for i, entry := range entries {
-		if i == 0 || entries[i-1].file != entry.file {
-			files = append(files, &branch{item: &check.ContextItem{Path: entry.file, Why: entry.when}})
-		}
-		file := files[len(files)-1]
-		file.below = append(file.below, &branch{item: &check.ContextItem{Path: entry.name, Note: entry.remark}})
-	}
-	s.line(s.Paint(display.Bold, figures(0, 0)+strings.Repeat(" ", barCells+1)+title))
-	s.draw(files, nil, "", display.Cyan)
-	s.line()
 }
 
 // sections lists the parts of what loads at launch, the costliest first. It has nothing to add where each file is one part.
@@ -257,7 +258,6 @@ func (s contextScreen) sections(all []check.ContextSection) {
 		return
 	}
 	all = slices.SortedStableFunc(slices.Values(all), func(a, b check.ContextSection) int { return b.Tokens - a.Tokens })
-	blank := strings.Repeat(" ", len(figures(0, 0))+barCells+1)
 	s.line(blank, s.Paint(display.Bold, "Sections at launch"))
 	rest := check.ContextSection{}
 	for i, section := range all {

@@ -23,27 +23,35 @@ func knownSeverity(severity finding.Severity) finding.Severity {
 // fault is the occurrences of one finding, which cost once. Its own fields are those of the first.
 type fault struct {
 	*finding.Finding
-	occurrences []*finding.Finding
+	occurrences []finding.Finding
 }
 
-// faults joins occurrences, and orders them worst first.
-func faults(findings []finding.Finding) []fault {
-	var all []fault
-	index, sorted := map[[2]string]int{}, worstFirst(findings)
-	for i := range sorted {
-		f := &sorted[i]
+// ByFault gathers the occurrences of each fault, in the order in which the faults first come up.
+func ByFault(findings []finding.Finding) (all [][]finding.Finding) {
+	index := map[[2]string]int{}
+	for _, f := range findings {
 		key := [2]string{f.Fingerprint, f.File}
 		if _, seen := index[key]; !seen {
-			index[key], all = len(all), append(all, fault{Finding: f})
+			index[key], all = len(all), append(all, nil)
 		}
-		all[index[key]].occurrences = append(all[index[key]].occurrences, f)
+		all[index[key]] = append(all[index[key]], f)
 	}
 	return all
 }
 
+// faults orders them worst first.
+func faults(findings []finding.Finding) []fault {
+	return mapped(ByFault(worstFirst(findings)), func(occurrences []finding.Finding) fault { return fault{&occurrences[0], occurrences} })
+}
+
+// Fixable counts as `fix` does: every fault that has edits, whether or not they are sure.
+func Fixable(findings []finding.Finding) int {
+	return len(ByFault(where(findings, func(f finding.Finding) bool { return len(f.Edits) > 0 })))
+}
+
 // lines lists each line of a fault once.
 func (f fault) lines() []int {
-	return slices.Compact(mapped(f.occurrences, func(f *finding.Finding) int { return f.Line }))
+	return slices.Compact(mapped(f.occurrences, func(f finding.Finding) int { return f.Line }))
 }
 
 func worstFirst(findings []finding.Finding) []finding.Finding {
@@ -52,34 +60,44 @@ func worstFirst(findings []finding.Finding) []finding.Finding {
 	return sorted
 }
 
-// partition parts the findings into the new ones, the older ones, and those of Claude's that are not confirmed or do not count.
-// It leaves out those that are shown as a group.
-func partition(r *check.Result) (fresh, older, reviewed []finding.Finding) {
-	for _, f := range r.Findings {
-		switch {
-		case isInstalled(&f), isLinked(r, &f):
-		case f.Source == finding.FromClaude && !f.Counts:
-			reviewed = append(reviewed, f)
-		case f.Status == finding.New:
-			fresh = append(fresh, f)
-		default:
-			older = append(older, f)
-		}
-	}
-	return fresh, older, reviewed
+// parts holds each finding under the heading that a report for people gives it.
+type parts struct {
+	fresh, older []finding.Finding
+	// reviewed are those of Claude's that are not confirmed or do not count.
+	reviewed []finding.Finding
+	// installed and linked are each shown as one group.
+	installed, linked []finding.Finding
 }
 
-func isNew(f *finding.Finding) bool { return f.Status == finding.New }
+func partition(r *check.Result) (p parts) {
+	for _, f := range r.Findings {
+		switch {
+		case isInstalled(f):
+			p.installed = append(p.installed, f)
+		case isLinked(r, f):
+			p.linked = append(p.linked, f)
+		case f.Source == finding.FromClaude && !f.Counts:
+			p.reviewed = append(p.reviewed, f)
+		case isNew(f):
+			p.fresh = append(p.fresh, f)
+		default:
+			p.older = append(p.older, f)
+		}
+	}
+	return p
+}
+
+func isNew(f finding.Finding) bool { return f.Status == finding.New }
 
 func isAdded(d finding.Dismissed) bool { return d.Added }
 
 // toRepair is what a patch, a prompt and `fix` cover: with a base, only what the change brought, and nothing in installed files.
 func toRepair(r *check.Result) []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Base != nil && !isNew(&f) || isInstalled(&f) })
+	return where(r.Findings, func(f finding.Finding) bool { return (r.Base == nil || isNew(f)) && !isInstalled(f) })
 }
 
 func counted(r *check.Result) []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Advisory(&f) })
+	return where(r.Findings, func(f finding.Finding) bool { return !r.Advisory(&f) })
 }
 
 // tally reads "1 high, 2 low".

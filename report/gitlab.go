@@ -46,7 +46,7 @@ func GitLab(w io.Writer, r *check.Result) error {
 	for _, gap := range uncheckedParts(r) {
 		add(gitLabIssue{Description: gap, CheckName: "not-checked", Fingerprint: fmt.Sprintf("%.6x", sha256.Sum256([]byte(gap))), Severity: "info"}, ".", 1)
 	}
-	return writeJSON(w, issues)
+	return ValueJSON(w, issues)
 }
 
 // uncheckedParts keeps an empty list from passing for a clean result.

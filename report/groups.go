@@ -14,11 +14,7 @@ import (
 // Low findings in installed files, and in linked documents, are each shown as one group.
 
 // isInstalled reports whether a finding is shown in the one group of installed files. What blocks a change is never folded away.
-func isInstalled(f *finding.Finding) bool { return f.Installed != "" && (!f.FailsGate || !isNew(f)) }
-
-func installedFindings(r *check.Result) []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !isInstalled(&f) })
-}
+func isInstalled(f finding.Finding) bool { return f.Installed != "" && (!f.FailsGate || !isNew(f)) }
 
 func installedTitle(all []fault) string {
 	return display.Count(len(all), "low finding") + " in files that look installed, not written here"
@@ -37,44 +33,29 @@ func kitLines(findings []finding.Finding) []string {
 		}
 		rules := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 		byRule := mapped(rules, func(rule string) string { return display.Number(counts[rule]) + " " + rule })
-		return loss{findings: kits[evidence]}.spread() + ", " + evidence + ": " + strings.Join(byRule, ", ")
+		return spread(kits[evidence]) + ", " + evidence + ": " + strings.Join(byRule, ", ")
 	})
 }
 
-func (s *screen) installed(r *check.Result) {
-	findings := installedFindings(r)
+func (s *screen) installed(findings []finding.Finding) {
 	if len(findings) == 0 {
 		return
 	}
 	s.line(s.Paint(display.Bold, installedTitle(faults(findings))))
-	for _, line := range kitLines(findings) {
-		s.line("  ", s.Message(line))
-	}
+	s.indented(kitLines(findings)...)
 	s.line("  ", s.Message("`--format markdown` lists them; `exclude` in `.claudevet.yml` leaves such files out"), "\n")
 }
 
-func (p *page) installed() {
-	if findings := installedFindings(p.r); len(findings) > 0 {
-		all := faults(findings)
-		p.fold(installedTitle(all), list(kitLines(findings), p.room.rest, prose)+"\nEach finding:\n\n"+list(all, p.room.rest, p.faultRow))
-	}
-}
-
 // isLinked reports whether a finding is shown in the one group of linked documents. What a change brought is not, nor a file that was asked for.
-func isLinked(r *check.Result, f *finding.Finding) bool {
+func isLinked(r *check.Result, f finding.Finding) bool {
 	return f.LinkedFrom != "" && f.Source != finding.FromClaude && !isNew(f) && !isInstalled(f) && len(r.Rerun.Files) == 0
-}
-
-func linkedFindings(r *check.Result) []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !isLinked(r, &f) })
 }
 
 func linkedTitle(all []fault) string {
 	return display.Count(len(all), "low finding") + " in documents that the instructions link to"
 }
 
-func (s *screen) linkedDocuments(r *check.Result) {
-	findings := linkedFindings(r)
+func (s *screen) linkedDocuments(findings []finding.Finding) {
 	if len(findings) == 0 {
 		return
 	}
@@ -85,8 +66,11 @@ func (s *screen) linkedDocuments(r *check.Result) {
 	s.line("  ", s.Message("`claudevet FILE` shows one in full; in `.claudevet.yml`, `include` makes it count in full and `exclude` leaves it out"), "\n")
 }
 
-func (p *page) linkedDocuments() {
-	if all := faults(linkedFindings(p.r)); len(all) > 0 {
+func (p *page) groups() {
+	if all := faults(p.parts.linked); len(all) > 0 {
 		p.fold(linkedTitle(all), list(all, p.room.rest, p.faultRow))
+	}
+	if all := faults(p.parts.installed); len(all) > 0 {
+		p.fold(installedTitle(all), list(kitLines(p.parts.installed), p.room.rest, prose)+"\nEach finding:\n\n"+list(all, p.room.rest, p.faultRow))
 	}
 }

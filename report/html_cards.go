@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
@@ -78,19 +77,18 @@ type deck struct {
 	rules   map[string]bool
 	// siblings holds the findings by rule and file.
 	siblings map[[2]string][]finding.Finding
-	// texts decodes a file when Claude's finding first cites it.
-	texts map[string]func() *textfile.Text
+	texts    map[string]*textfile.Text
 }
 
 func newDeck(r *check.Result, command func(words ...string) string) *deck {
 	d := &deck{result: r, command: command, home: homeShortener(r), memory: memoryFiles(r), rules: map[string]bool{}}
-	d.siblings, d.texts = map[[2]string][]finding.Finding{}, map[string]func() *textfile.Text{}
+	d.siblings, d.texts = map[[2]string][]finding.Finding{}, map[string]*textfile.Text{}
 	for _, f := range r.Findings {
 		key := [2]string{f.Rule, f.File}
 		d.siblings[key] = append(d.siblings[key], f)
 	}
 	for _, file := range r.Files {
-		d.texts[file.Path] = sync.OnceValue(func() *textfile.Text { return textfile.New(file.Text()) })
+		d.texts[file.Path] = textfile.New(file.Text())
 	}
 	return d
 }
@@ -101,7 +99,7 @@ func (d *deck) line(text string) string { return display.Line(d.home.Replace(tex
 func (d *deck) cards(findings []finding.Finding) []card { return mapped(faults(findings), d.card) }
 
 func (d *deck) dismissedCard(dismissed finding.Dismissed) card {
-	c := d.card(faults([]finding.Finding{dismissed.Finding})[0])
+	c := d.cards([]finding.Finding{dismissed.Finding})[0]
 	c.Reason, c.Added = display.Line(dismissed.Reason), dismissed.Added
 	return c
 }
@@ -120,7 +118,7 @@ func (d *deck) card(f fault) card {
 	if !isOutside(f.File) {
 		c.Ignore = check.IgnoreKeys(*f.Finding, d.siblings[[2]string{f.Rule, f.File}])
 	}
-	if isInstalled(f.Finding) {
+	if isInstalled(*f.Finding) {
 		c.Installed = d.line(f.Installed)
 	}
 	if d.isWithinReach(f.Finding) {
@@ -149,17 +147,15 @@ func (d *deck) evidence(e finding.Evidence) finding.Evidence {
 func (d *deck) isWithinReach(f *finding.Finding) bool {
 	r := d.result
 	isSame := func(current finding.Finding) bool { return current.Fingerprint == f.Fingerprint }
-	isSavedHere := func() bool {
-		return r.Repository == "" && slices.ContainsFunc(d.siblings[[2]string{f.Rule, f.File}], isSame)
-	}
-	return r.Rerun.Head == "" && (f.Source != finding.FromClaude || isSavedHere())
+	isSavedHere := r.Repository == "" && slices.ContainsFunc(d.siblings[[2]string{f.Rule, f.File}], isSame)
+	return r.Rerun.Head == "" && (f.Source != finding.FromClaude || isSavedHere)
 }
 
 // fixCommand names those of some findings that `fix` takes: with a base, only the new ones. It is "" if that leaves none.
 func (d *deck) fixCommand(findings []finding.Finding) string {
 	words := []string{"fix"}
 	for _, f := range faults(findings) {
-		if len(f.Edits) > 0 && (d.result.Base == nil || isNew(f.Finding)) && d.isWithinReach(f.Finding) {
+		if len(f.Edits) > 0 && (d.result.Base == nil || isNew(*f.Finding)) && d.isWithinReach(f.Finding) {
 			words = append(words, "--finding", shellWord(f.Fingerprint))
 		}
 	}
@@ -219,11 +215,11 @@ func editInLine(f *finding.Finding) (finding.Edit, bool) {
 		e.Column >= 1 && e.Column <= len(f.Excerpt)+1 && strings.HasPrefix(f.Excerpt[e.Column-1:], e.Old)
 }
 
-func (d *deck) mark(f *finding.Finding) mark {
+func (d *deck) mark(f finding.Finding) mark {
 	m := mark{Line: max(f.Line, 1)}
 	if f.Source == finding.FromClaude {
 		text, held := d.texts[f.File]
-		if m.Outdated = !held || m.Line > text().LineCount() || !strings.HasPrefix(text().Line(m.Line), f.Excerpt); m.Outdated {
+		if m.Outdated = !held || m.Line > text.LineCount() || !strings.HasPrefix(text.Line(m.Line), f.Excerpt); m.Outdated {
 			return m
 		}
 	}

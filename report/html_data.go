@@ -113,10 +113,10 @@ func (d *deck) view() *viewData {
 		view.PromptClosings[mildest] = promptClosing(r, scopeOf(r), mildest)
 	}
 	if view.HasBase = r.Base != nil; view.HasBase && r.Base.Score != nil {
-		view.BasePenalty = new(pointsLost(*r.Base.Score, r.Base.Penalty))
+		view.BasePenalty = new(standing{*r.Base.Score, r.Base.Penalty}.pointsLost())
 	}
 	if r.Score != nil {
-		view.Penalty = pointsLost(*r.Score, r.Penalty)
+		view.Penalty = standingOf(r).pointsLost()
 	}
 	if a := r.Analysis; a != nil {
 		view.Review, view.Runs = d.review(a), mapped(a.Runs, d.savedRun)
@@ -131,8 +131,6 @@ func (d *deck) view() *viewData {
 
 func storageKey(name string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(name))) }
 
-func pointsLost(score, penalty int) int { return 100 - standing{score, penalty}.unfloored() }
-
 // viewTrend ends at the score in the ring. It is empty where that counts the user's own files, of which git holds no history.
 func viewTrend(r *check.Result) []viewPoint {
 	if len(r.Trend) == 0 || slices.ContainsFunc(r.Files, func(file check.File) bool { return isOutside(file.Path) }) {
@@ -141,12 +139,12 @@ func viewTrend(r *check.Result) []viewPoint {
 	points := mapped(r.Trend, func(p check.TrendPoint) viewPoint {
 		point := viewPoint{Commit: display.Line(shortCommit(p.Commit)), Date: p.Date.Format(time.DateOnly), Score: p.Score, Error: display.Line(p.Error)}
 		if p.Score != nil {
-			point.Penalty = pointsLost(*p.Score, p.Penalty)
+			point.Penalty = standingAt(&p).pointsLost()
 		}
 		return point
 	})
-	if r.Score != nil && points[len(points)-1].Penalty != pointsLost(*r.Score, r.Penalty) {
-		points = append(points, viewPoint{Date: "now", Score: r.Score, Penalty: pointsLost(*r.Score, r.Penalty)})
+	if r.Score != nil && points[len(points)-1].Penalty != standingOf(r).pointsLost() {
+		points = append(points, viewPoint{Date: "now", Score: r.Score, Penalty: standingOf(r).pointsLost()})
 	}
 	return points
 }
@@ -189,7 +187,7 @@ func (d *deck) file(file check.File) viewFile {
 	// Personal settings hold environment variables, and masking cannot know every secret among them.
 	personal := file.Type == "settings" && (isOutside(file.Path) || path.Base(file.Path) == "settings.local.json")
 	if file.Raw != nil && !personal {
-		shown.Text = new(display.Visible(file.Text()))
+		shown.Text = new(display.Visible(d.texts[file.Path].Source))
 	}
 	return shown
 }

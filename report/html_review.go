@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -62,8 +61,8 @@ func (d *deck) retryCommand(a *check.Analysis) string {
 	if !a.Unfinished() {
 		return ""
 	}
-	files := slices.DeleteFunc(slices.Clone(a.Files), func(file check.AnalysedFile) bool { return d.texts[file.Path] == nil })
-	if failed := slices.DeleteFunc(slices.Clone(files), func(file check.AnalysedFile) bool { return file.Status != "failed" }); len(failed) > 0 {
+	files := where(a.Files, func(file check.AnalysedFile) bool { return d.texts[file.Path] != nil })
+	if failed := where(files, func(file check.AnalysedFile) bool { return file.Status == "failed" }); len(failed) > 0 {
 		files = failed
 	}
 	command := d.analyzeCommand()

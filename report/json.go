@@ -12,15 +12,15 @@ import (
 )
 
 // JSON writes the JSON report.
-func JSON(w io.Writer, r *check.Result) error { return writeJSON(w, r) }
+func JSON(w io.Writer, r *check.Result) error { return ValueJSON(w, r) }
 
-// writeList writes the JSON form of a command that prints one list.
-func writeList[T any](w io.Writer, name string, items []T) error {
-	return writeJSON(w, map[string]any{"version": 1, name: append([]T{}, items...)})
+// ListJSON writes the JSON form of a command that prints one list.
+func ListJSON[T any](w io.Writer, name string, items []T) error {
+	return ValueJSON(w, map[string]any{"version": 1, name: append([]T{}, items...)})
 }
 
-// writeJSON indents a value, and escapes the characters that would steer a terminal or hide from a reader.
-func writeJSON(w io.Writer, value any) error {
+// ValueJSON indents a value, and escapes the characters that would steer a terminal or hide from a reader.
+func ValueJSON(w io.Writer, value any) error {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

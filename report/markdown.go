@@ -28,12 +28,21 @@ type MarkdownOptions struct {
 
 // Markdown writes the whole report as GitHub Markdown, for a job summary or a file.
 func Markdown(w io.Writer, r *check.Result, options MarkdownOptions) error {
-	return newPage(r, options, false).write(w)
+	p := newPage(r, options, false)
+	return p.write(w, p.compose, p.withoutRoom())
 }
 
 // Comment writes a pull request's comment: what the change did, with the rest folded away. With nothing to show it is one line.
 func Comment(w io.Writer, r *check.Result, options MarkdownOptions) error {
-	return newPage(r, options, true).write(w)
+	p := newPage(r, options, true)
+	if !Unchanged(r) || len(p.reviewed) > 0 {
+		return p.write(w, p.compose, p.withoutRoom())
+	}
+	line := p.oneLine("nothing new in Claude's instructions")
+	return p.write(w, func() {
+		p.block(line)
+		p.atRisk()
+	}, line)
 }
 
 // Unchanged reports whether a change left the findings, dismissals, skipped files, policy and launch cost as they were, and no review
@@ -41,7 +50,7 @@ func Comment(w io.Writer, r *check.Result, options MarkdownOptions) error {
 func Unchanged(r *check.Result) bool {
 	return r.Base != nil && r.Base.LaunchTokens == r.LaunchTokens && len(r.Fixed) == 0 && !r.Analysis.Unfinished() &&
 		(r.Score == nil) == (r.Base.Score == nil) &&
-		!slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Status == finding.New }) &&
+		!slices.ContainsFunc(r.Findings, isNew) &&
 		!slices.ContainsFunc(r.Dismissed, isAdded) &&
 		!slices.ContainsFunc(r.Skipped, func(s finding.Skipped) bool { return s.New }) &&
 		!slices.ContainsFunc(r.Notes, func(n finding.Note) bool { return n.New })
@@ -60,6 +69,7 @@ type page struct {
 	MarkdownOptions
 	r                             *check.Result
 	isComment                     bool
+	parts                         parts
 	fresh, older, reviewed, fixed []fault
 	// repairs are the findings that the patch and the prompt cover, and scope the options of a command that sees just them.
 	repairs []finding.Finding
@@ -71,22 +81,31 @@ type page struct {
 }
 
 func newPage(r *check.Result, options MarkdownOptions, isComment bool) *page {
-	fresh, older, reviewed := partition(r)
+	parts := partition(r)
 	p := &page{
-		MarkdownOptions: options, r: r, isComment: isComment,
-		fresh: faults(fresh), older: faults(older), reviewed: faults(reviewed), fixed: faults(r.Fixed),
+		MarkdownOptions: options, r: r, isComment: isComment, parts: parts,
+		fresh: faults(parts.fresh), older: faults(parts.older), reviewed: faults(parts.reviewed), fixed: faults(r.Fixed),
 		repairs: toRepair(r), scope: scopeOf(r),
 	}
 	if len(p.repairs) == 0 && !isComment {
-		p.repairs, p.scope.Base = slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return isInstalled(&f) }), ""
+		p.repairs, p.scope.Base = where(r.Findings, func(f finding.Finding) bool { return !isInstalled(f) }), ""
 	}
 	p.patch = readyPatch(r, p.repairs)
 	return p
 }
 
-func (p *page) write(w io.Writer) error {
-	text := p.fit()
-	if !p.fits(text) {
+// write gives compose less and less room until its blocks fit. The last resort may be empty.
+func (p *page) write(w io.Writer, compose func(), lastResort string) error {
+	text := lastResort
+	for _, p.room = range rooms {
+		p.out.Reset()
+		compose()
+		if composed := strings.TrimRight(p.out.String(), "\n") + "\n"; p.fits(composed) {
+			text = composed
+			break
+		}
+	}
+	if text == "" || !p.fits(text) {
 		return fmt.Errorf("no report fits into %d bytes", p.MaxBytes)
 	}
 	_, err := io.WriteString(w, text)
@@ -97,17 +116,7 @@ func (p *page) fits(text string) bool { return p.MaxBytes <= 0 || len(text) <= p
 
 func (p *page) patchFits() bool { return p.MaxBytes <= 0 || len(p.patch.text) <= p.MaxBytes/2 }
 
-func (p *page) fit() string {
-	if p.isComment && Unchanged(p.r) && len(p.reviewed) == 0 {
-		return p.withAtRisk(p.oneLine("nothing new in Claude's instructions"))
-	}
-	for _, p.room = range rooms {
-		p.out.Reset()
-		p.compose()
-		if text := strings.TrimRight(p.out.String(), "\n") + "\n"; p.fits(text) {
-			return text
-		}
-	}
+func (p *page) withoutRoom() string {
 	return p.oneLine(display.Count(len(p.fresh), "new finding") + ", left out for lack of room")
 }
 
@@ -121,12 +130,14 @@ func (p *page) fold(title, body string) {
 	p.block("<details><summary>", title, "</summary>\n\n", strings.TrimRight(body, "\n"), "\n\n</details>")
 }
 
-// aside adds a section that a comment folds away.
-func (p *page) aside(title, body string) {
-	if p.isComment {
-		p.fold(title, body)
-	} else {
-		p.block("#### ", title, "\n\n", body)
+// aside adds a list that a comment folds away, unless it is empty.
+func aside[T any](p *page, title string, items []T, row func(T) string) {
+	switch {
+	case len(items) == 0:
+	case p.isComment:
+		p.fold(title, list(items, p.room.rest, row))
+	default:
+		p.block("#### ", title, "\n\n", list(items, p.room.rest, row))
 	}
 }
 
@@ -134,11 +145,14 @@ func (p *page) compose() {
 	p.heading()
 	p.lead()
 	p.newNotes(true)
-	if p.r.Base == nil && (len(p.older) > 0 || len(installedFindings(p.r))+len(linkedFindings(p.r))+len(p.reviewed) == 0) {
+	switch {
+	case p.r.Base == nil && len(p.older) > 0:
 		p.section("finding", p.older)
-	} else if len(p.fresh) > 0 {
+	case len(p.fresh) > 0:
 		p.section("new finding", p.fresh)
 		p.wayOut()
+	case p.r.Base == nil && len(p.r.Findings) == 0 && len(p.r.Files) > 0:
+		p.block("No findings.")
 	}
 	p.failedGates()
 	p.newNotes(false)
@@ -151,11 +165,10 @@ func (p *page) compose() {
 	p.patchFold()
 	p.promptFold()
 	p.atRisk()
-	if p.r.Base != nil && len(p.older) > 0 {
-		p.aside(display.Count(len(p.older), "older finding")+" ("+tally(p.older)+")", list(p.older, p.room.rest, p.faultRow))
+	if p.r.Base != nil {
+		aside(p, display.Count(len(p.older), "older finding")+" ("+tally(p.older)+")", p.older, p.faultRow)
 	}
-	p.linkedDocuments()
-	p.installed()
+	p.groups()
 	p.dismissals(false)
 	p.remarks()
 	if !p.isComment && len(p.r.Files) > 0 {

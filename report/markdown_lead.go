@@ -39,7 +39,7 @@ func (p *page) effect() string {
 		return falsifies
 	case others > 0:
 		return "adds " + display.Count(others, "problem") + " to Claude's instructions"
-	case p.hasNewOpinions() || p.hasNewDismissals():
+	case p.hasNewOpinions() || slices.ContainsFunc(p.r.Dismissed, isAdded):
 		return "needs a look at Claude's instructions"
 	case len(p.reviewed) > 0:
 		return "leaves " + display.Count(len(p.reviewed), "older finding") + " of Claude's review open"
@@ -49,11 +49,7 @@ func (p *page) effect() string {
 	return "adds no problem to Claude's instructions"
 }
 
-func (p *page) hasNewOpinions() bool {
-	return slices.ContainsFunc(p.reviewed, func(f fault) bool { return f.Status == finding.New })
-}
-
-func (p *page) hasNewDismissals() bool { return slices.ContainsFunc(p.r.Dismissed, isAdded) }
+func (p *page) hasNewOpinions() bool { return slices.ContainsFunc(p.parts.reviewed, isNew) }
 
 func (p *page) advice() string {
 	if len(p.fresh) == 0 {

@@ -78,12 +78,8 @@ func (p *page) faultRow(f fault) string {
 			row += prose(e.String())
 		}
 	}
-	for i, other := range f.Related[:min(len(f.Related), mostPlaces)] {
-		if i == 0 {
-			row += "<br>See " + p.place(other.File, other.Line)
-		} else {
-			row += ", " + p.place(other.File, other.Line)
-		}
+	if related := f.Related[:min(len(f.Related), mostPlaces)]; len(related) > 0 {
+		row += "<br>See " + strings.Join(mapped(related, func(other finding.Place) string { return p.place(other.File, other.Line) }), ", ")
 	}
 	if f.Suggestion != "" {
 		row += "<br>Fix: " + prose(f.Suggestion)

@@ -9,12 +9,6 @@ import (
 )
 
 func (p *page) section(noun string, all []fault) {
-	if len(all) == 0 {
-		if len(p.r.Files) > 0 {
-			p.block("No ", noun, "s.")
-		}
-		return
-	}
 	p.block("#### ", display.Count(len(all), noun), " (", tally(all), ")")
 	p.leadingRows(all, p.faultRow)
 }
@@ -39,16 +33,14 @@ func (p *page) whatWasFixed() {
 }
 
 func (p *page) dismissals(added bool) {
-	chosen := slices.DeleteFunc(slices.Clone(p.r.Dismissed), func(d finding.Dismissed) bool { return d.Added != added })
+	chosen := where(p.r.Dismissed, func(d finding.Dismissed) bool { return d.Added == added })
 	row := func(d finding.Dismissed) string {
 		return p.place(d.File, d.Line) + " — " + prose(statement(&d.Finding)) + "<br>Reason: " + prose(d.Reason)
 	}
-	switch {
-	case len(chosen) == 0:
-	case added:
+	if !added {
+		aside(p, display.Count(len(chosen), "dismissed finding"), chosen, row)
+	} else if len(chosen) > 0 {
 		p.block("#### ", display.Number(len(chosen)), " dismissed by this change\n\n", list(chosen, p.room.lead, row))
-	default:
-		p.aside(display.Count(len(chosen), "dismissed finding"), list(chosen, p.room.rest, row))
 	}
 }
 
@@ -105,9 +97,8 @@ func (p *page) promptFold() {
 
 func (p *page) remarks() {
 	const namedFiles = 5
-	if _, folded := p.splitNotes(); len(folded) > 0 {
-		p.aside(display.Count(len(folded), "note"), list(folded, p.room.rest, prose))
-	}
+	_, folded := p.splitNotes()
+	aside(p, display.Count(len(folded), "note"), folded, prose)
 	switch title := display.Count(len(p.r.Skipped), "skipped item"); {
 	case len(p.r.Skipped) == 0:
 	case p.isComment:
@@ -138,16 +129,10 @@ func (p *page) review() {
 	if len(lead) > 0 {
 		p.leadingRows(lead, p.faultRow)
 	}
-	if len(style) > 0 {
-		p.aside(display.Count(len(style), "finding")+" by Claude on style", list(style, p.room.rest, p.faultRow))
-	}
-	if len(older) > 0 {
-		p.aside(display.Count(len(older), "finding")+" by Claude in older text", list(older, p.room.rest, p.faultRow))
-	}
+	aside(p, display.Count(len(style), "finding")+" by Claude on style", style, p.faultRow)
+	aside(p, display.Count(len(older), "finding")+" by Claude in older text", older, p.faultRow)
 	if p.r.Analysis != nil {
-		if gaps := reviewGaps(p.r.Analysis.Files); len(gaps) > 0 {
-			p.aside("Files without a current review", list(gaps, p.room.rest, prose))
-		}
+		aside(p, "Files without a current review", reviewGaps(p.r.Analysis.Files), prose)
 	}
 }
 
@@ -166,7 +151,7 @@ func (p *page) reviewHeading() {
 		return
 	}
 	found := display.Count(len(p.reviewed), "finding")
-	if counting := len(faults(slices.DeleteFunc(slices.Clone(p.r.Findings), func(f finding.Finding) bool { return !f.Counts }))); counting > 0 {
+	if counting := len(faults(where(p.r.Findings, func(f finding.Finding) bool { return f.Counts }))); counting > 0 {
 		found = strings.TrimSuffix(display.Count(counting, "confirmed finding")+" above, and "+display.Count(len(p.reviewed), "other"), ", and 0 others")
 	}
 	if a.Unfinished() {

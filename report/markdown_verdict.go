@@ -25,10 +25,7 @@ func (p *page) score() string {
 	if p.r.Score == nil {
 		return prose(noFiles(p.r))
 	}
-	if move := scoreMove(p.r); move != "" {
-		return scoreText(p.r) + ", " + move
-	}
-	return scoreText(p.r)
+	return standingOf(p.r).String() + scoreMove(p.r)
 }
 
 func (p *page) failures() []string {

@@ -14,9 +14,6 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// MemoryReviewJSON writes a review of memory as JSON.
-func MemoryReviewJSON(w io.Writer, r *check.MemoryReview) error { return writeJSON(w, r) }
-
 // MemoryReviewText writes the size of each memory folder, and a card for each category of finding. The command fix is named as what applies edits.
 func MemoryReviewText(w io.Writer, r *check.MemoryReview, fix string) error {
 	s := newScreen(w)
@@ -44,8 +41,8 @@ func MemoryReviewText(w io.Writer, r *check.MemoryReview, fix string) error {
 }
 
 func (s *screen) editsOffered(fix string, found []finding.Finding) {
-	if fixable := faults(slices.DeleteFunc(slices.Clone(found), func(f finding.Finding) bool { return len(f.Edits) == 0 })); len(fixable) > 0 {
-		s.line(s.Paint(display.Dim, "note: "), s.Message(fmt.Sprintf("`%s` offers edits for %s", fix, display.Count(len(fixable), "finding"))))
+	if fixable := Fixable(found); fixable > 0 {
+		s.note("`" + fix + "` offers edits for " + display.Count(fixable, "finding"))
 	}
 }
 

@@ -10,11 +10,6 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// MemoryListJSON writes the ranked projects as JSON.
-func MemoryListJSON(w io.Writer, ranked []check.RankedMemory) error {
-	return writeList(w, "projects", ranked)
-}
-
 // MemoryListText writes a row for each project.
 func MemoryListText(w io.Writer, ranked []check.RankedMemory) error {
 	s := newScreen(w)
@@ -50,11 +45,6 @@ func (s *screen) projectTable(ranked []check.RankedMemory) {
 		s.line(s.score(m.Score, fmt.Sprintf("%5s", score)), fmt.Sprintf("  %8s  %5s  %9s  %7s  ", findings, files, size, index),
 			display.Line(projectName(&m.StoredMemory)), remark)
 	}
-}
-
-// MemorySearchJSON writes the lines that a search found as JSON.
-func MemorySearchJSON(w io.Writer, matches []check.MemoryMatch) error {
-	return writeList(w, "matches", matches)
 }
 
 // MemorySearchText writes the lines that a search found, by project, and the exact ones first.
@@ -102,25 +92,18 @@ func MemoryExport(w io.Writer, stored []check.StoredMemory, characters int, now 
 	for _, m := range stored {
 		p := project{Project: m.Project, Path: m.Path}
 		for _, f := range m.Files {
-			content := firstCharacters(f.Content, characters)
+			content := f.Content
+			if characters > 0 {
+				content = fmt.Sprintf("%.*s", characters, content)
+			}
 			p.Files = append(p.Files, file{f.Name, content, len(content) < len(f.Content)})
 		}
 		if len(p.Files) > 0 {
 			projects = append(projects, p)
 		}
 	}
-	return writeJSON(w, struct {
+	return ValueJSON(w, struct {
 		Memories   []project `json:"memories"`
 		ExportedAt string    `json:"exportedAt"`
 	}{projects, now.UTC().Format(time.RFC3339)})
-}
-
-func firstCharacters(text string, count int) string {
-	seen := 0
-	for at := range text {
-		if seen++; count > 0 && seen > count {
-			return text[:at]
-		}
-	}
-	return text
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// MemorySurveyJSON writes the state of every project's memory as JSON.
-func MemorySurveyJSON(w io.Writer, survey *check.MemorySurvey) error { return writeJSON(w, survey) }
-
 // MemorySurveyText writes a row for each project, worst first, and a card for each rule that has findings in any.
 func MemorySurveyText(w io.Writer, survey *check.MemorySurvey) error {
 	s, r := newScreen(w), survey.Result()

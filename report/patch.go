@@ -24,7 +24,7 @@ type patch struct {
 func readyPatch(r *check.Result, findings []finding.Finding) patch {
 	// A code block changes carriage returns and stray bytes, and git would then refuse the whole patch.
 	copyable := map[string]bool{}
-	ready := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.IsReady() })
+	ready := where(findings, func(f finding.Finding) bool { return f.IsReady() })
 	if len(ready) == 0 {
 		return patch{}
 	}

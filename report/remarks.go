@@ -86,15 +86,8 @@ func historyGap(r *check.Result) string {
 
 // reviewState reads "Claude's review failed", without the cause.
 func reviewState(status string) string {
-	switch status {
-	case "complete":
-		return "Claude's review is complete"
-	case "partial":
-		return "Claude's review is partial"
-	case "skipped":
-		return "Claude's review was skipped"
-	}
-	return "Claude's review failed"
+	states := map[string]string{"complete": "is complete", "partial": "is partial", "skipped": "was skipped"}
+	return "Claude's review " + cmp.Or(states[status], "failed")
 }
 
 func reviewOutcome(a *check.Analysis) string {

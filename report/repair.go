@@ -1,7 +1,6 @@
 package report
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -13,8 +12,7 @@ import (
 // Repair writes the body of a pull request that applies some of a result's fixes.
 func Repair(w io.Writer, before *check.Result, fixes []finding.Finding, scoreAfter int, options MarkdownOptions) error {
 	p, all := &page{MarkdownOptions: options, r: before}, faults(fixes)
-	for _, p.room = range rooms {
-		p.out.Reset()
+	return p.write(w, func() {
 		p.block(fmt.Sprintf("Coding agents rely on these files as they are written, and claudevet found %s in them that it can repair. "+
 			"That takes their score from **%d to %d** of 100.", display.Count(len(all), "problem"), *before.Score, scoreAfter))
 		if before.Analysis.Unfinished() {
@@ -23,10 +21,5 @@ func Repair(w io.Writer, before *check.Result, fixes []finding.Finding, scoreAft
 		p.block(list(all, p.room.lead, p.faultRow))
 		p.block("<sub>A model wrote the edits that are marked as confirmed, so read those. If your checks wait, approve their run on this page. ",
 			"Close this to decline these edits for good. Once you commit to the branch, claudevet leaves it alone.</sub>")
-		if p.fits(p.out.String()) {
-			_, err := io.WriteString(w, p.out.String())
-			return err
-		}
-	}
-	return errors.New("the repair's description does not fit into a pull request")
+	}, "")
 }

@@ -15,26 +15,17 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// band is the colour of a score.
-type band string
-
-const (
-	green    band = "green"
-	amber    band = "amber"
-	red      band = "red"
-	unscored band = "none"
-)
-
-func bandOf(score *int) band {
+// colourOf returns the colour of a score, in a terminal and in a badge.
+func colourOf(score *int) (style display.Style, rgb string) {
 	switch {
 	case score == nil:
-		return unscored
+		return display.Dim, "#6e7781"
 	case *score >= 80:
-		return green
+		return display.Green, "#1a7f37"
 	case *score >= 50:
-		return amber
+		return display.Yellow, "#9a6700"
 	}
-	return red
+	return display.Red, "#cf222e"
 }
 
 // statement is what a finding says, led by its title if it has one.
@@ -85,8 +76,8 @@ type standing struct{ score, lost int }
 
 func (s standing) floored() bool { return s.lost > 100-s.score }
 
-// unfloored is the score as it would be without a floor.
-func (s standing) unfloored() int { return min(s.score, 100-s.lost) }
+// pointsLost also serves a report from a release that gave only the score.
+func (s standing) pointsLost() int { return max(s.lost, 100-s.score) }
 
 // String reads "87/100", or "2/100 (143 points lost)".
 func (s standing) String() string {
@@ -98,40 +89,31 @@ func (s standing) String() string {
 
 // since reads "down 3 from 90", or at the floor "24 points better".
 func (s standing) since(earlier standing) string {
-	if s.score != earlier.score || !s.floored() && !earlier.floored() {
-		return move(earlier.score, s.score)
-	}
-	switch gained := earlier.lost - s.lost; {
+	switch gained := earlier.pointsLost() - s.pointsLost(); {
+	case s.score < earlier.score:
+		return fmt.Sprintf("down %d from %d", earlier.score-s.score, earlier.score)
+	case s.score > earlier.score:
+		return fmt.Sprintf("up %d from %d", s.score-earlier.score, earlier.score)
+	case gained == 0:
+		return "unchanged"
 	case earlier.lost == 0: // a report from a release that did not say
 		return "at the floor"
 	case gained > 0:
 		return display.Count(gained, "point") + " better"
-	case gained < 0:
+	default:
 		return display.Count(-gained, "point") + " worse"
 	}
-	return "unchanged"
 }
 
-// scoreText gives a result's score, which must not be nil.
-func scoreText(r *check.Result) string { return standing{*r.Score, r.Penalty}.String() }
+// standingOf takes a result that has a score.
+func standingOf(r *check.Result) standing { return standing{*r.Score, r.Penalty} }
 
-// scoreMove compares the score with the base's, and is empty unless both have one.
+// scoreMove reads ", down 3 from 90", and is empty unless the base has a score too.
 func scoreMove(r *check.Result) string {
-	if r.Score == nil || r.Base == nil || r.Base.Score == nil {
+	if r.Base == nil || r.Base.Score == nil {
 		return ""
 	}
-	return standing{*r.Score, r.Penalty}.since(standing{*r.Base.Score, r.Base.Penalty})
-}
-
-// move reads "down 3 from 90".
-func move(from, to int) string {
-	switch {
-	case to < from:
-		return fmt.Sprintf("down %d from %d", from-to, from)
-	case to > from:
-		return fmt.Sprintf("up %d from %d", to-from, from)
-	}
-	return "unchanged"
+	return ", " + standingOf(r).since(standing{*r.Base.Score, r.Base.Penalty})
 }
 
 func verdict(r *check.Result) string {
@@ -145,7 +127,7 @@ func verdict(r *check.Result) string {
 }
 
 func failedGates(r *check.Result) []check.Gate {
-	return slices.DeleteFunc(slices.Clone(r.Gates), func(g check.Gate) bool { return g.Passed })
+	return where(r.Gates, func(g check.Gate) bool { return !g.Passed })
 }
 
 // launchCost says what loads at launch, and what the change did to it.
@@ -182,4 +164,9 @@ func mapped[From, To any](items []From, convert func(From) To) []To {
 		converted[i] = convert(item)
 	}
 	return converted
+}
+
+// where returns the items that are to be kept, in a list of their own.
+func where[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check"
@@ -20,7 +19,7 @@ func riskReason(line finding.LineAtRisk) string {
 
 // stillAtRisk leaves out the lines that Claude's review cleared. Readers take weak ones for noise on a pull request.
 func stillAtRisk(r *check.Result, onlyStrong bool) []finding.LineAtRisk {
-	return slices.DeleteFunc(slices.Clone(r.AtRisk), func(line finding.LineAtRisk) bool { return line.Cleared || onlyStrong && !line.Strong })
+	return where(r.AtRisk, func(line finding.LineAtRisk) bool { return !line.Cleared && (line.Strong || !onlyStrong) })
 }
 
 // firstAtRisk returns the lines to show, and a message about the rest if there are any.
@@ -71,15 +70,4 @@ func (p *page) atRisk() {
 		return p.place(line.File, line.Line) + " " + prose(riskReason(line)) + "<br>" + code(aroundTerm(line, cells))
 	})
 	p.fold(display.Count(len(lines), "line")+" at risk", "These are no findings, but this change may have made them untrue.\n\n"+rows+"\n"+more)
-}
-
-// withAtRisk adds the fold to a comment of one line, if there is room.
-func (p *page) withAtRisk(oneLine string) string {
-	p.room = rooms[0]
-	p.block(oneLine)
-	p.atRisk()
-	if text := strings.TrimRight(p.out.String(), "\n") + "\n"; p.fits(text) {
-		return text
-	}
-	return oneLine
 }

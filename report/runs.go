@@ -11,9 +11,6 @@ import (
 
 const runTime = "2006-01-02 15:04"
 
-// RunsJSON writes saved runs of Claude's review as JSON.
-func RunsJSON(w io.Writer, runs []check.SavedRun) error { return writeList(w, "runs", runs) }
-
 // RunsText lists saved runs of Claude's review, a line for each.
 func RunsText(w io.Writer, runs []check.SavedRun) error {
 	s := newScreen(w)
@@ -51,11 +48,7 @@ func RunText(w io.Writer, run check.SavedRun) error {
 		if file.Error != "" && file.Summary != "" {
 			file.Summary = "An earlier review said: " + file.Summary
 		}
-		for _, text := range []string{file.Error, file.Summary} {
-			if text != "" {
-				s.line("  ", s.Message(text))
-			}
-		}
+		s.indented(file.Error, file.Summary)
 		for _, claim := range file.Unchecked {
 			s.line("  ", s.Paint(display.Dim, "unchecked: "), s.Message(claim))
 		}

@@ -29,7 +29,7 @@ const (
 
 // SARIF writes the undismissed findings as SARIF 2.1.0, within the rules of GitHub's code scanning.
 func SARIF(w io.Writer, r *check.Result) error {
-	log := &sarifLog{result: r, driver: sarif.NewVersionedDriver("claudevet", version.String()), rules: map[string]int{}, hashes: lineHashesOfCitedFiles(r)}
+	log := &sarifLog{result: r, driver: sarif.NewVersionedDriver("claudevet", version.String()), rules: map[string]int{}, sources: r.Sources(), hashes: map[string][]string{}}
 	for _, rule := range check.Rules() {
 		log.addRule(rule)
 	}
@@ -55,28 +55,17 @@ func SARIF(w io.Writer, r *check.Result) error {
 		invocation.ToolExecutionNotifications = append(invocation.ToolExecutionNotifications, sarif.NewNotification().WithLevel(level).WithMessage(sarifMessage(remark)))
 	}
 	run.Properties = sarif.Properties{"score": r.Score, "penalty": r.Penalty, "passed": r.Passed, "gates": r.Gates, "claims": r.Claims}
-	return writeJSON(w, &sarif.Report{Version: string(sarif.Version210), Schema: sarifSchema, Runs: []*sarif.Run{run}})
+	return ValueJSON(w, &sarif.Report{Version: string(sarif.Version210), Schema: sarifSchema, Runs: []*sarif.Run{run}})
 }
 
 type sarifLog struct {
 	result *check.Result
 	driver *sarif.ToolComponent
 	// rules holds each rule's index in the driver.
-	rules  map[string]int
+	rules   map[string]int
+	sources map[string][]byte
+	// hashes holds those of each line, for the files that were cited so far.
 	hashes map[string][]string
-}
-
-func lineHashesOfCitedFiles(r *check.Result) map[string][]string {
-	hashes := map[string][]string{}
-	for _, f := range r.Findings {
-		hashes[f.File] = nil
-	}
-	for _, file := range r.Files {
-		if _, cited := hashes[file.Path]; cited && file.Raw != nil {
-			hashes[file.Path] = lineHashes(file.Raw)
-		}
-	}
-	return hashes
 }
 
 func (l *sarifLog) addRule(rule check.Rule) {
@@ -97,6 +86,9 @@ func (l *sarifLog) convert(f *finding.Finding) *sarif.Result {
 	text, level := fullStatement(f), sarifLevel(f.Severity)
 	if l.result.Advisory(f) {
 		text, level = "Claude's review (advisory): "+text, "note"
+	}
+	if raw := l.sources[f.File]; raw != nil && l.hashes[f.File] == nil {
+		l.hashes[f.File] = lineHashes(raw)
 	}
 	hash := f.Fingerprint + ":1"
 	if hashes := l.hashes[f.File]; f.Line >= 1 && f.Line <= len(hashes) {
@@ -127,7 +119,7 @@ func (l *sarifLog) convert(f *finding.Finding) *sarif.Result {
 func (l *sarifLog) correction(e finding.Edit) *sarif.Fix {
 	end, text := e.Line+strings.Count(e.Old, "\n"), e.New
 	region := sarif.NewSimpleRegion(e.Line, end).WithStartColumn(1).WithEndColumn(utf16Length(e.Old[strings.LastIndex(e.Old, "\n")+1:]) + 1)
-	if bytes.Contains(l.result.Sources()[e.File], []byte("\r\n")) {
+	if bytes.Contains(l.sources[e.File], []byte("\r\n")) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	change := sarif.NewArtifactChange(sarifLocation(e.File, nil).PhysicalLocation.ArtifactLocation).

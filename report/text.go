@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check"
@@ -18,8 +17,44 @@ import (
 // What matters most comes last, where a terminal leaves it in view.
 func Text(w io.Writer, r *check.Result) error {
 	s := newScreen(w)
-	s.result(r)
+	parts := partition(r)
+	s.installed(parts.installed)
+	s.linkedDocuments(parts.linked)
+	if r.Base == nil {
+		s.findings(parts.older)
+	} else {
+		s.briefly("Already there", parts.older)
+	}
+	s.briefly("Fixed by this change", r.Fixed)
+	s.dismissals(r.Dismissed)
+	s.atRisk(r)
+	s.review(r.Analysis)
+	s.findings(parts.reviewed)
+	if len(parts.fresh) > 0 {
+		s.line(s.Paint(display.Bold, "New in this change"), "\n")
+		s.findings(parts.fresh)
+	}
+	s.digest(r)
+	const namedFiles = 3
+	for _, remark := range remarks(r, namedFiles) {
+		s.note(remark)
+	}
+	s.repairs(r)
+	s.summary(r)
 	return s.Flush()
+}
+
+// Brief gives the score of a result that has one, and the commands that list and repair its findings.
+func Brief(r *check.Result) string {
+	text := fmt.Sprintf("Score %s, with %s in %s.\n", standingOf(r), display.Count(len(faults(r.Findings)), "finding"), display.Count(len(r.Files), "file"))
+	if len(r.Findings) == 0 {
+		return text
+	}
+	text += "`" + display.Line(Command(r)) + "` lists them"
+	if fixable := Fixable(r.Findings); fixable > 0 {
+		text += ", and `" + display.Line(Command(r, "fix")) + "` can repair " + display.Number(fixable)
+	}
+	return text + ".\n"
 }
 
 // screen is a buffered terminal. It keeps the first write error for Flush.
@@ -33,30 +68,7 @@ func newScreen(w io.Writer) *screen { return &screen{bufio.NewWriter(w), display
 // line prints pieces that are already safe to show.
 func (s *screen) line(pieces ...string) { _, _ = s.WriteString(strings.Join(pieces, "") + "\n") }
 
-func (s *screen) result(r *check.Result) {
-	fresh, older, reviewed := partition(r)
-	s.installed(r)
-	s.linkedDocuments(r)
-	if r.Base == nil {
-		s.findings(older)
-	} else {
-		s.briefly("Already there", older)
-	}
-	s.briefly("Fixed by this change", r.Fixed)
-	s.dismissals(r.Dismissed)
-	s.atRisk(r)
-	s.review(r.Analysis, reviewed)
-	if len(fresh) > 0 {
-		s.line(s.Paint(display.Bold, "New in this change"), "\n")
-		s.findings(fresh)
-	}
-	s.digest(r)
-	const namedFiles = 3
-	for _, remark := range remarks(r, namedFiles) {
-		s.line(s.Paint(display.Dim, "note: "), s.Message(remark))
-	}
-	s.summary(r)
-}
+func (s *screen) note(message string) { s.line(s.Paint(display.Dim, "note: "), s.Message(message)) }
 
 func (s *screen) severity(severity finding.Severity) string {
 	style := map[finding.Severity]display.Style{finding.High: display.Red, finding.Med: display.Yellow, finding.Low: display.Blue}[knownSeverity(severity)]
@@ -127,38 +139,42 @@ func (s *screen) dismissals(dismissed []finding.Dismissed) {
 	s.line()
 }
 
-func (s *screen) review(a *check.Analysis, findings []finding.Finding) {
-	if a != nil && reviewFacts(a) != "" {
-		s.line(s.Paint(display.Bold, "Claude's review"), "  ", s.Message(reviewFacts(a)))
-		for _, text := range append([]string{a.Summary}, reviewGaps(a.Files)...) {
-			if text != "" {
-				s.line("  ", s.Message(text))
-			}
-		}
-		s.line()
+func (s *screen) review(a *check.Analysis) {
+	if a == nil || reviewFacts(a) == "" {
+		return
 	}
-	s.findings(findings)
+	s.line(s.Paint(display.Bold, "Claude's review"), "  ", s.Message(reviewFacts(a)))
+	s.indented(a.Summary)
+	s.indented(reviewGaps(a.Files)...)
+	s.line()
+}
+
+// indented prints each message that is not empty.
+func (s *screen) indented(messages ...string) {
+	for _, message := range messages {
+		if message != "" {
+			s.line("  ", s.Message(message))
+		}
+	}
 }
 
 func (s *screen) score(score *int, text string) string {
-	return s.Paint(map[band]display.Style{green: display.Green, amber: display.Yellow, red: display.Red, unscored: display.Dim}[bandOf(score)], text)
+	style, _ := colourOf(score)
+	return s.Paint(style, text)
 }
 
-// repairs counts as `fix` does: every fault that has edits, whether or not they are sure. It cannot edit another commit.
+// repairs is silent on another commit, which `fix` cannot edit.
 func (s *screen) repairs(r *check.Result) {
-	fixable := faults(slices.DeleteFunc(toRepair(r), func(f finding.Finding) bool { return len(f.Edits) == 0 }))
-	if len(fixable) == 0 || r.Rerun.Head != "" {
-		return
-	}
 	noun := "finding"
 	if r.Base != nil {
 		noun = "new finding"
 	}
-	s.line(s.Paint(display.Dim, "note: "), s.Message("`"+Command(r, "fix")+"` can repair "+display.Count(len(fixable), noun)))
+	if fixable := Fixable(toRepair(r)); fixable > 0 && r.Rerun.Head == "" {
+		s.note("`" + Command(r, "fix") + "` can repair " + display.Count(fixable, noun))
+	}
 }
 
 func (s *screen) summary(r *check.Result) {
-	s.repairs(r)
 	if a := r.Analysis; a.Unfinished() {
 		s.line(s.Paint(display.Red, display.Line(reviewOutcome(a))))
 	} else if a != nil {
@@ -167,11 +183,9 @@ func (s *screen) summary(r *check.Result) {
 	if r.Score == nil {
 		s.line(s.Paint(display.Bold, "No score: "), s.Message(noFiles(r)))
 	} else {
-		score, found := s.score(r.Score, "Score "+scoreText(r)), tally(faults(counted(r)))
-		if move := scoreMove(r); move != "" {
-			score += ", " + move
-		}
-		if advisory := len(faults(r.Findings)) - len(faults(counted(r))); advisory > 0 {
+		counting := faults(counted(r))
+		score, found := s.score(r.Score, "Score "+standingOf(r).String())+scoreMove(r), tally(counting)
+		if advisory := len(faults(r.Findings)) - len(counting); advisory > 0 {
 			found = strings.TrimPrefix(found+", "+display.Count(advisory, "uncounted finding")+" by Claude", ", ")
 		}
 		found = cmp.Or(found, "no findings")

@@ -51,16 +51,16 @@ func lossOf(name string, findings []finding.Finding) loss {
 }
 
 // spread reads "12 findings in 3 files", and names the file if there is only one.
-func (l loss) spread() string {
+func spread(findings []finding.Finding) string {
 	files := map[string]bool{}
-	for _, f := range l.findings {
+	for _, f := range findings {
 		files[f.File] = true
 	}
 	where := display.Count(len(files), "file")
 	if len(files) == 1 {
-		where = l.findings[0].File
+		where = findings[0].File
 	}
-	return display.Count(len(faults(l.findings)), "finding") + " in " + where
+	return display.Count(len(faults(findings)), "finding") + " in " + where
 }
 
 // mostUrgent puts new faults first, then the worse ones, then those in files that every session loads.
@@ -69,13 +69,10 @@ func mostUrgent(r *check.Result) []fault {
 	for _, file := range r.Files {
 		atLaunch[file.Path] = file.Loads == "launch"
 	}
-	trueFirst := func(a, b bool) int {
-		rank := map[bool]int{true: 0, false: 1}
-		return rank[a] - rank[b]
-	}
-	all := faults(slices.DeleteFunc(counted(r), func(f finding.Finding) bool { return isInstalled(&f) || isLinked(r, &f) }))
+	rank := map[bool]int{true: 0, false: 1}
+	all := faults(where(counted(r), func(f finding.Finding) bool { return !isInstalled(f) && !isLinked(r, f) }))
 	slices.SortStableFunc(all, func(a, b fault) int {
-		return cmp.Or(trueFirst(isNew(a.Finding), isNew(b.Finding)), cmp.Compare(b.Severity.Points(), a.Severity.Points()), trueFirst(atLaunch[a.File], atLaunch[b.File]))
+		return cmp.Or(rank[isNew(*a.Finding)]-rank[isNew(*b.Finding)], b.Severity.Points()-a.Severity.Points(), rank[atLaunch[a.File]]-rank[atLaunch[b.File]])
 	})
 	return all
 }
@@ -93,7 +90,7 @@ func (s *screen) digest(r *check.Result) {
 	}
 	s.line(s.Paint(display.Bold, "Where the points went"))
 	for _, l := range all {
-		s.line(display.Line(fmt.Sprintf("%5d  %-*s  ", l.points, width, l.name)), s.Paint(display.Dim, display.Line(l.spread())))
+		s.line(display.Line(fmt.Sprintf("%5d  %-*s  ", l.points, width, l.name)), s.Paint(display.Dim, display.Line(spread(l.findings))))
 	}
 	s.line()
 	s.briefly("Fix first", mapped(urgent[:mostNamed], func(f fault) finding.Finding { return *f.Finding }))

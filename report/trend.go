@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -9,9 +10,6 @@ import (
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/internal/display"
 )
-
-// TrendJSON writes the scores of past commits as JSON.
-func TrendJSON(w io.Writer, trend []check.TrendPoint) error { return writeList(w, "points", trend) }
 
 // standingAt takes a point that has a score.
 func standingAt(point *check.TrendPoint) standing { return standing{*point.Score, point.Penalty} }
@@ -30,8 +28,8 @@ func TrendText(w io.Writer, trend []check.TrendPoint) error {
 			s.line(label, "no instruction files")
 		default:
 			filled, step := min(max((*point.Score*barCells+50)/100, 1), barCells), ""
-			if previous != nil && standingAt(previous).unfloored() != standingAt(&point).unfloored() {
-				step = fmt.Sprintf("%+d", standingAt(&point).unfloored()-standingAt(previous).unfloored())
+			if gained := standingAt(cmp.Or(previous, &point)).pointsLost() - standingAt(&point).pointsLost(); gained != 0 {
+				step = fmt.Sprintf("%+d", gained)
 			}
 			facts := display.Count(point.Files, "file") + ", ~" + display.Count(point.LaunchTokens, "token")
 			if standingAt(&point).floored() {
@@ -39,9 +37,7 @@ func TrendText(w io.Writer, trend []check.TrendPoint) error {
 			}
 			s.line(label, s.score(point.Score, strings.Repeat("█", filled)), s.Paint(display.Dim, strings.Repeat("·", barCells-filled)),
 				fmt.Sprintf(" %3d %3s  ", *point.Score, step), s.Paint(display.Dim, facts))
-			if previous = &point; first == nil {
-				first = previous
-			}
+			first, previous = cmp.Or(first, &point), &point
 		}
 	}
 	if first != previous {
@@ -49,7 +45,7 @@ func TrendText(w io.Writer, trend []check.TrendPoint) error {
 			" since ", first.Date.Format(time.DateOnly), ". Tokens are estimates of what loads at launch.")
 	}
 	if len(trend) > 0 && trend[0].Shallow {
-		s.line(s.Paint(display.Dim, "note: "), s.Message("this clone is shallow; `git fetch --unshallow` brings the older commits"))
+		s.note("this clone is shallow; `git fetch --unshallow` brings the older commits")
 	}
 	return s.Flush()
 }

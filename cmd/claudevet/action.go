@@ -45,7 +45,9 @@ func runAction(ctx context.Context, runner *annotate.Runner) error {
 	switch err = cmp.Or(inputErr, err); {
 	case err != nil:
 	case in.fromJSON != "":
-		err = relayReport(ctx, job, ws, in.fromJSON)
+		if err = named("from-json", ws.vetFile(in.fromJSON)); err == nil {
+			err = job.Relay(ctx, in.fromJSON)
+		}
 	default:
 		err = checkWorkspace(ctx, runner, job, ws, in)
 	}
@@ -82,11 +84,13 @@ func checkWorkspace(ctx context.Context, runner *annotate.Runner, job *annotate.
 	default:
 		a.Record = job.EarlierReview(ctx)
 	}
-	removeCache, err := withThrowawayCache(options.Analysis)
-	if err != nil {
-		return err
+	// A self-hosted runner keeps the container's home, and so the usual cache, from one repository's job to the next.
+	if a := options.Analysis; a != nil && a.CacheDir == "" {
+		if a.CacheDir, err = os.MkdirTemp("", "claudevet-runs-"); err != nil {
+			return fmt.Errorf("cannot make scratch space: %w", err)
+		}
+		defer os.RemoveAll(a.CacheDir)
 	}
-	defer removeCache()
 	var result *check.Result
 	var atPullHead map[string][]byte
 	err = ws.create(in.analysis.CacheDir, func() (err error) {
@@ -121,15 +125,8 @@ func checkWorkspace(ctx context.Context, runner *annotate.Runner, job *annotate.
 func saveReports(runner *annotate.Runner, ws workspace, files map[string]string, result *check.Result) error {
 	for input, name := range files {
 		if err := ws.save(name, reportInputs[input], result); err != nil {
-			return fmt.Errorf("%s: %w", input, err)
+			return named(input, err)
 		}
 	}
 	return runner.SetOutput("sarif-file", filepath.ToSlash(ws.relative(files["sarif-file"])))
-}
-
-func relayReport(ctx context.Context, job *annotate.Job, ws workspace, name string) error {
-	if err := ws.vetFile(name); err != nil {
-		return fmt.Errorf("from-json: %w", err)
-	}
-	return job.Relay(ctx, name)
 }

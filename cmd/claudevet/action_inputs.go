@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/claudevet/claudevet/annotate"
@@ -65,9 +64,7 @@ func readInputs(runner *annotate.Runner) (*actionInputs, error) {
 	}
 	for name, read := range in.readers() {
 		if text := runner.Input(name); text != "" {
-			if err := read(text); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %w", name, err))
-			}
+			errs = append(errs, named(name, read(text)))
 		}
 	}
 	if in.repair && in.fromJSON != "" {
@@ -86,38 +83,44 @@ func readInputs(runner *annotate.Runner) (*actionInputs, error) {
 
 // readers has the inputs that are no secret. An empty one is not read.
 func (in *actionInputs) readers() map[string]parsedFlag {
-	path := func(store func(string)) parsedFlag {
-		return func(text string) error {
-			store(filepath.Clean(strings.ReplaceAll(text, `\`, "/")))
-			return nil
-		}
-	}
 	readers := map[string]parsedFlag{
-		"path":           path(func(p string) { in.check.Dir = p }),
-		"config":         path(func(p string) { in.check.Config = p }),
-		"policy":         path(func(p string) { in.check.Policy = p }),
-		"min-score":      parsed(func(n int) { in.check.MinScore = &n }, setting.Score),
-		"ratchet":        parsed(func(on bool) { in.check.Ratchet = &on }, setting.Bool),
-		"max-drop":       parsed(func(n int) { in.check.MaxDrop = &n }, setting.Count),
-		"fail-on":        parsed(func(s finding.Severity) { in.check.FailOn = s }, finding.ParseSeverity),
-		"comment":        parsed(func(mode annotate.CommentMode) { in.github.Comment = mode }, readCommentMode),
-		"suggest":        parsed(func(on bool) { in.github.Suggest = on }, setting.Bool),
-		"repair":         parsed(func(on bool) { in.repair = on }, setting.Bool),
-		"from-json":      path(func(p string) { in.fromJSON = p }),
+		"path":           parsed(&in.check.Dir, readPath),
+		"config":         parsed(&in.check.Config, readPath),
+		"policy":         parsed(&in.check.Policy, readPath),
+		"min-score":      optional(&in.check.MinScore, setting.Score),
+		"ratchet":        optional(&in.check.Ratchet, setting.Bool),
+		"max-drop":       optional(&in.check.MaxDrop, setting.Count),
+		"fail-on":        parsed(&in.check.FailOn, finding.ParseSeverity),
+		"comment":        parsed(&in.github.Comment, readCommentMode),
+		"suggest":        parsed(&in.github.Suggest, setting.Bool),
+		"repair":         parsed(&in.repair, setting.Bool),
+		"from-json":      parsed(&in.fromJSON, readPath),
 		"analyze":        in.readAnalyze,
 		"model":          func(name string) error { in.analysis.Model = name; return nil },
-		"budget":         parsed(func(usd float64) { in.analysis.Budget = usd }, setting.USD),
-		"timeout":        parsed(func(d time.Duration) { in.analysis.Timeout = d }, setting.Duration),
-		"gate-analysis":  parsed(func(on bool) { in.analysis.Gate = &on }, setting.Bool),
-		"analysis-cache": path(func(p string) { in.analysis.CacheDir = p }),
+		"budget":         parsed(&in.analysis.Budget, setting.USD),
+		"timeout":        parsed(&in.analysis.Timeout, setting.Duration),
+		"gate-analysis":  optional(&in.analysis.Gate, setting.Bool),
+		"analysis-cache": parsed(&in.analysis.CacheDir, readPath),
 	}
 	for name := range reportInputs {
-		readers[name] = path(func(p string) { in.reports[name] = p })
+		readers[name] = func(text string) (err error) { in.reports[name], err = readPath(text); return err }
 	}
 	for name := range providerInputs {
 		readers[name] = in.readProvider(name)
 	}
 	return readers
+}
+
+// named says which input an error is about, if there is one.
+func named(input string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", input, err)
+}
+
+func readPath(text string) (string, error) {
+	return filepath.Clean(strings.ReplaceAll(text, `\`, "/")), nil
 }
 
 func readCommentMode(text string) (annotate.CommentMode, error) {
@@ -224,16 +227,4 @@ func (in *actionInputs) analysisOptions(env claudecli.Environment, fromFork bool
 		options.Skip = "`anthropic-api-key` and `claude-code-oauth-token` hold no secret in this run"
 	}
 	return &options
-}
-
-// withThrowawayCache gives a review without `analysis-cache` a folder of its own, since a self-hosted runner keeps the
-// container's home from one repository's job to the next. It returns the way to remove that.
-func withThrowawayCache(options *check.AnalysisOptions) (remove func(), err error) {
-	if options == nil || options.CacheDir != "" {
-		return func() {}, nil
-	}
-	if options.CacheDir, err = os.MkdirTemp("", "claudevet-runs-"); err != nil {
-		return nil, fmt.Errorf("cannot make scratch space: %w", err)
-	}
-	return func() { _ = os.RemoveAll(options.CacheDir) }, nil
 }

@@ -50,10 +50,7 @@ func offerRepair(ctx context.Context, repairer *annotate.Repairer, checkout *che
 	if err != nil {
 		return err
 	}
-	repair := &annotate.Repair{Before: before, ScoreAfter: scoreAfter(before, plan.After)}
-	for _, taken := range plan.Taken {
-		repair.Fixes = append(repair.Fixes, taken...)
-	}
+	repair := &annotate.Repair{Before: before, ScoreAfter: scoreAfter(before, plan.After), Fixes: slices.Concat(plan.Taken...)}
 	if repair.Files, err = repairedFiles(ctx, checkout, before.Root, slices.Concat(plan.Groups()...)); err != nil {
 		return err
 	}

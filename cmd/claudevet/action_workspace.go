@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -45,15 +44,15 @@ func (ws workspace) relative(name string) string {
 
 // vetInputs refuses paths through which the repository could make the action read or write something else.
 func (ws workspace) vetInputs(in *actionInputs) error {
-	errs := []error{ws.vetInside("path", in.check.Dir), ws.vetInside("config", in.check.Config), ws.vetInside("policy", in.check.Policy)}
-	if err := ws.vetPath(in.analysis.CacheDir); err != nil {
-		errs = append(errs, fmt.Errorf("analysis-cache: %w", err))
+	errs := []error{
+		named("path", ws.vetInside(in.check.Dir)), named("config", ws.vetInside(in.check.Config)), named("policy", ws.vetInside(in.check.Policy)),
+		named("analysis-cache", ws.vetPath(in.analysis.CacheDir)),
 	}
 	inputOf := map[string]string{}
 	for _, input := range slices.Sorted(maps.Keys(in.reports)) {
 		name := ws.relative(in.reports[input])
 		if err := ws.vetFile(name); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", input, err))
+			errs = append(errs, named(input, err))
 		} else if inputOf[name] != "" {
 			errs = append(errs, fmt.Errorf("%s and %s name the same file", inputOf[name], input))
 		}
@@ -63,20 +62,18 @@ func (ws workspace) vetInputs(in *actionInputs) error {
 }
 
 // vetInside lets a path in the workspace follow links as long as it stays there.
-func (ws workspace) vetInside(input, name string) error {
+func (ws workspace) vetInside(name string) error {
 	if name = ws.relative(name); !filepath.IsLocal(name) {
 		return nil
 	}
 	target, err := filepath.EvalSymlinks(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%s: %s does not exist in the workspace; check the spelling, and that actions/checkout runs first", input, name)
-	case err != nil:
-		return fmt.Errorf("%s: %w", input, err)
-	case !filepath.IsLocal(ws.relative(target)):
-		return fmt.Errorf("%s: %s leads out of the workspace", input, name)
+		return fmt.Errorf("%s does not exist in the workspace; check the spelling, and that actions/checkout runs first", name)
+	case err == nil && !filepath.IsLocal(ws.relative(target)):
+		return fmt.Errorf("%s leads out of the workspace", name)
 	}
-	return nil
+	return err
 }
 
 // vetPath refuses a path in the workspace that has a link or git's own folder in it.
@@ -105,15 +102,11 @@ func (ws workspace) vetFile(name string) error {
 }
 
 func (ws workspace) save(name string, write func(io.Writer, *check.Result) error, result *check.Result) error {
-	var content bytes.Buffer
-	if err := write(&content, result); err != nil {
-		return err
-	}
 	return ws.create(name, func() error {
 		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 			return err
 		}
-		return atomicfile.Write(name, content.Bytes(), 0o644)
+		return writeFile(name, 0o644, func(w io.Writer) error { return write(w, result) })
 	})
 }
 

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,18 +31,15 @@ func checkCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Base, "base", "", "compare with the merge base of `REV` and the head")
 	flags.StringVar(&options.Head, "head", "", "read the commit `REV` instead of the work tree")
-	flags.Var(parsed(func(n int) { options.MinScore = &n }, setting.Score), "min-score", "fail when the score is below `N`")
-	ratchet := flags.Bool("ratchet", false, "below the minimum score, pass a change that adds no high or med finding")
-	flags.Var(parsed(func(n int) { options.MaxDrop = &n }, setting.Count), "max-drop", "fail when new high and med findings cost more than `N` points (default 0)")
-	flags.Var(parsed(func(s finding.Severity) { options.FailOn = s }, finding.ParseSeverity), "fail-on", "fail on a finding of at least `SEVERITY`: high, med or low")
+	flags.Var(optional(&options.MinScore, setting.Score), "min-score", "fail when the score is below `N`")
+	flags.BoolFunc("ratchet", "below the minimum score, pass a change that adds no high or med finding", optional(&options.Ratchet, strconv.ParseBool))
+	flags.Var(optional(&options.MaxDrop, setting.Count), "max-drop", "fail when new high and med findings cost more than `N` points (default 0)")
+	flags.Var(parsed(&options.FailOn, finding.ParseSeverity), "fail-on", "fail on a finding of at least `SEVERITY`: high, med or low")
 	addScopeFlags(cmd, &options)
 	analysis, output := addAnalysisFlags(cmd), addOutputFlags(cmd, slices.Sorted(maps.Keys(reportWriters))...)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if flags.Changed("ratchet") {
-			options.Ratchet = ratchet
-		}
-		if options.Analysis, err = analysis.options(cmd, output.format == "html"); err != nil {
+		if options.Analysis, err = chosenAnalysis(cmd, analysis, output.format == "html"); err != nil {
 			return err
 		}
 		if _, err := os.Stat(dirArgument(args)); err != nil && len(args) > 0 && cmd == cmd.Root() {
@@ -57,13 +54,10 @@ func checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := output.write(cmd, options, result); err != nil {
+		if err := output.write(cmd, options, result); err != nil || result.Passed {
 			return err
 		}
-		if !result.Passed {
-			return errGateFailed
-		}
-		return nil
+		return errGateFailed
 	}
 	return cmd
 }
@@ -109,46 +103,38 @@ func rootOf(file, here string, user bool) string {
 	return filepath.Dir(file)
 }
 
-type analysisFlags struct {
-	analyze, gate bool
-	chosen        check.AnalysisOptions
-}
-
-func addAnalysisFlags(cmd *cobra.Command) *analysisFlags {
-	a, flags := &analysisFlags{}, cmd.Flags()
-	flags.BoolVar(&a.analyze, "analyze", false, "have Claude Code review the files; with --base, the lines that the change wrote or put at risk")
-	flags.StringArrayVar(&a.chosen.Only, "only", nil, "review only files that match `GLOB|TYPE`, such as skill or 'docs/**' (repeats; '**' is all)")
-	flags.StringVar(&a.chosen.Model, "model", "", "review with the model `NAME`: sonnet (the default), opus, fable or an id")
-	flags.Var(parsed(func(usd float64) { a.chosen.Budget = usd }, setting.USD), "budget", "stop the review once it has cost `USD` (default 2)")
-	flags.Var(parsed(func(d time.Duration) { a.chosen.Timeout = d }, setting.Duration), "timeout", "stop the review after `DURATION` (default 10m)")
-	flags.BoolVar(&a.gate, "gate-analysis", false, "count all of Claude's findings and fail an unfinished review; =false counts none (default: confirmed ones)")
-	flags.StringVar(&a.chosen.Claude, "claude", "", "run the Claude Code at `PATH` instead of the one on your PATH")
-	flags.StringVar(&a.chosen.CacheDir, "analysis-cache", "", analysisCacheUsage)
+func addAnalysisFlags(cmd *cobra.Command) *check.AnalysisOptions {
+	a, flags := &check.AnalysisOptions{}, cmd.Flags()
+	flags.Bool("analyze", false, "have Claude Code review the files; with --base, the lines that the change wrote or put at risk")
+	flags.StringArrayVar(&a.Only, "only", nil, "review only files that match `GLOB|TYPE`, such as skill or 'docs/**' (repeats; '**' is all)")
+	flags.StringVar(&a.Model, "model", "", "review with the model `NAME`: sonnet (the default), opus, fable or an id")
+	flags.Var(parsed(&a.Budget, setting.USD), "budget", "stop the review once it has cost `USD` (default 2)")
+	flags.Var(parsed(&a.Timeout, setting.Duration), "timeout", "stop the review after `DURATION` (default 10m)")
+	flags.BoolFunc("gate-analysis", "count all of Claude's findings and fail an unfinished review; =false counts none (default: confirmed ones)", optional(&a.Gate, strconv.ParseBool))
+	flags.StringVar(&a.Claude, "claude", "", "run the Claude Code at `PATH` instead of the one on your PATH")
+	flags.StringVar(&a.CacheDir, "analysis-cache", "", analysisCacheUsage)
 	return a
 }
 
 const analysisCacheUsage = "saved reviews are in `DIR` instead of your cache folder"
 
-// options returns nil when no review is to be made or shown.
-func (a *analysisFlags) options(cmd *cobra.Command, showsSaved bool) (*check.AnalysisOptions, error) {
-	if !a.analyze {
+// chosenAnalysis returns nil when no review is to be made or shown.
+func chosenAnalysis(cmd *cobra.Command, a *check.AnalysisOptions, showsSaved bool) (*check.AnalysisOptions, error) {
+	if analyze, _ := cmd.Flags().GetBool("analyze"); !analyze {
 		for _, name := range []string{"only", "model", "budget", "timeout", "gate-analysis", "claude"} {
 			if cmd.Flags().Changed(name) {
 				return nil, fmt.Errorf("--%s needs --analyze", name)
 			}
 		}
 		if showsSaved {
-			return &check.AnalysisOptions{SavedOnly: true, CacheDir: a.chosen.CacheDir}, nil
+			return &check.AnalysisOptions{SavedOnly: true, CacheDir: a.CacheDir}, nil
 		}
 		return nil, nil
 	}
-	if cmd.Flags().Changed("gate-analysis") {
-		a.chosen.Gate = &a.gate
+	if file := cmd.ErrOrStderr(); display.IsTerminal(file) && os.Getenv("TERM") != "dumb" {
+		a.Progress = func(p check.AnalysisProgress) { showProgress(file, display.For(file).Columns, p) }
 	}
-	if file := cmd.ErrOrStderr(); isTerminal(file) && os.Getenv("TERM") != "dumb" {
-		a.chosen.Progress = func(p check.AnalysisProgress) { showProgress(file, display.For(file).Columns, p) }
-	}
-	return &a.chosen, nil
+	return a, nil
 }
 
 // showProgress redraws one line, and leaves it empty when nothing runs.

@@ -25,19 +25,17 @@ func contextCommand() *cobra.Command {
 	addFormatFlag(cmd, &format, "text", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		write := report.ContextTree
-		switch {
-		case format == "json":
-			write = report.ContextJSON
-		case options.Text:
-			write = report.ContextSent
-		}
 		options.Dir = dirArgument(args)
 		loaded, err := check.LoadContext(cmd.Context(), options)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
+		case format == "json":
+			return report.ValueJSON(cmd.OutOrStdout(), loaded)
+		case options.Text:
+			return report.ContextSent(cmd.OutOrStdout(), loaded)
 		}
-		return write(cmd.OutOrStdout(), loaded)
+		return report.ContextTree(cmd.OutOrStdout(), loaded)
 	}
 	return cmd
 }

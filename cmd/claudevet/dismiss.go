@@ -1,10 +1,10 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +12,7 @@ import (
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/report"
 )
 
 func dismissCommand() *cobra.Command {
@@ -47,28 +48,35 @@ func dismissCommand() *cobra.Command {
 		}
 		return completeFingerprints(result, restore, args), cobra.ShellCompDirectiveNoFileComp
 	}
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+	editDismissals := func(cmd *cobra.Command, fingerprints string, dir []string) (*check.ConfigEdit, error) {
+		switch {
+		case !allProjects && restore:
+			return check.Restore(cmd.Context(), options, fingerprints)
+		case !allProjects:
+			return check.Dismiss(cmd.Context(), options, fingerprints, reason)
+		}
+		survey, err := surveyMemory(cmd, "--all-projects", dir, options)
+		switch {
+		case err != nil:
+			return nil, err
+		case restore:
+			return survey.Restore(cmd.Context(), fingerprints)
+		}
+		return survey.Dismiss(cmd.Context(), fingerprints, reason)
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		fingerprints, dir := splitFingerprints(args)
 		options.Dir = dirArgument(dir)
 		if !restore && strings.TrimSpace(reason) == "" {
 			return errors.New("a dismissal needs a reason; pass --reason TEXT")
 		}
-		var findings dismisser = oneProject(options)
-		if allProjects {
-			if findings, err = surveyMemory(cmd, "--all-projects", dir, options); err != nil {
-				return err
-			}
+		edited, err := editDismissals(cmd, strings.Join(fingerprints, ","), dir)
+		if err != nil {
+			return err
 		}
-		var edited *check.ConfigEdit
 		verb := "Dismissed"
 		if restore {
 			verb = "Restored"
-			edited, err = findings.Restore(cmd.Context(), strings.Join(fingerprints, ","))
-		} else {
-			edited, err = findings.Dismiss(cmd.Context(), strings.Join(fingerprints, ","), reason)
-		}
-		if err != nil {
-			return err
 		}
 		text := fmt.Sprintf("%s %s in %s:\n", verb, display.Count(len(edited.Findings), "finding"), display.Line(edited.Path))
 		for _, f := range edited.Findings {
@@ -77,22 +85,6 @@ func dismissCommand() *cobra.Command {
 		return say(cmd, text)
 	}
 	return cmd
-}
-
-// dismisser edits the dismissals of one project, or of the memory of all.
-type dismisser interface {
-	Dismiss(ctx context.Context, fingerprints, reason string) (*check.ConfigEdit, error)
-	Restore(ctx context.Context, fingerprints string) (*check.ConfigEdit, error)
-}
-
-type oneProject check.Options
-
-func (p oneProject) Dismiss(ctx context.Context, fingerprints, reason string) (*check.ConfigEdit, error) {
-	return check.Dismiss(ctx, check.Options(p), fingerprints, reason)
-}
-
-func (p oneProject) Restore(ctx context.Context, fingerprints string) (*check.ConfigEdit, error) {
-	return check.Restore(ctx, check.Options(p), fingerprints)
 }
 
 // splitFingerprints takes the last of several arguments for the folder, unless it can only be a fingerprint.
@@ -118,13 +110,9 @@ func completeFingerprints(result *check.Result, dismissed bool, given []string) 
 		}
 	}
 	var completions []cobra.Completion
-	seen := map[string]bool{}
-	for _, fingerprint := range given {
-		seen[fingerprint] = true
-	}
-	for _, f := range findings {
-		if !seen[f.Fingerprint] {
-			seen[f.Fingerprint], completions = true, append(completions, cobra.CompletionWithDesc(f.Fingerprint, describeFinding(f)))
+	for _, occurrences := range report.ByFault(findings) {
+		if f := occurrences[0]; !slices.Contains(given, f.Fingerprint) {
+			completions = append(completions, cobra.CompletionWithDesc(f.Fingerprint, describeFinding(f)))
 		}
 	}
 	return completions

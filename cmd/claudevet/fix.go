@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
@@ -47,7 +45,7 @@ func fixCommand() *cobra.Command {
 	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "print what --yes would do as a patch for git apply, and write nothing")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "apply the sure fixes and Claude's confirmed corrections without asking")
 	flags.BoolVar(&f.sure, "sure", false, "take only sure fixes, which need no judgement, and none of Claude's")
-	flags.Var(parsed(func(ids []string) { f.rules = append(f.rules, ids...) }, parseRuleIDs), "rule", "fix only the findings of `RULE` (repeats)")
+	flags.Var(parsedFlag(f.addRules), "rule", "fix only the findings of `RULE` (repeats)")
 	flags.StringArrayVar(&f.findings, "finding", nil, "fix only the finding with this `FINGERPRINT` (repeats)")
 	flags.StringVar(&f.options.Base, "base", "", "fix only the findings that are new since the merge base of `REV`")
 	flags.BoolVar(&f.allProjects, "all-projects", false, "fix the memory of every project in your config directory, and nothing else")
@@ -55,16 +53,15 @@ func fixCommand() *cobra.Command {
 	return cmd
 }
 
-func parseRuleIDs(list string) ([]string, error) {
-	var ids []string
+func (f *fixFlags) addRules(list string) error {
 	for id := range strings.SplitSeq(list, ",") {
 		rule, err := check.Explain(strings.TrimSpace(id))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		ids = append(ids, rule.ID)
+		f.rules = append(f.rules, rule.ID)
 	}
-	return ids, nil
+	return nil
 }
 
 func (f *fixFlags) wanted(found finding.Finding) bool {
@@ -91,7 +88,7 @@ func (f *fixFlags) run(cmd *cobra.Command, args []string) error {
 
 func (f *fixFlags) repair(cmd *cobra.Command) error {
 	planner, out := fix.Planner{Check: f.check, Options: f.options, Wanted: f.wanted, Named: f.findings}, cmd.OutOrStdout()
-	asks := !f.yes && !f.dryRun && isTerminal(cmd.InOrStdin()) && isTerminal(out)
+	asks := !f.yes && !f.dryRun && display.IsTerminal(cmd.InOrStdin()) && display.IsTerminal(out)
 	if asks {
 		planner.Ask = fix.Prompt(cmd.Context(), cmd.InOrStdin(), out)
 	}
@@ -102,15 +99,10 @@ func (f *fixFlags) repair(cmd *cobra.Command) error {
 	if f.dryRun {
 		return f.printPatch(cmd, plan)
 	}
-	terminal := display.For(out)
-	text := plan.DescribeHeld(terminal)
+	text := plan.Describe(display.For(out), !asks)
 	if len(plan.Taken) == 0 {
-		return say(cmd, text+plan.DescribeUnasked(terminal)+f.describeNoFix(plan))
+		return say(cmd, text+f.describeNoFix(plan))
 	}
-	if !asks {
-		text += plan.Preview(terminal)
-	}
-	text += plan.DescribeTraded(terminal) + plan.DescribeUnasked(terminal)
 	if err := say(cmd, text); err != nil {
 		return err
 	}
@@ -151,26 +143,21 @@ func (f *fixFlags) apply(cmd *cobra.Command, plan *fix.Plan) error {
 
 func isNewInRepository(c edit.Change) bool { return c.To != c.From && filepath.IsLocal(c.To) }
 
-// printPatch leaves standard output to the patch alone.
+// printPatch leaves standard output to the patch alone, byte for byte unless that is a terminal.
 func (f *fixFlags) printPatch(cmd *cobra.Command, plan *fix.Plan) error {
-	patch, out := plan.Patch(), cmd.OutOrStdout()
-	if err := say(cmd, patch.Show(out, isTerminal(out))); err != nil {
+	patch, remarks := plan.Patch()
+	if out := cmd.OutOrStdout(); display.IsTerminal(out) {
+		patch = fix.PaintDiff(display.For(out), patch)
+	}
+	if err := say(cmd, patch); err != nil {
 		return err
-	}
-	terminal := display.For(cmd.ErrOrStderr())
-	remarks := plan.DescribeHeld(terminal) + plan.DescribeTraded(terminal) + plan.DescribeUnasked(terminal)
-	for _, reason := range patch.Left {
-		remarks += "Not in the patch: " + display.Line(reason.Error()) + "; `claudevet fix` can still edit it.\n"
-	}
-	if patch.Outside {
-		remarks += "The patch names files outside " + display.Line(plan.Before.Root) + "; apply it there with `git apply --unsafe-paths`.\n"
 	}
 	if len(plan.Taken) == 0 {
 		remarks += f.describeNoFix(plan)
 	} else {
 		remarks += "No file was changed. With the fixes: " + fix.DescribeScore(plan.Before, plan.After) + "\n"
 	}
-	_, err := fmt.Fprint(cmd.ErrOrStderr(), remarks)
+	_, err := fmt.Fprint(cmd.ErrOrStderr(), plan.Describe(display.For(cmd.ErrOrStderr()), false)+remarks)
 	return err
 }
 
@@ -186,7 +173,7 @@ func (f *fixFlags) describeNoFix(plan *fix.Plan) string {
 		return text + "Nothing to fix. " + fix.DescribeScore(plan.Before, plan.After) + "\n"
 	}
 	advice := "`" + display.Line(f.reviewCommand(plan.After)) + "` shows what to do by hand."
-	unwanted := fix.Count(plan.After.Findings, func(found finding.Finding) bool { return len(found.Edits) > 0 && f.covers(found) && !f.wanted(found) })
+	unwanted := report.Fixable(slices.DeleteFunc(slices.Clone(plan.After.Findings), func(found finding.Finding) bool { return !f.covers(found) || f.wanted(found) }))
 	if unwanted > 0 {
 		advice = "Without --rule and --sure there are edits for " + display.Count(unwanted, "finding") + "."
 	}
@@ -196,11 +183,6 @@ func (f *fixFlags) describeNoFix(plan *fix.Plan) string {
 func say(cmd *cobra.Command, text string) error {
 	_, err := fmt.Fprint(cmd.OutOrStdout(), text)
 	return err
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // repairAllProjects makes one run of the fixes to every project's memory. It is archived under the current folder, where `undo` looks.

@@ -24,7 +24,7 @@ func addScopeFlags(cmd *cobra.Command, options *check.Options) {
 }
 
 func addStaleDaysFlag(cmd *cobra.Command, options *check.Options) {
-	cmd.Flags().Var(parsed(func(n int) { options.StaleDays = n }, setting.Count), "stale-days", "memory is stale after `N` days (default 180, and half that for type: project)")
+	cmd.Flags().Var(parsed(&options.StaleDays, setting.Count), "stale-days", "memory is stale after `N` days (default 180, and half that for type: project)")
 }
 
 func dirArgument(args []string) string {
@@ -37,14 +37,22 @@ func dirArgument(args []string) string {
 // parsedFlag reads its value with the same function as the configuration and the action's inputs.
 type parsedFlag func(string) error
 
-func parsed[T any](store func(T), read func(string) (T, error)) parsedFlag {
+func parsed[T any](target *T, read func(string) (T, error)) parsedFlag {
 	return func(text string) error {
 		value, err := read(text)
 		if err == nil {
-			store(value)
+			*target = value
 		}
 		return err
 	}
+}
+
+// optional is for a setting that is nil until it is given.
+func optional[T any](target **T, read func(string) (T, error)) parsedFlag {
+	return parsed(target, func(text string) (*T, error) {
+		value, err := read(text)
+		return &value, err
+	})
 }
 
 func (f parsedFlag) Set(text string) error { return f(text) }

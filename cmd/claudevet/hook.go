@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/hook"
+	"github.com/claudevet/claudevet/internal/display"
 )
 
 // hookCommand never returns an error, since status 2 would keep Claude from stopping.
@@ -25,7 +26,7 @@ func hookCommand() *cobra.Command {
 			switch {
 			case len(args) > 0:
 				return answer(cmd, hook.Failure(fmt.Errorf("takes no arguments, and got %q", args[0])))
-			case isTerminal(cmd.InOrStdin()):
+			case display.IsTerminal(cmd.InOrStdin()):
 				return answer(cmd, hook.Failure(errors.New("this command is for Claude Code; to check by hand, run `claudevet --base HEAD`")))
 			}
 			return answer(cmd, hook.Run(cmd.Context(), cmd.InOrStdin()))

@@ -14,8 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claudevet/claudevet/check"
-	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/cmd/claudevet/internal/fix"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/report"
 )
@@ -130,15 +128,7 @@ func describeStart(r *check.Result) string {
 	if r.Score == nil {
 		return "No score yet, since there are no instruction files. `/init` in Claude Code writes a CLAUDE.md.\n"
 	}
-	text := fix.DescribeStanding(r) + "\n"
-	if len(r.Findings) > 0 {
-		text += "`" + display.Line(report.Command(r)) + "` lists them"
-		if fixable := fix.Count(r.Findings, func(f finding.Finding) bool { return len(f.Edits) > 0 }); fixable > 0 {
-			text += ", and `" + display.Line(report.Command(r, "fix")) + "` can repair " + display.Number(fixable)
-		}
-		text += ".\n"
-	}
-	return text
+	return report.Brief(r)
 }
 
 func nextStep(written []string) string {

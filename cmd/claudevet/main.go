@@ -89,8 +89,7 @@ func versionCommand() *cobra.Command {
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), "claudevet version", describeVersion())
-			return err
+			return say(cmd, "claudevet version "+describeVersion()+"\n")
 		},
 	}
 }

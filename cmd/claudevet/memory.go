@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/claudevet/claudevet/check"
-	"github.com/claudevet/claudevet/internal/atomicfile"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/report"
 )
@@ -84,9 +82,9 @@ func writeMemoryReview(cmd *cobra.Command, options check.Options, review *check.
 		return fmt.Errorf("cannot write the report to %s, which may be a memory file; name a .txt or .json file", output.file)
 	}
 	run := &check.Result{Rerun: options}
-	return output.deliver(cmd, run, func(w io.Writer, _ *check.Result) error {
+	return output.deliver(cmd, run, func(w io.Writer) error {
 		if output.format == "json" {
-			return report.MemoryReviewJSON(w, review)
+			return report.ValueJSON(w, review)
 		}
 		return report.MemoryReviewText(w, review, report.Command(run, "fix"))
 	})
@@ -111,11 +109,7 @@ func memoryListCommand() *cobra.Command {
 		if len(ranked) == 0 {
 			cmd.PrintErrln(noMemoryIn(options))
 		}
-		write := report.MemoryListText
-		if format == "json" {
-			write = report.MemoryListJSON
-		}
-		if err := write(cmd.OutOrStdout(), ranked); err != nil {
+		if err := printList(cmd, format, "projects", ranked, report.MemoryListText); err != nil {
 			return err
 		}
 		if i := slices.IndexFunc(ranked, func(m check.RankedMemory) bool { return m.Error != "" }); i >= 0 {
@@ -146,11 +140,7 @@ func memorySearchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		write := report.MemorySearchText
-		if format == "json" {
-			write = report.MemorySearchJSON
-		}
-		return cmp.Or(write(cmd.OutOrStdout(), check.SearchMemories(stored, text)), uncheckedMemory(stored))
+		return cmp.Or(printList(cmd, format, "matches", check.SearchMemories(stored, text), report.MemorySearchText), uncheckedMemory(stored))
 	}
 	return cmd
 }
@@ -177,14 +167,11 @@ func memoryExportCommand() *cobra.Command {
 		if full {
 			characters = 0
 		}
-		var export bytes.Buffer
-		if err := report.MemoryExport(&export, stored, characters, time.Now()); err != nil {
-			return err
-		}
+		export := func(w io.Writer) error { return report.MemoryExport(w, stored, characters, time.Now()) }
 		if file == "" || file == "-" {
-			_, err = export.WriteTo(cmd.OutOrStdout())
+			err = export(cmd.OutOrStdout())
 		} else if err = check.VetOutput(cmd.Context(), file); err == nil {
-			err = atomicfile.Write(file, export.Bytes(), 0o600)
+			err = writeFile(file, 0o600, export)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot write the export: %w", err)
@@ -234,19 +221,16 @@ func reviewAllMemory(cmd *cobra.Command, args []string, options check.Options, o
 	if len(survey.Projects) == 0 {
 		cmd.PrintErrln(noMemoryIn(options))
 	}
-	err = output.deliver(cmd, survey.Result(), func(w io.Writer, _ *check.Result) error {
+	err = output.deliver(cmd, survey.Result(), func(w io.Writer) error {
 		switch output.format {
 		case "json":
-			return report.MemorySurveyJSON(w, survey)
+			return report.ValueJSON(w, survey)
 		case "html":
 			return report.MemorySurveyHTML(w, survey)
 		}
 		return report.MemorySurveyText(w, survey)
 	})
-	if err != nil {
-		return err
-	}
-	return uncheckedProjects(survey)
+	return cmp.Or(err, uncheckedProjects(survey))
 }
 
 func uncheckedProjects(survey *check.MemorySurvey) error {
@@ -259,12 +243,7 @@ func uncheckedProjects(survey *check.MemorySurvey) error {
 
 // uncheckedMemory names the first project that has an error, so that a report with a gap does not end as a clean one does.
 func uncheckedMemory(stored []check.StoredMemory) error {
-	var failed []check.StoredMemory
-	for _, m := range stored {
-		if m.Error != "" {
-			failed = append(failed, m)
-		}
-	}
+	failed := slices.DeleteFunc(slices.Clone(stored), func(m check.StoredMemory) bool { return m.Error == "" })
 	if len(failed) == 0 {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,8 +43,25 @@ func addFormatFlag(cmd *cobra.Command, format *string, names ...string) {
 		}
 		return "", fmt.Errorf("did you mean %q? Use %s", setting.Nearest(text, names), choices)
 	}
-	cmd.Flags().Var(parsed(func(name string) { *format = name }, read), "format", "write the report as `FORMAT`: "+choices+" (default text)")
+	cmd.Flags().Var(parsed(format, read), "format", "write the report as `FORMAT`: "+choices+" (default text)")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// printList writes the answer of a command that has one list, which JSON gives under a name.
+func printList[T any](cmd *cobra.Command, format, name string, items []T, asText func(io.Writer, []T) error) error {
+	if format == "json" {
+		return report.ListJSON(cmd.OutOrStdout(), name, items)
+	}
+	return asText(cmd.OutOrStdout(), items)
+}
+
+// writeFile replaces a file only once all of its content is there.
+func writeFile(name string, perm fs.FileMode, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return err
+	}
+	return atomicfile.Write(name, content.Bytes(), perm)
 }
 
 type outputFlags struct {
@@ -92,11 +110,11 @@ func (o *outputFlags) write(cmd *cobra.Command, options check.Options, result *c
 			return err
 		}
 	}
-	return o.deliver(cmd, result, reportWriters[o.format])
+	return o.deliver(cmd, result, func(w io.Writer) error { return reportWriters[o.format](w, result) })
 }
 
-// deliver sends what write makes of a result to where the flags say.
-func (o *outputFlags) deliver(cmd *cobra.Command, result *check.Result, write func(io.Writer, *check.Result) error) error {
+// deliver sends the report on a result to where the flags say.
+func (o *outputFlags) deliver(cmd *cobra.Command, result *check.Result, write func(io.Writer) error) error {
 	if err := o.save(cmd, result, write); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
@@ -109,7 +127,7 @@ func (o *outputFlags) deliver(cmd *cobra.Command, result *check.Result, write fu
 	return nil
 }
 
-func (o *outputFlags) save(cmd *cobra.Command, result *check.Result, write func(io.Writer, *check.Result) error) error {
+func (o *outputFlags) save(cmd *cobra.Command, result *check.Result, write func(io.Writer) error) error {
 	if o.open && o.file == "" {
 		// The page quotes files that may be private, and a temporary folder is readable by its owner alone.
 		dir, err := os.MkdirTemp("", "claudevet-")
@@ -119,16 +137,12 @@ func (o *outputFlags) save(cmd *cobra.Command, result *check.Result, write func(
 		o.file = filepath.Join(dir, "report.html")
 	}
 	if o.file == "" {
-		return write(cmd.OutOrStdout(), result)
+		return write(cmd.OutOrStdout())
 	}
 	if isChecked(o.file, result) {
 		return fmt.Errorf("%s is one of the files that were checked; name another with --output", o.file)
 	}
-	var content bytes.Buffer
-	if err := write(&content, result); err != nil {
-		return err
-	}
-	return atomicfile.Write(o.file, content.Bytes(), 0o644)
+	return writeFile(o.file, 0o644, write)
 }
 
 // isChecked reports whether a name leads to an instruction file, as when -o is taken for --only.

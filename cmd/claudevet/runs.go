@@ -59,13 +59,10 @@ func (r *runsFlags) open(cmd *cobra.Command) (*check.SavedRuns, error) {
 
 func (r *runsFlags) list(cmd *cobra.Command, _ []string) error {
 	saved, err := r.open(cmd)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case r.format == "json":
-		return report.RunsJSON(cmd.OutOrStdout(), saved.Runs)
 	}
-	return report.RunsText(cmd.OutOrStdout(), saved.Runs)
+	return printList(cmd, r.format, "runs", saved.Runs, report.RunsText)
 }
 
 func (r *runsFlags) show(cmd *cobra.Command, args []string) error {
@@ -83,7 +80,7 @@ func (r *runsFlags) show(cmd *cobra.Command, args []string) error {
 	case err != nil:
 		return err
 	case r.format == "json":
-		return report.RunsJSON(cmd.OutOrStdout(), []check.SavedRun{run})
+		return report.ListJSON(cmd.OutOrStdout(), "runs", []check.SavedRun{run})
 	}
 	return report.RunText(cmd.OutOrStdout(), run)
 }

@@ -25,7 +25,7 @@ func trendCommand() *cobra.Command {
 		Example: "  claudevet trend\n  claudevet trend --points 30 --format json",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	cmd.Flags().Var(parsed(func(n int) { points = n }, setting.Count), "points", "score `N` commits (default 10)")
+	cmd.Flags().Var(parsed(&points, setting.Count), "points", "score `N` commits (default 10)")
 	cmd.Flags().StringVar(&options.Head, "head", "", "end at the commit `REV` instead of HEAD")
 	cmd.Flags().StringVar(&options.Config, "config", "", "read settings from `FILE` instead of .claudevet.yml")
 	addFormatFlag(cmd, &format, "text", "json")
@@ -35,11 +35,7 @@ func trendCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		write := report.TrendText
-		if format == "json" {
-			write = report.TrendJSON
-		}
-		if err := write(cmd.OutOrStdout(), trend); err != nil {
+		if err := printList(cmd, format, "points", trend, report.TrendText); err != nil {
 			return err
 		}
 		if !slices.ContainsFunc(trend, func(point check.TrendPoint) bool { return point.Error == "" }) {

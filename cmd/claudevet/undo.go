@@ -25,7 +25,7 @@ func undoCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().BoolVar(&list, "list", false, "list the runs of fix in this repository")
-	cmd.Flags().Var(parsed(func(n int) { number = n }, parseRunNumber), "run", "take back the run with the number `N` instead of the last")
+	cmd.Flags().Var(parsed(&number, parseRunNumber), "run", "take back the run with the number `N` instead of the last")
 	cmd.MarkFlagsMutuallyExclusive("list", "run")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		root, err := check.Root(cmd.Context(), dirArgument(args))

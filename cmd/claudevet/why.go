@@ -30,10 +30,6 @@ func whyCommand() *cobra.Command {
 	addScopeFlags(cmd, &options)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		write := report.ClaimsText
-		if format == "json" {
-			write = report.ClaimsJSON
-		}
 		file, line, err := splitPlace(args[0])
 		if err != nil {
 			return err
@@ -45,7 +41,7 @@ func whyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return write(cmd.OutOrStdout(), claims)
+		return printList(cmd, format, "claims", claims, report.ClaimsText)
 	}
 	return cmd
 }

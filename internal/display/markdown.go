@@ -70,7 +70,7 @@ func Code(text string) string {
 	if strings.TrimSpace(text) == "" {
 		return "` `"
 	}
-	ticks := strings.Repeat("`", longestBacktickRun(text)+1)
+	ticks := delimiter(text, "`")
 	if len(ticks) > 1 || text[0] == ' ' {
 		text = " " + text + " "
 	}
@@ -80,7 +80,7 @@ func Code(text string) string {
 // Fence puts untrusted lines into a code block that they cannot close. It must start a line.
 func Fence(language, text string) string {
 	text = shortenBacktickRuns(Visible(text))
-	ticks := strings.Repeat("`", max(longestBacktickRun(text)+1, 3))
+	ticks := delimiter(text, "```")
 	return ticks + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + ticks + "\n"
 }
 
@@ -90,13 +90,10 @@ func shortenBacktickRuns(text string) string {
 	return strings.ReplaceAll(text, run, run+" ")
 }
 
-func longestBacktickRun(text string) int {
-	longest, run := 0, 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+// delimiter lengthens a run of backticks until the text does not hold it.
+func delimiter(text, ticks string) string {
+	for strings.Contains(text, ticks) {
+		ticks += "`"
 	}
-	return longest
+	return ticks
 }

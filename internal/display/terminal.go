@@ -31,14 +31,19 @@ type Terminal struct {
 	Columns int
 }
 
+// IsTerminal takes a reader or a writer.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // For describes a writer. It has colour only if it is a terminal and NO_COLOR is unset.
 func For(w io.Writer) Terminal {
 	const defaultColumns, fewestColumns = 120, 40
-	file, ok := w.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
+	if !IsTerminal(w) {
 		return Terminal{Columns: defaultColumns}
 	}
-	columns, _, err := term.GetSize(int(file.Fd()))
+	columns, _, err := term.GetSize(int(w.(*os.File).Fd()))
 	if err != nil || columns == 0 {
 		columns = defaultColumns
 	}

@@ -61,7 +61,6 @@ func (a *Archive) Apply(ctx context.Context, groups [][]edit.Change) (*Outcome, 
 func (a *Archive) plan(groups [][]edit.Change) (*Run, *Outcome) {
 	outcome, run := &Outcome{}, &Run{Version: formatVersion, Time: time.Now().UTC().Truncate(time.Second), Root: a.root}
 	for _, changes := range groups {
-		changes = a.withScripts(changes)
 		if group, skipped := a.record(changes, len(outcome.Changes)); group == nil {
 			outcome.Skipped = append(outcome.Skipped, skipped...)
 		} else {
@@ -71,30 +70,21 @@ func (a *Archive) plan(groups [][]edit.Change) (*Run, *Outcome) {
 	return run, outcome
 }
 
-// withScripts reads the files that get their execute bit, since every record has an original.
-func (a *Archive) withScripts(changes []edit.Change) []edit.Change {
-	changes = slices.Clone(changes)
-	for i, c := range changes {
-		if c.Bit != edit.KeepBit {
-			content, _, _ := readRegular(a.place(c.From)) // verify meets the same error
-			changes[i].Before, changes[i].After = content, content
-		}
-	}
-	return changes
-}
-
 // record describes a group for the manifest, or says why it must be skipped. Its originals are numbered after earlier ones.
 func (a *Archive) record(changes []edit.Change, earlier int) (*Group, []Skip) {
 	group, reasons := &Group{}, map[string]string{}
 	for i, c := range changes {
 		f := File{From: c.From, To: c.To, MadeExecutable: c.Bit == edit.SetBit}
-		info, err := a.verify(c)
+		content, info, err := a.verify(c)
 		if err != nil {
 			reasons[f.Path()] = err.Error()
 		} else if info != nil {
 			// The suffix keeps Claude Code from loading a copy, wherever it is launched.
 			f.Original = fmt.Sprintf("%d-%.50s.orig", earlier+i+1, path.Base(c.From))
-			f.Mode, f.Modified, f.Before = info.Mode().Perm(), info.ModTime().UTC(), digest(c.Before)
+			f.Mode, f.Modified, f.Before, f.content = info.Mode().Perm(), info.ModTime().UTC(), digest(content), content
+		}
+		if f.MadeExecutable {
+			c.After = content
 		}
 		if c.To != "" {
 			f.After = digest(c.After)
@@ -113,12 +103,7 @@ func (a *Archive) record(changes []edit.Change, earlier int) (*Group, []Skip) {
 // skips lists all of a group's files, given the reasons against some of them.
 func (g *Group) skips(reasons map[string]string, runDir string) []Skip {
 	var skips []Skip
-	culprit := ""
-	for _, f := range g.Files {
-		if reasons[f.Path()] != "" {
-			culprit = cmp.Or(culprit, f.Path())
-		}
-	}
+	culprit := g.Files[slices.IndexFunc(g.Files, func(f File) bool { return reasons[f.Path()] != "" })].Path()
 	for _, f := range g.Files {
 		skip := Skip{Path: f.Path(), Reason: cmp.Or(reasons[f.Path()], "it changes together with "+culprit)}
 		if runDir != "" && f.Original != "" {
@@ -129,27 +114,28 @@ func (g *Group) skips(reasons map[string]string, runDir string) []Skip {
 	return skips
 }
 
-// verify makes sure that a change starts from what is on disk. The information is nil for a file that is created.
-func (a *Archive) verify(c edit.Change) (fs.FileInfo, error) {
+// verify makes sure that a change starts from what is on disk, and returns that: nothing for a file that is created.
+// An execute bit suits any content.
+func (a *Archive) verify(c edit.Change) ([]byte, fs.FileInfo, error) {
 	if c.To != "" && c.To != c.From && Occupied(a.place(c.From), a.place(c.To)) {
-		return nil, fmt.Errorf("%s exists now", c.To)
+		return nil, nil, fmt.Errorf("%s exists now", c.To)
 	}
 	if c.From == "" {
-		return nil, nil
+		return nil, nil, nil
 	}
 	content, info, err := readRegular(a.place(c.From))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, errors.New("it is not on the disk")
-	case err == nil && !bytes.Equal(content, c.Before):
-		return nil, errors.New("it changed since it was read")
+		err = errors.New("it is not on the disk")
+	case err == nil && c.Bit == edit.KeepBit && !bytes.Equal(content, c.Before):
+		err = errors.New("it changed since it was read")
 	}
-	return info, err
+	return content, info, err
 }
 
 // prepare does everything that takes space.
 func (a *Archive) prepare(run *Run, changes []edit.Change, t *transaction) error {
-	if err := a.save(run, changes); err != nil {
+	if err := a.save(run); err != nil {
 		return fmt.Errorf("cannot archive the originals: %w", err)
 	}
 	for _, c := range changes {
@@ -161,35 +147,32 @@ func (a *Archive) prepare(run *Run, changes []edit.Change, t *transaction) error
 	}
 	// Syncing the copies took time, in which an editor or Claude Code may have saved a file.
 	for _, c := range changes {
-		if _, err := a.verify(c); err != nil {
+		if _, _, err := a.verify(c); err != nil {
 			return fmt.Errorf("%s: %w", cmp.Or(c.From, c.To), err)
 		}
 	}
 	return nil
 }
 
-func (a *Archive) save(run *Run, changes []edit.Change) error {
+func (a *Archive) save(run *Run) error {
 	numbers, err := a.numbers()
 	if err != nil {
 		return err
 	}
-	if run.Number = 1; len(numbers) > 0 {
-		run.Number = numbers[len(numbers)-1] + 1
-	}
+	run.Number = slices.Max(append(numbers, 0)) + 1
 	if err := os.Mkdir(a.runDir(run.Number), 0o700); err != nil {
 		return err
 	}
 	run.Dir = a.runDir(run.Number)
 	for _, group := range run.Groups {
-		for i, f := range group.Files {
+		for _, f := range group.Files {
 			if f.Original == "" {
 				continue
 			}
-			if err := atomicfile.Write(filepath.Join(run.Dir, f.Original), changes[i].Before, 0o600); err != nil {
+			if err := atomicfile.Write(filepath.Join(run.Dir, f.Original), f.content, 0o600); err != nil {
 				return err
 			}
 		}
-		changes = changes[len(group.Files):]
 	}
 	return run.saveManifest()
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -100,10 +99,7 @@ func Place(root, path string) string {
 	return filepath.Join(root, path)
 }
 
-func digest(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
-}
+func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
 // formatVersion is the newest format that this release reads, and the one that it writes. Every earlier one must stay readable.
 const formatVersion = 1
@@ -144,6 +140,9 @@ type File struct {
 	After  string `json:"after,omitempty"`
 	// MadeExecutable is set where only the execute bit changed. To a release without this field, the file reads as unchanged.
 	MadeExecutable bool `json:"made_executable,omitempty"`
+
+	// content is the original, until it is saved.
+	content []byte
 }
 
 // Path is the file's name before the run, or the one that the run gave it.

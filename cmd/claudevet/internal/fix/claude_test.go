@@ -84,7 +84,7 @@ func TestClaudesCorrectionsAreTriedLikeAnyFix(t *testing.T) {
 		t.Errorf("the file becomes\n%s", got)
 	}
 	terminal := display.For(&strings.Builder{})
-	shown := plan.DescribeHeld(terminal) + plan.Preview(terminal) + plan.DescribeUnasked(terminal)
+	shown := plan.Describe(terminal, true)
 	for _, want := range []string{
 		"last a day (Claude, confirmed)\n    evidence: lib/auth.ts:1: sessionHours = 1\n",
 		"evidence: plainLog is not in lib\n",

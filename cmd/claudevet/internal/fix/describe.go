@@ -3,7 +3,6 @@ package fix
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,57 +13,33 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/edit"
 	"github.com/claudevet/claudevet/internal/textfile"
+	"github.com/claudevet/claudevet/report"
 )
 
-// Patch is a plan as `git apply` takes it, in the repository's root.
-type Patch struct {
-	Text string
-	// Outside is set when it names files beyond the root, for which git wants --unsafe-paths.
-	Outside bool
-	// Left says why files are not in it.
-	Left []error
-}
-
-// Patch renders the plan.
-func (p *Plan) Patch() Patch {
-	var patch Patch
+// Patch returns the plan as `git apply` takes it in the repository's root, and lines on what it leaves out or needs.
+func (p *Plan) Patch() (patch, remarks string) {
 	var text strings.Builder
+	outside := ""
 	for _, group := range p.Groups() {
 		for i := range group {
 			for _, path := range []*string{&group[i].From, &group[i].To} {
 				if way, err := filepath.Rel(p.Before.Root, *path); filepath.IsAbs(*path) && err == nil {
-					*path, patch.Outside = filepath.ToSlash(way), true
+					*path = filepath.ToSlash(way)
+					outside = "The patch names files outside " + display.Line(p.Before.Root) + "; apply it there with `git apply --unsafe-paths`.\n"
 				}
 			}
 		}
 		rendered, err := edit.Render(group)
 		if text.WriteString(rendered); err != nil {
-			patch.Left = append(patch.Left, err)
+			remarks += "Not in the patch: " + display.Line(err.Error()) + "; `claudevet fix` can still edit it.\n"
 		}
 	}
-	patch.Text = text.String()
-	return patch
+	return text.String(), remarks + outside
 }
 
-// Show returns the patch for a writer: byte for byte, unless that is a terminal.
-func (p Patch) Show(w io.Writer, isTerminal bool) string {
-	if !isTerminal {
-		return p.Text
-	}
-	return paintDiff(display.For(w), p.Text)
-}
-
-// Preview returns the fixes that were taken and the diff that they come to.
-func (p *Plan) Preview(t display.Terminal) string {
-	var text strings.Builder
-	for _, fix := range p.Taken {
-		text.WriteString(heading(t, fix))
-	}
-	return text.String() + "\n" + paintDiff(t, edit.Preview(slices.Concat(p.Groups()...))) + "\n"
-}
-
-// DescribeHeld returns the fixes that were not offered, each with its reason.
-func (p *Plan) DescribeHeld(t display.Terminal) string {
+// Describe returns the fixes that were held, the low findings that the plan leaves in return for worse ones, and the fixes that wait
+// for a question. With a preview it also has the fixes that were taken, and their diff.
+func (p *Plan) Describe(t display.Terminal, withPreview bool) string {
 	var text strings.Builder
 	for _, held := range p.Held {
 		fmt.Fprintf(&text, "%s  %s %s\n", heading(t, held.Fix), t.Paint(display.Yellow, "not fixed:"), t.Message(held.Reason))
@@ -72,19 +47,22 @@ func (p *Plan) DescribeHeld(t display.Terminal) string {
 			fmt.Fprintf(&text, "  by hand: %s\n", t.Message(held.Fix[0].Suggestion))
 		}
 	}
-	return text.String()
-}
-
-// DescribeUnasked returns the fixes that are taken only one at a time, each with its fingerprint.
-func (p *Plan) DescribeUnasked(t display.Terminal) string {
-	unasked := p.Unasked()
-	if len(unasked) == 0 {
-		return ""
+	if withPreview && len(p.Taken) > 0 {
+		for _, fix := range p.Taken {
+			text.WriteString(heading(t, fix))
+		}
+		text.WriteString("\n" + PaintDiff(t, edit.Preview(slices.Concat(p.Groups()...))) + "\n")
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "Left for your judgement: %s. Answer for each in a terminal, without --yes, or name one with --finding:\n", display.Count(len(unasked), "edit"))
-	for _, fix := range unasked {
-		fmt.Fprintf(&text, "  %s %s", t.Paint(display.Dim, fix[0].Fingerprint), heading(t, fix))
+	for _, traded := range report.ByFault(p.Traded) {
+		if slices.ContainsFunc(p.After.Findings, func(f finding.Finding) bool { return f.Fingerprint == traded[0].Fingerprint }) {
+			text.WriteString("New low finding, in return for a worse one: " + heading(t, traded))
+		}
+	}
+	if unasked := p.Unasked(); len(unasked) > 0 {
+		fmt.Fprintf(&text, "Left for your judgement: %s. Answer for each in a terminal, without --yes, or name one with --finding:\n", display.Count(len(unasked), "edit"))
+		for _, fix := range unasked {
+			fmt.Fprintf(&text, "  %s %s", t.Paint(display.Dim, fix[0].Fingerprint), heading(t, fix))
+		}
 	}
 	return text.String()
 }
@@ -125,46 +103,22 @@ func DescribeOutcome(t display.Terminal, outcome *archive.Outcome) string {
 	return text.String()
 }
 
-// DescribeTraded returns a line for each low finding that the plan leaves in return for a worse one.
-func (p *Plan) DescribeTraded(t display.Terminal) string {
-	var text strings.Builder
-	for _, traded := range byFault(p.Traded) {
-		if slices.ContainsFunc(p.After.Findings, func(f finding.Finding) bool { return f.Fingerprint == traded[0].Fingerprint }) {
-			text.WriteString("New low finding, in return for a worse one: " + heading(t, traded))
-		}
-	}
-	return text.String()
-}
-
-// Count counts the selected findings as the score and the reports do: the occurrences of one fault once.
-func Count(findings []finding.Finding, selected func(finding.Finding) bool) int {
-	return len(byFault(where(findings, selected)))
-}
-
 // DescribeScore returns a sentence on how the score moves, and how many findings are left.
 func DescribeScore(before, after *check.Result) string {
 	if after.Score == nil {
 		return "No instruction files are left."
 	}
-	score := transition(*cmp.Or(before.Score, after.Score), *after.Score) + pointsLost(before, after)
-	left := display.Count(len(byFault(after.Findings)), "finding") + " left"
+	score := transition(*cmp.Or(before.Score, after.Score), *after.Score)
+	// A score at its floor hides the progress.
+	if isFloored(before) || isFloored(after) {
+		score += " (" + transition(before.Penalty, after.Penalty) + " points lost)"
+	}
+	left := display.Count(len(report.ByFault(after.Findings)), "finding") + " left"
 	if after.Base != nil && len(after.Findings) > 0 {
-		left += ", " + display.Number(Count(after.Findings, func(f finding.Finding) bool { return f.Status == finding.New })) + " of them new"
+		fresh := where(after.Findings, func(f finding.Finding) bool { return f.Status == finding.New })
+		left += ", " + display.Number(len(report.ByFault(fresh))) + " of them new"
 	}
 	return fmt.Sprintf("Score %s, with %s.", score, left)
-}
-
-// DescribeStanding returns a sentence on the score of a result that has one.
-func DescribeStanding(r *check.Result) string {
-	return fmt.Sprintf("Score %d/100%s, with %s in %s.", *r.Score, pointsLost(r, r), display.Count(len(byFault(r.Findings)), "finding"), display.Count(len(r.Files), "file"))
-}
-
-// pointsLost shows the progress that a score at its floor hides.
-func pointsLost(before, after *check.Result) string {
-	if !isFloored(before) && !isFloored(after) {
-		return ""
-	}
-	return " (" + transition(before.Penalty, after.Penalty) + " points lost)"
 }
 
 func isFloored(r *check.Result) bool { return r.Score != nil && 100-r.Penalty < *r.Score }

@@ -73,7 +73,7 @@ func ties(fixes []Fix) func(path string) string {
 		return path
 	}
 	for _, fix := range fixes {
-		edits := fix.edits()
+		edits := editsOf(fix)
 		for _, e := range edits {
 			for _, path := range []string{e.File, cmp.Or(e.To, e.File)} {
 				if a, b := leader(path), leader(edits[0].File); a != b {
@@ -91,12 +91,11 @@ func (d *draft) groups(fixes []Fix) [][]edit.Change {
 	var groups [][]edit.Change
 	at := map[string]int{}
 	add := func(path string, c edit.Change) {
-		i, seen := at[leader(path)]
-		if !seen {
-			i, groups = len(groups), append(groups, nil)
-			at[leader(path)] = i
+		name := leader(path)
+		if _, seen := at[name]; !seen {
+			at[name], groups = len(groups), append(groups, nil)
 		}
-		groups[i] = append(groups[i], c)
+		groups[at[name]] = append(groups[at[name]], c)
 	}
 	for _, path := range slices.Sorted(maps.Keys(d.changes)) {
 		add(path, d.changes[path])

@@ -98,7 +98,7 @@ func TestFixesExposeNothing(t *testing.T) {
 		_, err = store.Apply(ctx, plan.Groups())
 		must(t, err)
 		terminal := display.For(&strings.Builder{})
-		output := plan.Patch().Text + plan.Preview(terminal) + plan.DescribeHeld(terminal) + plan.DescribeUnasked(terminal)
+		output := patchOf(plan) + plan.Describe(terminal, true)
 		t.Log(output)
 
 		if now := ignored(); !slices.Equal(now, wasIgnored) {

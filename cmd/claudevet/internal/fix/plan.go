@@ -11,6 +11,7 @@ import (
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/edit"
+	"github.com/claudevet/claudevet/report"
 )
 
 // Checker is check.Run.
@@ -28,11 +29,11 @@ const (
 )
 
 // Fix is the occurrences of one fault that carry edits, and after them the findings that those edits bring and repair in turn.
-type Fix []finding.Finding
+type Fix = []finding.Finding
 
-func (f Fix) edits() []finding.Edit {
+func editsOf(fix Fix) []finding.Edit {
 	var edits []finding.Edit
-	for _, occurrence := range f {
+	for _, occurrence := range fix {
 		edits = append(edits, occurrence.Edits...)
 	}
 	return edits
@@ -137,9 +138,9 @@ func (p *Plan) pending(held map[string]bool) (fixes []Fix, asks bool) {
 	claudes := where(open, isClaudes)
 	open = slices.Concat(claudes, slices.DeleteFunc(open, isClaudes))
 	if unasked := where(open, p.needsNoQuestion); p.planner.Ask == nil || p.takesAll && len(unasked) > 0 {
-		return byFault(unasked), false
+		return report.ByFault(unasked), false
 	}
-	return byFault(open), true
+	return report.ByFault(open), true
 }
 
 // needsNoQuestion is false of an edit that is right or wrong by what its sentence means, unless the user has singled it out.
@@ -149,7 +150,7 @@ func (p *Plan) needsNoQuestion(f finding.Finding) bool {
 
 // Unasked returns the fixes that wait for a question which nobody was there to answer.
 func (p *Plan) Unasked() []Fix {
-	return byFault(where(p.After.Findings, func(f finding.Finding) bool {
+	return report.ByFault(where(p.After.Findings, func(f finding.Finding) bool {
 		return p.planner.Ask == nil && p.fixable(f) && p.named(f) && !p.needsNoQuestion(f)
 	}))
 }
@@ -168,19 +169,6 @@ func (p *Plan) named(f finding.Finding) bool {
 	return len(p.planner.Named) == 0 || slices.Contains(p.planner.Named, f.Fingerprint)
 }
 
-func byFault(findings []finding.Finding) []Fix {
-	var fixes []Fix
-	at := map[string]int{}
-	for _, f := range findings {
-		if i, seen := at[f.Fingerprint]; seen {
-			fixes[i] = append(fixes[i], f)
-		} else {
-			at[f.Fingerprint], fixes = len(fixes), append(fixes, Fix{f})
-		}
-	}
-	return fixes
-}
-
 func (p *Plan) decide(ctx context.Context, t *trial, waiting int) error {
 	if !t.asked {
 		p.take(t)
@@ -196,10 +184,8 @@ func (p *Plan) decide(ctx context.Context, t *trial, waiting int) error {
 		return nil
 	case No:
 		p.declined[t.fixes[0][0].Fingerprint] = true
-	case All:
-		p.takesAll = true
-		fallthrough
-	case Yes:
+	case Yes, All:
+		p.takesAll = p.takesAll || answer == All
 		p.take(t)
 	}
 	// What the user edited while the question stood must not be blamed on the next fix.

@@ -12,6 +12,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/edit"
+	"github.com/claudevet/claudevet/report"
 )
 
 var answers = map[string]Answer{"y": Yes, "yes": Yes, "n": No, "no": No, "a": All, "all": All, "q": Quit, "quit": Quit}
@@ -29,20 +30,22 @@ func Prompt(ctx context.Context, in io.Reader, out io.Writer) func(Fix, []edit.C
 	return func(fix Fix, changes []edit.Change, waiting int) (Answer, error) {
 		asked++
 		question := terminal.Paint(display.Blue, fmt.Sprintf("(%d/%d) Take this fix? [y]es, [n]o, [a]ll, [q]uit:", asked, asked+waiting)) + " "
-		for text := heading(terminal, fix) + paintDiff(terminal, edit.Preview(changes)); ; text = answerHelp {
+		for text := heading(terminal, fix) + PaintDiff(terminal, edit.Preview(changes)); ; text = answerHelp {
 			if _, err := io.WriteString(out, text+question); err != nil {
 				return Quit, err
 			}
 			line, err := readLine(ctx, reader)
-			if answer, known := answers[strings.ToLower(strings.TrimSpace(line))]; known || err != nil {
+			answer, known := answers[strings.ToLower(strings.TrimSpace(line))]
+			if known || err != nil {
 				_, _ = io.WriteString(out, "\n") // only spacing
-				switch {
-				case errors.Is(err, io.EOF) && !known:
-					return Quit, nil
-				case err != nil && !known:
-					return Quit, fmt.Errorf("%w; no file was changed", err)
-				}
+			}
+			switch {
+			case known:
 				return answer, nil
+			case errors.Is(err, io.EOF):
+				return Quit, nil
+			case err != nil:
+				return Quit, fmt.Errorf("%w; no file was changed", err)
 			}
 		}
 	}
@@ -68,7 +71,7 @@ func readLine(ctx context.Context, reader *bufio.Reader) (string, error) {
 // heading returns a line for each fault that a fix repairs, and below one of Claude's its evidence.
 func heading(t display.Terminal, fix Fix) string {
 	var lines []string
-	for _, occurrences := range byFault(fix) {
+	for _, occurrences := range report.ByFault(fix) {
 		f := occurrences[0]
 		place := t.Paint(display.Bold, display.Line(fmt.Sprintf("%s:%d", f.File, f.Line)))
 		lines = append(lines, fmt.Sprintf("%s: %s %s\n", place, t.Message(f.Message), t.Paint(display.Dim, "("+origin(f)+")"))+evidence(t, f))
@@ -99,8 +102,8 @@ func evidence(t display.Terminal, f finding.Finding) string {
 	return text.String()
 }
 
-// paintDiff also makes a diff safe to show.
-func paintDiff(t display.Terminal, diff string) string {
+// PaintDiff also makes a diff safe to show.
+func PaintDiff(t display.Terminal, diff string) string {
 	var painted strings.Builder
 	for line := range strings.Lines(diff) {
 		switch line = display.Visible(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")); {

@@ -145,7 +145,7 @@ func TestProperties(t *testing.T) {
 		must(t, err)
 		outcome, err := store.Apply(ctx, plan.Groups())
 		must(t, err)
-		t.Logf("the patch is\n%s", plan.Patch().Text)
+		t.Logf("the patch is\n%s", patchOf(plan))
 
 		// The comparison that judges pull requests is the witness, since it shares no code with the plan's.
 		after, err := check.Run(ctx, check.Options{Dir: repo.Dir, Base: base})
@@ -163,7 +163,7 @@ func TestProperties(t *testing.T) {
 		second, err := planner.Plan(ctx)
 		must(t, err)
 		if len(second.Taken) > 0 {
-			t.Fatalf("a second run changes\n%s", second.Patch().Text)
+			t.Fatalf("a second run changes\n%s", patchOf(second))
 		}
 		repo.Git("add", "-A")
 		fixedTree := repo.Git("write-tree")
@@ -174,7 +174,7 @@ func TestProperties(t *testing.T) {
 			t.Fatalf("undo gives\n%s\ninstead of\n%s", undone, before)
 		}
 
-		repo.Write("~/patch", plan.Patch().Text)
+		repo.Write("~/patch", patchOf(plan))
 		repo.Git("apply", filepath.Join(repo.Home, "patch"))
 		repo.Git("add", "-A")
 		if difference := repo.Git("diff", "--cached", fixedTree); difference != "" {
@@ -199,4 +199,9 @@ func TestFindingsPastTheListedOnesAreFixedToo(t *testing.T) {
 	if len(plan.Taken) != 1010 || len(plan.Held) != 0 {
 		t.Errorf("%d fixes were taken and %d held; want all 1010 taken", len(plan.Taken), len(plan.Held))
 	}
+}
+
+func patchOf(plan *Plan) string {
+	patch, _ := plan.Patch()
+	return patch
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/archive"
 	"github.com/claudevet/claudevet/internal/edit"
+	"github.com/claudevet/claudevet/report"
 )
 
 // maxFollowUps bounds a chain of fixes of which each repairs what the one before brought to light.
@@ -31,8 +32,6 @@ type trial struct {
 	objection string
 	// exposes is set where the objection is that something private would get out.
 	exposes bool
-	// defect is an objection other than new findings.
-	defect string
 	// traded are the low findings that a lone fix brings in return for a worse one.
 	traded []finding.Finding
 }
@@ -69,16 +68,19 @@ func (p *Plan) tryOnRules(ctx context.Context, fixes []Fix, asked bool) (*trial,
 		if t.result, err = p.check(ctx, t.draft); err != nil {
 			return nil, err
 		}
-		added := t.judge(p.After)
+		added, defect := t.judge(p.After)
+		t.objection = cmp.Or(objectionTo(added), defect)
 		if len(added) == 0 || len(t.fixes) > 1 {
 			return t, nil
 		}
 		followUps, lasting := where(added, mayFollow), slices.DeleteFunc(slices.Clone(added), mayFollow)
 		if round == maxFollowUps || len(followUps) == 0 || len(lasting) > 0 && !t.outweighs(lasting) {
-			t.trade(added)
+			if defect == "" && t.outweighs(added) {
+				t.objection, t.traded = "", added
+			}
 			return t, nil
 		}
-		fixes = byFault(followUps)
+		fixes = report.ByFault(followUps)
 	}
 }
 
@@ -87,14 +89,7 @@ func (t *trial) outweighs(added []finding.Finding) bool {
 	if slices.ContainsFunc(added, func(f finding.Finding) bool { return f.Severity != finding.Low }) {
 		return false
 	}
-	return len(byFault(added))*finding.Low.Points() < t.fixes[0][0].Severity.Points()
-}
-
-// trade accepts the findings that a lone fix brings, if it outweighs them and nothing else speaks against it.
-func (t *trial) trade(added []finding.Finding) {
-	if t.defect == "" && t.outweighs(added) {
-		t.objection, t.traded = "", added
-	}
+	return len(report.ByFault(added))*finding.Low.Points() < t.fixes[0][0].Severity.Points()
 }
 
 // apply adds edits to the files that the trial's last check read.
@@ -103,7 +98,7 @@ func (p *Plan) apply(t *trial, fixes []Fix) (applied []Fix, objection string) {
 	maps.DeleteFunc(sources, func(_ string, raw []byte) bool { return raw == nil })
 	set := edit.NewSet(sources)
 	for i, fix := range fixes {
-		if err := set.Add(fix.edits()); err == nil {
+		if err := set.Add(editsOf(fix)); err == nil {
 			applied = append(applied, fix)
 		} else if i == 0 {
 			return nil, "its edit does not apply: " + err.Error()
@@ -147,8 +142,8 @@ type fault struct{ rule, file, subject string }
 // unlisted is the subject of the finding that stands for those past the limit of one rule in one file.
 const unlisted = "unlisted findings"
 
-// judge objects unless each fix lessens its fault, and no fault is new or more frequent than before. It returns those that are.
-func (t *trial) judge(before *check.Result) (added []finding.Finding) {
+// judge returns the findings that are new or more frequent than before, and any other objection.
+func (t *trial) judge(before *check.Result) (added []finding.Finding, defect string) {
 	newPlace := t.own.places()
 	earlier := func(f finding.Finding) fault { return fault{f.Rule, newPlace(f.File), f.Subject} }
 	now := func(f finding.Finding) fault { return fault{f.Rule, f.File, f.Subject} }
@@ -181,20 +176,22 @@ func (t *trial) judge(before *check.Result) (added []finding.Finding) {
 	}
 	switch {
 	case slices.ContainsFunc(t.fixes, func(fix Fix) bool { return is[earlier(fix[0])] >= was[earlier(fix[0])] }):
-		t.defect = "its edit would not remove the finding"
+		defect = "its edit would not remove the finding"
 	case len(t.result.Skipped) > len(before.Skipped):
-		t.defect = "it would leave a file unchecked"
-	default:
-		t.defect = ""
+		defect = "it would leave a file unchecked"
 	}
-	if t.objection = t.defect; len(added) > 0 {
-		// Name the worst, and of those one that cannot be repaired in turn.
-		f := slices.MaxFunc(added, func(a, b finding.Finding) int {
-			return cmp.Or(cmp.Compare(a.Severity.Points(), b.Severity.Points()), cmp.Compare(len(b.Edits), len(a.Edits)))
-		})
-		t.objection = fmt.Sprintf("it would bring a new finding in %s: %s (%s)", f.File, f.Message, f.Rule)
+	return added, defect
+}
+
+// objectionTo names the worst new finding, and of those one that cannot be repaired in turn.
+func objectionTo(added []finding.Finding) string {
+	if len(added) == 0 {
+		return ""
 	}
-	return added
+	f := slices.MaxFunc(added, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(a.Severity.Points(), b.Severity.Points()), cmp.Compare(len(b.Edits), len(a.Edits)))
+	})
+	return fmt.Sprintf("it would bring a new finding in %s: %s (%s)", f.File, f.Message, f.Rule)
 }
 
 func count(findings []finding.Finding, identify func(finding.Finding) fault) map[fault]int {

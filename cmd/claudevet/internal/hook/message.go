@@ -1,9 +1,7 @@
 package hook
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,10 +38,15 @@ func opening(root string) string {
 // tell returns what is news in a result, or "", and notes that it was said.
 func (t *told) tell(r *check.Result) string {
 	var broken, unresolved []fault
-	for _, f := range t.newsAmong(faultsIn(r)) {
-		if isUnresolved(f[0]) {
+	atLastStop := t.Findings
+	t.Findings = nil
+	for _, f := range faultsIn(r) {
+		t.Findings = append(t.Findings, f[0].Fingerprint)
+		switch {
+		case slices.Contains(atLastStop, f[0].Fingerprint):
+		case isUnresolved(f[0]):
 			unresolved = append(unresolved, f)
-		} else {
+		default:
 			broken = append(broken, f)
 		}
 	}
@@ -60,33 +63,16 @@ func tellMemory(r *check.Result) string {
 }
 
 // fault is the findings that share a fingerprint.
-type fault []finding.Finding
+type fault = []finding.Finding
 
 // faultsIn returns the new faults that are worth a turn of Claude's, the worst first. Polish is not.
 func faultsIn(r *check.Result) []fault {
-	faults := map[string]fault{}
-	for _, f := range r.Findings {
+	faults := report.ByFault(slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool {
 		isPolish := f.Severity == finding.Low && !slices.Contains([]finding.Kind{finding.Stale, finding.Loading, finding.Security}, f.Kind)
-		if f.Status == finding.New && !isPolish {
-			faults[f.Fingerprint] = append(faults[f.Fingerprint], f)
-		}
-	}
-	return slices.SortedFunc(maps.Values(faults), func(a, b fault) int {
-		x, y := a[0], b[0]
-		return cmp.Or(cmp.Compare(y.Severity.Points(), x.Severity.Points()), cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Fingerprint, y.Fingerprint))
-	})
-}
-
-// newsAmong returns the faults that were not there at the last stop.
-func (t *told) newsAmong(faults []fault) (news []fault) {
-	known := t.Findings
-	t.Findings = nil
-	for _, f := range faults {
-		if t.Findings = append(t.Findings, f[0].Fingerprint); !slices.Contains(known, f[0].Fingerprint) {
-			news = append(news, f)
-		}
-	}
-	return news
+		return f.Status != finding.New || isPolish
+	}))
+	slices.SortStableFunc(faults, func(a, b fault) int { return b[0].Severity.Points() - a[0].Severity.Points() })
+	return faults
 }
 
 // list is some faults under one sentence, with the bytes that they may take.

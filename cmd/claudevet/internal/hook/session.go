@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -10,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/internal/atomicfile"
@@ -55,15 +52,10 @@ func openSession(id, root string) (*session, error) {
 
 // lock makes calls at the same time take turns, as when both the plugin and the settings register the hook.
 func (s *session) lock(ctx context.Context) (unlock func(), err error) {
-	const pause = 20 * time.Millisecond
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return nil, fmt.Errorf("nothing is checked, since there is no place for notes: %w", err)
 	}
-	file := flock.New(filepath.Join(s.dir, "lock"))
-	if _, err := file.TryLockContext(ctx, pause); err != nil {
-		return nil, fmt.Errorf("cannot lock the session's notes: %w", cmp.Or(context.Cause(ctx), err))
-	}
-	return func() { _ = file.Unlock() }, nil
+	return atomicfile.Lock(ctx, filepath.Join(s.dir, "lock"), "another hook is still checking")
 }
 
 func (s *session) snapshot() string { return filepath.Join(s.dir, "snapshot") }
