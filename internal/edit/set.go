@@ -46,37 +46,30 @@ func NewSet(files map[string][]byte) *Set {
 
 // Add takes all of one finding's edits, or none.
 func (s *Set) Add(edits []finding.Edit) error {
-	splices := map[*draft][]splice{}
-	var claimed, executable []string
+	next := Set{s.files, maps.Clone(s.drafts), maps.Clone(s.whole), s.executable}
 	for _, e := range edits {
-		var err error
-		switch {
-		case e.Op == finding.Replace || e.Op == finding.Append:
-			err = s.addText(e, splices)
-		case e.Op == finding.MakeExecutable && e.File != "":
-			executable = append(executable, e.File)
-		case s.whole[e.File] != e:
-			if err = s.checkWhole(e); err == nil {
-				claimed = append(claimed, e.File, e.To)
-				s.whole[e.File], s.whole[e.To] = e, e
-			}
-		}
-		if err != nil {
-			for d, before := range splices {
-				d.splices = before
-			}
-			for _, file := range claimed {
-				delete(s.whole, file)
-			}
+		if err := next.add(e); err != nil {
 			return err
 		}
 	}
-	s.executable = append(s.executable, executable...)
+	*s = next
 	return nil
 }
 
-// addText notes in undo the splices that a draft had before.
-func (s *Set) addText(e finding.Edit, undo map[*draft][]splice) error {
+func (s *Set) add(e finding.Edit) error {
+	switch {
+	case e.Op == finding.Replace || e.Op == finding.Append:
+		return s.addText(e)
+	case e.Op == finding.MakeExecutable && e.File != "":
+		s.executable = append(s.executable, e.File)
+	case s.whole[e.File] != e:
+		return s.addWhole(e)
+	}
+	return nil
+}
+
+// addText edits a copy of the file's draft, since the finding's next edit may fail.
+func (s *Set) addText(e finding.Edit) error {
 	raw, exists := s.files[e.File]
 	switch {
 	case !exists:
@@ -86,14 +79,12 @@ func (s *Set) addText(e finding.Edit, undo map[*draft][]splice) error {
 	case s.drafts[e.File] == nil:
 		s.drafts[e.File] = newDraft(raw)
 	}
-	d := s.drafts[e.File]
-	if _, noted := undo[d]; !noted {
-		undo[d] = slices.Clone(d.splices)
-	}
+	d := *s.drafts[e.File]
+	d.splices, s.drafts[e.File] = slices.Clone(d.splices), &d
 	return d.add(e)
 }
 
-func (s *Set) checkWhole(e finding.Edit) error {
+func (s *Set) addWhole(e finding.Edit) error {
 	_, exists := s.files[e.File]
 	_, taken := s.files[e.To]
 	switch {
@@ -102,9 +93,10 @@ func (s *Set) checkWhole(e finding.Edit) error {
 	case exists == (e.Op == finding.Create) || taken:
 		return fmt.Errorf("%s: %w", e.File, ErrOutdated)
 	case s.whole[e.File].Op != "", e.To != "" && s.whole[e.To].Op != "",
-		e.Op == finding.Remove && s.drafts[e.File] != nil && len(s.drafts[e.File].splices) > 0:
+		e.Op == finding.Remove && s.drafts[e.File] != nil:
 		return fmt.Errorf("%s: %w", e.File, ErrOverlap)
 	}
+	s.whole[e.File], s.whole[e.To] = e, e
 	return nil
 }
 

@@ -2,7 +2,6 @@
 package edit
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -71,10 +70,9 @@ func (d *draft) add(e finding.Edit) error {
 	if err != nil {
 		return err
 	}
-	first, _ := slices.BinarySearchFunc(d.splices, s, func(a, b splice) int {
+	at, _ := slices.BinarySearchFunc(d.splices, s, func(a, b splice) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end))
 	})
-	at := first
 	for ; at < len(d.splices) && d.splices[at].start == s.start && d.splices[at].end == s.end; at++ {
 		if d.splices[at] == s {
 			return nil
@@ -120,28 +118,45 @@ func (d *draft) result() []byte {
 	}
 	// Both directions replace what they cannot read, and so never fail.
 	encoding := encodingOf(d.raw)
-	saved, _ := encoding.NewDecoder().Bytes(d.raw)
-	edited, _ := encoding.NewEncoder().Bytes(d.spliced(saved))
+	saved, _ := encoding.NewDecoder().String(string(d.raw))
+	edited, _ := encoding.NewEncoder().Bytes([]byte(d.spliced(saved)))
 	return edited
 }
 
-func (d *draft) spliced(saved []byte) []byte {
+// spliced goes by line and column, which the decoded source shares with the saved text: it lacks only the byte-order mark and the "\r" of each "\r\n".
+func (d *draft) spliced(file string) string {
 	if d.unended {
-		saved = terminate(saved)
+		file = terminate(file)
 	}
-	c := startOf(saved)
-	out := append(make([]byte, 0, len(saved)), saved[:c.at]...)
+	saved, done := textfile.New(strings.TrimPrefix(file, textfile.BOM)), 0
+	var out strings.Builder
+	out.WriteString(strings.TrimSuffix(file, saved.Source))
 	for _, s := range d.splices {
 		s = s.narrowed(d.text.Source)
-		out = append(out, c.advance(s.start)...)
-		ends := c.lineEnds(s.end)
-		c.advance(s.end)
-		out = append(out, withLineEnds(s.text, ends)...)
+		line, column := d.text.Position(s.start)
+		endLine, endColumn := d.text.Position(s.end)
+		out.WriteString(saved.Source[done : saved.LineStart(line)+column-1])
+		done = saved.LineStart(endLine) + endColumn - 1
+		// New lines take the ends of the old ones in turn, and the last of those repeats.
+		for text := range strings.Lines(s.text) {
+			out.WriteString(strings.Replace(text, "\n", lineEnd(saved, line), 1))
+			if line+1 < endLine {
+				line++
+			}
+		}
 	}
-	if out = append(out, saved[c.at:]...); d.unended {
-		return unterminate(out)
+	if out.WriteString(saved.Source[done:]); d.unended {
+		return unterminate(out.String())
 	}
-	return out
+	return out.String()
+}
+
+// lineEnd returns what ends a line as it was saved. Past the last line it is what ends that one.
+func lineEnd(saved *textfile.Text, line int) string {
+	if strings.HasSuffix(saved.Line(min(line, saved.LineCount())), "\r") {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 // narrowed leaves out what old and new text share at both ends, so that the line ends there stay as they were saved.
@@ -169,84 +184,19 @@ func encodingOf(raw []byte) encoding.Encoding {
 	return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 }
 
-// withLineEnds gives text the line ends in turn; the last one repeats.
-func withLineEnds(text string, ends []string) []byte {
-	var out []byte
-	for line := range strings.Lines(text) {
-		content, ended := strings.CutSuffix(line, "\n")
-		if out = append(out, content...); ended {
-			out = append(out, ends[0]...)
-			ends = ends[min(1, len(ends)-1):]
-		}
-	}
-	return out
-}
-
 // terminate ends the last line as the one before it ends.
-func terminate(saved []byte) []byte {
-	endedLines := saved[:bytes.LastIndexByte(saved, '\n')+1]
+func terminate(saved string) string {
+	endedLines := saved[:strings.LastIndexByte(saved, '\n')+1]
 	// A bare "\n" would make a line end of a stray "\r".
-	if bytes.HasSuffix(endedLines, []byte("\r\n")) || bytes.HasSuffix(saved, []byte("\r")) {
-		return slices.Concat(saved, []byte("\r\n"))
+	if strings.HasSuffix(endedLines, "\r\n") || strings.HasSuffix(saved, "\r") {
+		return saved + "\r\n"
 	}
-	return slices.Concat(saved, []byte("\n"))
+	return saved + "\n"
 }
 
-func unterminate(saved []byte) []byte {
-	if rest, ended := bytes.CutSuffix(saved, []byte("\n")); ended {
-		return bytes.TrimSuffix(rest, []byte("\r"))
+func unterminate(saved string) string {
+	if rest, ended := strings.CutSuffix(saved, "\n"); ended {
+		return strings.TrimSuffix(rest, "\r")
 	}
 	return saved
-}
-
-// cursor walks a file's bytes in step with its decoded source, which lacks the byte-order mark and the "\r" of each "\r\n".
-type cursor struct {
-	saved       []byte
-	at, decoded int
-	lastEnd     string
-}
-
-// startOf returns a cursor past the byte-order mark.
-func startOf(saved []byte) *cursor {
-	c := &cursor{saved: saved, lastEnd: "\n"}
-	if bytes.HasPrefix(saved, []byte(textfile.BOM)) {
-		c.at = len(textfile.BOM)
-	}
-	return c
-}
-
-// step passes one byte of the source, and reports whether it ended a line.
-func (c *cursor) step() bool {
-	c.decoded++
-	for _, end := range []string{"\n", "\r\n"} {
-		if bytes.HasPrefix(c.saved[c.at:], []byte(end)) {
-			c.at, c.lastEnd = c.at+len(end), end
-			return true
-		}
-	}
-	c.at++
-	return false
-}
-
-// advance moves to an offset of the source and returns the bytes passed.
-func (c *cursor) advance(offset int) []byte {
-	from := c.at
-	for c.decoded < offset && c.at < len(c.saved) {
-		c.step()
-	}
-	return c.saved[from:c.at]
-}
-
-// lineEnds returns the line ends up to an offset, or else the nearest one.
-func (c *cursor) lineEnds(offset int) []string {
-	var ends []string
-	for ahead := *c; ahead.at < len(ahead.saved) && (ahead.decoded < offset || len(ends) == 0); {
-		if ahead.step() {
-			ends = append(ends, ahead.lastEnd)
-		}
-	}
-	if len(ends) == 0 {
-		return []string{c.lastEnd}
-	}
-	return ends
 }
