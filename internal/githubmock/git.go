@@ -27,11 +27,8 @@ func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	git, err := exec.LookPath("git")
-	var body []byte
-	if err == nil {
-		body, err = io.ReadAll(r.Body)
-	}
-	if err != nil {
+	body, readErr := io.ReadAll(r.Body)
+	if err = cmp.Or(err, readErr); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
@@ -89,6 +86,14 @@ func (s *Server) plumb(input string, args ...string) (string, bool) {
 func decoded[T any](c call) (body T) {
 	_ = json.NewDecoder(c.Body).Decode(&body) // what is missing is refused
 	return body
+}
+
+// found answers with what git was asked for, if it has that.
+func found(body object, ok bool) (int, any) {
+	if !ok {
+		return http.StatusNotFound, problem("Not Found")
+	}
+	return http.StatusOK, body
 }
 
 func created(id string, ok bool) (int, any) {
@@ -151,18 +156,12 @@ func (s *Server) getCommit(c call) (int, any) {
 func (s *Server) compare(c call) (int, any) {
 	base, head, _ := strings.Cut(c.PathValue("range"), "...")
 	id, ok := s.plumb("", "merge-base", base, head)
-	if !ok {
-		return http.StatusNotFound, problem("Not Found")
-	}
-	return http.StatusOK, object{"merge_base_commit": object{"sha": id}}
+	return found(object{"merge_base_commit": object{"sha": id}}, ok)
 }
 
 func (s *Server) getRef(c call) (int, any) {
 	id, ok := s.plumb("", "rev-parse", "--verify", "refs/"+c.PathValue("ref"))
-	if !ok {
-		return http.StatusNotFound, problem("Not Found")
-	}
-	return http.StatusOK, object{"object": object{"sha": id}}
+	return found(object{"object": object{"sha": id}}, ok)
 }
 
 func (s *Server) createRef(c call) (int, any) {

@@ -1,7 +1,6 @@
 package githubmock
 
 import (
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
@@ -66,12 +65,12 @@ func (s *Server) listReviewComments(c call) (int, any) { return page(c, slices.C
 
 // createReview refuses the whole review for one bad anchor, without saying which.
 func (s *Server) createReview(c call) (int, any) {
-	var review struct {
+	review := decoded[struct {
 		Commit      string `json:"commit_id"`
 		Event, Body string
 		Comments    []ReviewComment
-	}
-	if err := json.NewDecoder(c.Body).Decode(&review); err != nil || review.Event != "COMMENT" || !validBody(review.Body) ||
+	}](c)
+	if review.Event != "COMMENT" || !validBody(review.Body) ||
 		!slices.Contains(strings.Fields(s.Origin.Git("rev-list", "main.."+Branch)), review.Commit) {
 		return http.StatusUnprocessableEntity, problem("Unprocessable Entity")
 	}
@@ -121,13 +120,10 @@ type User struct {
 }
 
 // Comments returns the comments, oldest first.
-func (s *Server) Comments() (all []Comment) {
+func (s *Server) Comments() []Comment {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, comment := range s.comments {
-		all = append(all, *comment)
-	}
-	return all
+	return slices.Clone(s.comments)
 }
 
 // OnlyComment returns the text of the comment, and fails the test unless there is exactly one.
@@ -147,9 +143,9 @@ func (s *Server) AddComment(login, body string) {
 	s.addComment(login, body)
 }
 
-func (s *Server) addComment(login, body string) *Comment {
+func (s *Server) addComment(login, body string) Comment {
 	s.lastID++
-	s.comments = append(s.comments, &Comment{ID: s.lastID, Body: body, User: User{login}})
+	s.comments = append(s.comments, Comment{ID: s.lastID, Body: body, User: User{login}})
 	return s.comments[len(s.comments)-1]
 }
 
@@ -159,15 +155,9 @@ func validBody(body string) bool {
 	return strings.TrimSpace(body) != "" && utf8.RuneCountInString(body) <= 65536
 }
 
-func readBody(c call) (string, bool) {
-	var sent Comment
-	err := json.NewDecoder(c.Body).Decode(&sent)
-	return sent.Body, err == nil && validBody(sent.Body)
-}
-
 func (s *Server) createComment(c call) (int, any) {
-	body, ok := readBody(c)
-	if !ok {
+	body := decoded[Comment](c).Body
+	if !validBody(body) {
 		return http.StatusUnprocessableEntity, problem("Body is blank or too long (maximum is 65536 characters)")
 	}
 	s.created = append(s.created, time.Now())
@@ -176,7 +166,7 @@ func (s *Server) createComment(c call) (int, any) {
 
 // changeComment lets a token with write access edit or delete anyone's comment, as GitHub does.
 func (s *Server) changeComment(c call) (int, any) {
-	at := slices.IndexFunc(s.comments, func(comment *Comment) bool { return strconv.FormatInt(comment.ID, 10) == c.PathValue("id") })
+	at := slices.IndexFunc(s.comments, func(comment Comment) bool { return strconv.FormatInt(comment.ID, 10) == c.PathValue("id") })
 	if at < 0 {
 		return http.StatusNotFound, problem("Not Found")
 	}
@@ -184,8 +174,8 @@ func (s *Server) changeComment(c call) (int, any) {
 		s.comments = slices.Delete(s.comments, at, at+1)
 		return http.StatusNoContent, nil
 	}
-	body, ok := readBody(c)
-	if !ok {
+	body := decoded[Comment](c).Body
+	if !validBody(body) {
 		return http.StatusUnprocessableEntity, problem("Body is blank or too long (maximum is 65536 characters)")
 	}
 	s.comments[at].Body = body

@@ -47,7 +47,7 @@ type Server struct {
 	requests []string
 	created  []time.Time
 	lastID   int64
-	comments []*Comment
+	comments []Comment
 	reviews  [][]ReviewComment
 	offers   []*Offer
 	runs     int
