@@ -165,6 +165,15 @@ agent/a.md: another file has its name now
 	wantSame(t, testrepo.Snapshot(a.root), before)
 }
 
+func TestUndoSplitsNoHardLink(t *testing.T) {
+	groups := [][]edit.Change{{change("CLAUDE.md", "CLAUDE.md", "old", "new")}}
+	a := layOut(t, groups)
+	a.apply(t, groups)
+	must(t, os.Link(a.place("CLAUDE.md"), a.place("AGENTS.md")))
+	wantSame(t, reasons(a.undo(t)), "CLAUDE.md: it is a hard link now, which replacing the file would split\n")
+	wantSame(t, a.read("CLAUDE.md"), "new")
+}
+
 func TestUndoAfterAKillAtEachStep(t *testing.T) {
 	for steps := 0; steps <= 5; steps++ {
 		a := layOut(t, sample())

@@ -115,6 +115,8 @@ func (a *Archive) reverse(f File, runDir string) (*edit.Change, error) {
 			return nil, errors.New("it was edited after the fix")
 		case c.Moves() && Occupied(a.place(c.From), a.place(c.To)):
 			return nil, errors.New("another file has its name now")
+		case sum != f.Before && c.To != "" && atomicfile.IsHardLinked(a.place(c.From)):
+			return nil, errors.New("it is a hard link now, which replacing the file would split")
 		}
 	}
 	switch {

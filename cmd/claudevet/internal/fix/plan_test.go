@@ -3,6 +3,7 @@ package fix
 import (
 	"context"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -183,6 +184,24 @@ func TestNoFileIsPutOutsideOrOverAnother(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantPlan(t, c.plan(t, nil), "new ignored: `ignored` is in the way", "new link/x: `link/x` would lie below a link", "new ../x: `../x` would lie outside the repository")
+}
+
+func TestAHardLinkIsMovedButNotEdited(t *testing.T) {
+	c := &toy{root: t.TempDir(), files: map[string]string{"a": "typo\n", "b": "misnamed\n", "c": "typo\n"}, edits: map[string]func(*finding.Finding){
+		"typo": becomes("ok"),
+		"misnamed": func(f *finding.Finding) {
+			if f.Edits = []finding.Edit{{Op: finding.Move, File: "b", To: "named"}}; f.File == "named" {
+				f.Related = []finding.Place{{File: "b"}}
+			}
+		},
+	}}
+	for _, name := range []string{"a", "b"} {
+		place := filepath.Join(c.root, name)
+		if err := errors.Join(os.WriteFile(place, []byte(c.files[name]), 0o644), os.Link(place, place+" too")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantPlan(t, c.plan(t, nil), "c>c=ok,", "b>named=misnamed,", "typo: `a` is a hard link, which replacing the file would split")
 }
 
 func TestManyFixesTakeFewChecks(t *testing.T) {

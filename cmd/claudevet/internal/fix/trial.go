@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/claudevet/claudevet/check"
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/cmd/claudevet/internal/archive"
+	"github.com/claudevet/claudevet/internal/atomicfile"
 	"github.com/claudevet/claudevet/internal/edit"
 	"github.com/claudevet/claudevet/report"
 )
@@ -112,12 +114,16 @@ func (p *Plan) apply(t *trial, fixes []Fix) (applied []Fix, objection string) {
 	return applied, objection
 }
 
-// obstacle says why a file cannot be put where a change wants it. A check does not see ignored files, nor where links lead.
+// obstacle says why a file cannot be written as a change wants it. A check does not see ignored files, nor where links lead.
 func (p *Plan) obstacle(c edit.Change) string {
+	root := p.Before.Root
+	// Writing in place is no way out: it would edit the file under its other name too, which no trial has seen.
+	if c.To != "" && !bytes.Equal(c.Before, c.After) && atomicfile.IsHardLinked(archive.Place(root, c.From)) {
+		return "`" + c.From + "` is a hard link, which replacing the file would split"
+	}
 	if c.To == "" || c.To == c.From {
 		return ""
 	}
-	root := p.Before.Root
 	to := archive.Place(root, c.To)
 	if archive.Occupied(archive.Place(root, c.From), to) {
 		return "`" + c.To + "` is in the way"
