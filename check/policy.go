@@ -194,7 +194,7 @@ func (s *session) readOrganisation() (*config.Config, error) {
 		// Its folder is of no use to whoever reads a report.
 		org.Path = path.Base(file)
 		return org, nil
-	case s.Base == nil || !s.Base.Tree.Tracked(file) || !s.isCommitted(file):
+	case s.Base == nil || !s.Base.Tree.Tracked(file) || !s.isCommitted(org):
 		return org, nil
 	}
 	// The repository holds the policy, and a change cannot loosen its own gate. It may still mend an invalid one.
@@ -206,7 +206,7 @@ func (s *session) readOrganisation() (*config.Config, error) {
 }
 
 // isCommitted is false for a file that the workflow put in the place of the repository's.
-func (s *session) isCommitted(file string) bool {
+func (s *session) isCommitted(c *config.Config) bool {
 	commit, err := s.Repo.Commit("HEAD")
 	if err != nil {
 		return false
@@ -215,9 +215,8 @@ func (s *session) isCommitted(file string) bool {
 	if err != nil {
 		return false
 	}
-	committed, err := checkedOut.Read(file)
-	onDisk, diskErr := os.ReadFile(s.Options.Policy)
-	return err == nil && diskErr == nil && textfile.Source(committed) == textfile.Source(onDisk)
+	committed, err := checkedOut.Read(c.Path)
+	return err == nil && textfile.Source(committed) == textfile.Source(c.Raw)
 }
 
 // usualSeverity takes the kinds of Claude's findings, which have none of their own, for high.

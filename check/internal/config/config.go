@@ -26,6 +26,9 @@ const Off finding.Severity = "off"
 type Config struct {
 	// Path names the file in messages, and is "" when there is none.
 	Path string
+	// Raw is the file as read, and Dir the folder from which its globs count.
+	Raw []byte
+	Dir string
 	Policy
 	// Ignore holds the file's own dismissals, and Layered those of subfolders and of the organisation.
 	Ignore, Layered []Ignore

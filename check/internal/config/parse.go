@@ -22,7 +22,7 @@ const maxValues = 200_000
 
 // Parse reads a configuration. Its globs count from the root and from dir, the folder that holds it.
 func Parse(name, dir string, raw []byte, ruleIDs []string) (*Config, error) {
-	c := &Config{Path: name}
+	c := &Config{Path: name, Raw: raw, Dir: dir}
 	text := textfile.Decode(raw)
 	decoder := yaml.NewDecoder(strings.NewReader(expandIndent(textfile.Valid(text.Source))))
 	var document, second yaml.Node
