@@ -48,31 +48,10 @@ func run(ctx context.Context, s *session, asked *AnalysisOptions) (*Result, erro
 	r.Notes = append([]finding.Note{}, slices.Concat(s.Notes, s.includeNotes(), s.DismissalNotes(analysis.isWhole()), headroomNotes(s))...)
 
 	counted := slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return r.Advisory(&f) })
-	score, penalty := Score(counted)
-	if r.Penalty = penalty; len(r.Files) > 0 {
-		r.Score = &score
-	}
-	r.applyGates(s, counted)
+	r.Score, r.Penalty = scoreOf(counted, len(r.Files))
+	r.setGates(append(s.gates(counted, r.Score, r.Base), reviewGates(analysis)...))
 	// Git calls that were cut short leave claims unchecked, which must not pass for a clean result.
 	return r, context.Cause(ctx)
-}
-
-func (r *Result) applyGates(s *session, counted []finding.Finding) {
-	var base *gateBase
-	if r.Base != nil {
-		base = &gateBase{Scored: r.Base.Score != nil}
-	}
-	var failing []finding.Finding
-	r.Gates, failing = s.gates(counted, r.Score, base)
-	r.Gates = append(r.Gates, reviewGates(r.Analysis)...)
-	r.Passed = allPassed(r.Gates)
-	fails := map[string]bool{}
-	for _, f := range failing {
-		fails[f.Fingerprint] = true
-	}
-	for i, f := range r.Findings {
-		r.Findings[i].FailsGate = fails[f.Fingerprint]
-	}
 }
 
 func describeBase(s *session) *Base {
@@ -80,10 +59,7 @@ func describeBase(s *session) *Base {
 		return nil
 	}
 	base := &Base{Commit: s.Base.Tree.Commit(), LaunchTokens: s.Base.Project.LaunchTokens}
-	if len(s.Selected(s.Base)) > 0 {
-		score, penalty := Score(s.Base.Counted())
-		base.Score, base.Penalty = &score, penalty
-	}
+	base.Score, base.Penalty = scoreOf(s.Base.Counted(), len(s.Selected(s.Base)))
 	return base
 }
 

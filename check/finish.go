@@ -13,7 +13,6 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/kits"
 	"github.com/claudevet/claudevet/check/internal/config"
-	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/rules"
@@ -222,14 +221,11 @@ func (of *side) Counted() []finding.Finding { return of.Dismissals.Remaining(of.
 func (s *session) Dismiss(besides []finding.Finding) ([]finding.Finding, []finding.Dismissed) {
 	findings := slices.Concat(s.Head.Findings, besides)
 	slices.SortStableFunc(findings, byPlace)
-	var atBase *dismissal.Set
 	if s.Base != nil {
-		atBase = s.Base.Dismissals
+		s.Head.Dismissals.Against(s.Base.Dismissals)
 	}
-	kept, dismissed := s.Head.Dismissals.Split(findings, atBase)
-	dismissed, pending, notes := s.Head.Dismissals.Lock(s.Policy.Locks, dismissed, atBase)
-	kept, s.Notes = append(kept, pending...), append(s.Notes, notes...)
-	slices.SortStableFunc(kept, byPlace)
+	kept, dismissed, notes := s.Head.Dismissals.Split(findings, s.Policy.Locks)
+	s.Notes = append(s.Notes, notes...)
 	return kept, dismissed
 }
 
@@ -249,7 +245,7 @@ func (s *session) DismissalNotes(analysed bool) []finding.Note {
 		switch {
 		case note.New && entry.IsBlanket():
 			note.Message = fmt.Sprintf("this change dismisses every `%s` finding in %s, later ones included: %s", entry.Rule, quoted(entry.File), entry.Reason)
-		case !entry.Used() && ran && seen:
+		case !entry.Used && ran && seen:
 			note.Message = fmt.Sprintf("this dismissal of `%s` matched no finding", entry.Rule)
 		default:
 			continue

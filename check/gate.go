@@ -37,6 +37,15 @@ func Score(findings []finding.Finding) (score, penalty int) {
 	return max(100-penalty, lowestScore), penalty
 }
 
+// scoreOf is Score for the findings in so many files. Without any there is no score.
+func scoreOf(findings []finding.Finding, files int) (score *int, penalty int) {
+	points, penalty := Score(findings)
+	if files == 0 {
+		return nil, penalty
+	}
+	return &points, penalty
+}
+
 // Gate is one condition for passing.
 type Gate struct {
 	// Name is "max-drop", "min-score", "fail-on" or "gate-analysis".
@@ -46,55 +55,39 @@ type Gate struct {
 	Detail string `json:"detail"`
 	// Source is the file that sets the gate, and "" for an option or the default.
 	Source string `json:"source,omitempty"`
+
+	// causes are the findings that count against it.
+	causes []finding.Finding
 }
 
-// gateBase is what the gates need to know of the commit that a change is compared with.
-type gateBase struct {
-	// Scored is false if it had no instruction files.
-	Scored bool
-}
-
-// applyPolicy returns the gates that a policy sets, and the findings that fail one. The base is nil where there is none.
-// With a base, only new findings count against max-drop and fail-on.
-func applyPolicy(policy config.Gates, counted []finding.Finding, score *int, base *gateBase) (gates []Gate, failing []finding.Finding) {
-	gates = []Gate{}
-	add := func(gate Gate, causes []finding.Finding) {
-		if gates = append(gates, gate); !gate.Passed {
-			failing = append(failing, causes...)
-		}
-	}
-	answerable, adjective := counted, ""
+// applyPolicy returns the gates that a policy sets. With a base, only new findings count against max-drop and fail-on.
+func applyPolicy(policy config.Gates, counted []finding.Finding, score *int, base *Base) []Gate {
+	gates, answerable, adjective := []Gate{}, counted, ""
 	if base != nil {
 		answerable, adjective = slices.DeleteFunc(slices.Clone(counted), func(f finding.Finding) bool { return f.Status != finding.New }), "new "
-		add(dropGate(answerable, policy.MaxDrop), atLeast(answerable, finding.Med))
+		gates = append(gates, dropGate(atLeast(answerable, finding.Med), policy.MaxDrop))
 	}
-	ratchet := policy.Ratchet != nil && *policy.Ratchet
-	switch least := policy.MinScore; {
-	case least == nil:
-	case ratchet && base != nil:
-		added := atLeast(answerable, finding.Med)
-		add(ratchetGate(score, *least, base, added), added)
-	default:
-		gate := scoreGate(score, *least)
-		if ratchet && !gate.Passed {
-			gate.Detail += "; with a base, a change that adds no high or med finding would pass"
+	if policy.MinScore != nil {
+		gate := scoreGate(score, *policy.MinScore, counted)
+		if policy.Ratchet != nil && *policy.Ratchet && !gate.Passed {
+			gate.ratchet(score, base, atLeast(answerable, finding.Med))
 		}
-		add(gate, counted)
+		gates = append(gates, gate)
 	}
-	if severity := policy.FailOn; severity != "" {
-		add(severityGate(answerable, severity, adjective), atLeast(answerable, severity))
+	if policy.FailOn != "" {
+		gates = append(gates, severityGate(answerable, policy.FailOn, adjective))
 	}
-	return gates, failing
+	return gates
 }
 
 // gates applies the session's policy to all findings, and each subfolder's gates to those in it.
-func (s *session) gates(counted []finding.Finding, score *int, base *gateBase) (gates []Gate, failing []finding.Finding) {
+func (s *session) gates(counted []finding.Finding, score *int, base *Base) []Gate {
 	own := s.Policy.Gates
 	if s.Options.Files != nil && score == nil {
 		// None of the files that were named is an instruction file, which says nothing of the repository.
 		own.MinScore = nil
 	}
-	gates, failing = applyPolicy(own, counted, score, base)
+	gates := applyPolicy(own, counted, score, base)
 	for i := range gates {
 		if gates[i].Source = s.Policy.Sources[gates[i].Name]; gates[i].Source != "" && s.Options.Policy != "" {
 			gates[i].Detail += " (set by `" + gates[i].Source + "`)"
@@ -108,72 +101,76 @@ func (s *session) gates(counted []finding.Finding, score *int, base *gateBase) (
 		folderScore, _ := Score(inside)
 		// Without a limit of its own, the folder is held to the run's.
 		folder.MaxDrop = cmp.Or(folder.MaxDrop, own.MaxDrop)
-		more, causes := applyPolicy(folder.Gates, inside, &folderScore, base)
-		for _, gate := range more {
+		for _, gate := range applyPolicy(folder.Gates, inside, &folderScore, base) {
 			if gate.Name != "max-drop" || folder.MaxDrop != own.MaxDrop {
 				gate.Source = tree.Join(folder.Dir, config.FileName)
 				gate.Detail = fmt.Sprintf("in `%s/`, %s (set by `%s`)", folder.Dir, gate.Detail, gate.Source)
 				gates = append(gates, gate)
 			}
 		}
-		failing = append(failing, causes...)
 	}
-	return gates, failing
+	return gates
 }
 
-// allPassed reports whether no gate failed.
-func allPassed(gates []Gate) bool {
-	return !slices.ContainsFunc(gates, func(g Gate) bool { return !g.Passed })
+// setGates gives a result its verdict, and marks the findings for which a gate failed.
+func (r *Result) setGates(gates []Gate) {
+	r.Gates, r.Passed = gates, true
+	fails := map[string]bool{}
+	for _, gate := range gates {
+		if !gate.Passed {
+			r.Passed = false
+			for _, f := range gate.causes {
+				fails[f.Fingerprint] = true
+			}
+		}
+	}
+	for i, f := range r.Findings {
+		r.Findings[i].FailsGate = fails[f.Fingerprint]
+	}
 }
 
-func dropGate(fresh []finding.Finding, maxDrop *int) Gate {
-	limit := 0
-	if maxDrop != nil {
-		limit = *maxDrop
+func dropGate(added []finding.Finding, maxDrop *int) Gate {
+	limit, allowed := 0, "none"
+	if maxDrop != nil && *maxDrop != 0 {
+		limit, allowed = *maxDrop, display.Number(*maxDrop)
 	}
-	_, drop := Score(atLeast(fresh, finding.Med))
-	gate := Gate{Name: "max-drop", Passed: drop <= limit, Detail: "this change adds no high or med finding"}
+	_, drop := Score(added)
+	gate := Gate{Name: "max-drop", Passed: drop <= limit, Detail: "this change adds no high or med finding", causes: added}
 	if drop > 0 {
-		gate.Detail = fmt.Sprintf("new high and med findings cost %d points, and a change may lose %s", drop, numberOrNone(limit))
+		gate.Detail = fmt.Sprintf("new high and med findings cost %d points, and a change may lose %s", drop, allowed)
 	}
 	return gate
 }
 
-func numberOrNone(n int) string {
-	if n == 0 {
-		return "none"
-	}
-	return display.Number(n)
-}
-
-func scoreGate(score *int, least int) Gate {
+func scoreGate(score *int, least int, counted []finding.Finding) Gate {
 	if score == nil {
 		return Gate{Name: "min-score", Detail: fmt.Sprintf("there are no instruction files to score; the minimum is %d", least)}
 	}
-	return Gate{Name: "min-score", Passed: *score >= least, Detail: fmt.Sprintf("the score is %d; the minimum is %d", *score, least)}
+	return Gate{Name: "min-score", Passed: *score >= least, Detail: fmt.Sprintf("the score is %d; the minimum is %d", *score, least), causes: counted}
 }
 
-// ratchetGate lets a change pass below the minimum, unless it adds high or med findings or deletes the last instruction file.
-func ratchetGate(score *int, least int, base *gateBase, added []finding.Finding) Gate {
-	gate := scoreGate(score, least)
+// ratchet lets a change pass below the minimum, unless it adds high or med findings or deletes the last instruction file.
+func (g *Gate) ratchet(score *int, base *Base, added []finding.Finding) {
 	switch {
-	case gate.Passed, score == nil && base.Scored:
+	case base == nil:
+		g.Detail += "; with a base, a change that adds no high or med finding would pass"
+	case score == nil && base.Score != nil:
 	case len(added) > 0:
-		gate.Detail += "; below it, a change may add no high or med finding"
+		g.causes = added
+		g.Detail += "; below it, a change may add no high or med finding"
 	default:
-		gate.Passed = true
-		gate.Detail += "; this change passes all the same, as it adds no high or med finding"
+		g.Passed = true
+		g.Detail += "; this change passes all the same, as it adds no high or med finding"
 	}
-	return gate
 }
 
 func severityGate(findings []finding.Finding, severity finding.Severity, adjective string) Gate {
 	noun := adjective + map[finding.Severity]string{finding.High: "high ", finding.Med: "high or med "}[severity] + "finding"
-	count := len(atLeast(findings, severity))
-	if count == 0 {
+	causes := atLeast(findings, severity)
+	if len(causes) == 0 {
 		return Gate{Name: "fail-on", Passed: true, Detail: "there is no " + noun}
 	}
-	return Gate{Name: "fail-on", Detail: "the check found " + display.Count(count, noun) + ", and allows none"}
+	return Gate{Name: "fail-on", Detail: "the check found " + display.Count(len(causes), noun) + ", and allows none", causes: causes}
 }
 
 func atLeast(findings []finding.Finding, severity finding.Severity) []finding.Finding {

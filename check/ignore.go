@@ -2,8 +2,9 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,7 @@ import (
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
-	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/atomicfile"
 )
 
 // ConfigEdit says what Dismiss or Restore did.
@@ -25,85 +26,59 @@ type ConfigEdit struct {
 // Dismiss adds an entry under `ignore` for each finding whose fingerprint starts as given. Of several, separated by commas, it adds all or none.
 // The entry for a file outside the repository goes to the user's own dismissals, since its path is nobody else's business.
 func Dismiss(ctx context.Context, options Options, fingerprints, reason string) (*ConfigEdit, error) {
-	return editDismissals(ctx, options, strings.Split(fingerprints, ","), func(now *version, target finding.Finding, all []finding.Finding) (edited texts, err error) {
-		if entry := now.dismissals.Find(&target); entry != nil {
-			return edited, fmt.Errorf("%s is already dismissed at %s:%d", target.Fingerprint, entry.In, entry.Line)
-		}
-		edited, entry := now.texts, entryFor(target, all, reason)
-		switch {
-		case slices.Contains(now.sharedConfig.Forbidden, target.Rule):
-			err = fmt.Errorf("the policy locks %s, so only the policy can dismiss %s", target.Rule, target.Fingerprint)
-		case !tree.IsAbs(target.File):
-			edited.shared, err = config.AddIgnore(now.shared, entry)
-		case now.personalConfig.Path == "":
-			err = errors.New("cannot find your config directory, where this dismissal belongs; set CLAUDE_CONFIG_DIR")
-		default:
-			edited.personal, err = config.AddIgnore(now.personal, entry)
-		}
-		return edited, err
-	})
+	return editDismissals(ctx, options, fingerprints, func(d *draft, target *finding.Finding) error { return d.dismiss(target, reason) })
 }
 
 // Restore removes the entries under `ignore` that cover the findings whose fingerprints start as given, separated by commas.
 func Restore(ctx context.Context, options Options, fingerprints string) (*ConfigEdit, error) {
-	return editDismissals(ctx, options, strings.Split(fingerprints, ","), func(now *version, target finding.Finding, _ []finding.Finding) (edited texts, err error) {
-		switch entry := now.dismissals.Find(&target); {
-		case entry == nil:
-			return edited, fmt.Errorf("%s is not dismissed", target.Fingerprint)
-		case entry.In != now.sharedConfig.Path && !entry.Personal && !entry.IsComment():
-			return edited, fmt.Errorf("%s is dismissed by the entry at %s:%d; remove that", target.Fingerprint, entry.In, entry.Line)
-		case entry.IsComment():
-			return edited, fmt.Errorf("%s is dismissed by the comment at %s:%d; remove that", target.Fingerprint, entry.In, entry.Line)
-		}
-		edited = now.texts
-		if edited.shared, err = now.withoutEntriesFor(&target, now.shared, now.sharedConfig); err == nil && tree.IsAbs(target.File) {
-			edited.personal, err = now.withoutEntriesFor(&target, now.personal, now.personalConfig)
-		}
-		return edited, err
-	})
+	return editDismissals(ctx, options, fingerprints, (*draft).restore)
 }
 
-func (v *version) withoutEntriesFor(target *finding.Finding, raw []byte, parsed *config.Config) ([]byte, error) {
-	var covering []int
-	for i, entry := range parsed.Ignore {
-		if v.dismissals.Covers(entry, target) {
-			covering = append(covering, i)
-		}
-	}
-	if len(covering) == 0 {
-		return raw, nil
-	}
-	return config.RemoveIgnores(raw, covering)
-}
-
-// rewrite returns the texts as they should be for one of all the findings.
-type rewrite func(now *version, target finding.Finding, all []finding.Finding) (texts, error)
-
-func editDismissals(ctx context.Context, options Options, fingerprints []string, step rewrite) (*ConfigEdit, error) {
+func editDismissals(ctx context.Context, options Options, fingerprints string, edit func(*draft, *finding.Finding) error) (*ConfigEdit, error) {
 	s, err := openBesideOtherProjects(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	file, err := locateConfig(ctx, s)
-	if err != nil {
-		return nil, err
-	}
 	all, err := allFindings(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	targets := make([]finding.Finding, len(fingerprints))
-	for i, start := range fingerprints {
-		if targets[i], err = ByFingerprint(all, start); err != nil {
-			return nil, err
-		}
-	}
-	before, after, err := file.update(ctx, func(before *version) (*version, error) { return file.rewriteFor(before, targets, all, step) })
+	// Runs at the same time must keep each other's entries. The files cannot carry the lock, since each edit replaces them.
+	lock := filepath.Join(os.TempDir(), fmt.Sprintf("claudevet-dismiss-%d.lock", os.Getuid()))
+	unlock, err := atomicfile.Lock(ctx, lock, "another `dismiss` is still writing")
 	if err != nil {
 		return nil, err
 	}
-	return &ConfigEdit{Path: file.changedPaths(before, after), Findings: slices.DeleteFunc(all, func(f finding.Finding) bool { return before.agreesOn(after, &f) })}, nil
+	defer unlock()
+	before, err := readDraft(ctx, s, all)
+	if err != nil {
+		return nil, err
+	}
+	after := new(*before)
+	isUnchanged := func(f finding.Finding) bool {
+		return (before.dismissals.Find(&f) == nil) == (after.dismissals.Find(&f) == nil)
+	}
+	for start := range strings.SplitSeq(fingerprints, ",") {
+		target, err := ByFingerprint(all, start)
+		if err != nil {
+			return nil, err
+		}
+		if settledByAnother := !isUnchanged(target); settledByAnother {
+			continue
+		}
+		if err := edit(after, &target); err != nil {
+			return nil, err
+		}
+		if err := after.parse(); err != nil {
+			return nil, fmt.Errorf("the configuration is unchanged, since the edit would break it: %w", err)
+		}
+		if isUnchanged(target) {
+			return nil, fmt.Errorf("the configuration is unchanged, since no edit of it decides on %s; look for a `%s` comment in %s", target.Fingerprint, dismissal.Directive, target.File)
+		}
+	}
+	paths, err := after.save(before)
+	return &ConfigEdit{Path: strings.Join(paths, " and "), Findings: slices.DeleteFunc(all, isUnchanged)}, err
 }
 
 // allFindings includes those that are dismissed, and those of Claude's saved reviews.
@@ -115,26 +90,6 @@ func allFindings(ctx context.Context, s *session) ([]finding.Finding, error) {
 	all := slices.Concat(s.Head.Findings, reviewed)
 	slices.SortStableFunc(all, byPlace)
 	return all, err
-}
-
-func (f *configFile) rewriteFor(before *version, targets, all []finding.Finding, step rewrite) (*version, error) {
-	now := before
-	for _, target := range targets {
-		if settledByAnother := !before.agreesOn(now, &target); settledByAnother {
-			continue
-		}
-		edited, err := step(now, target, all)
-		if err != nil {
-			return nil, err
-		}
-		if now, err = f.parse(edited); err != nil {
-			return nil, fmt.Errorf("the configuration is unchanged, since the edit would break it: %w", err)
-		}
-		if before.agreesOn(now, &target) {
-			return nil, fmt.Errorf("the configuration is unchanged, since no edit of it decides on %s; look for a `%s` comment in %s", target.Fingerprint, dismissal.Directive, target.File)
-		}
-	}
-	return now, nil
 }
 
 // ByFingerprint returns the one finding whose fingerprint starts as given.
@@ -178,15 +133,11 @@ func entryFor(target finding.Finding, all []finding.Finding, reason string) conf
 // IgnoreKeys returns the entry that Dismiss would write for a finding, as one line of YAML without braces or reason.
 // The others, of which those with its rule and file matter, decide how narrow it must be.
 func IgnoreKeys(target finding.Finding, others []finding.Finding) string {
-	entry := entryFor(target, others, "")
-	keys := "rule: " + flowScalar(entry.Rule) + ", file: " + flowScalar(entry.File[0])
-	if entry.Ref != "" {
-		keys += ", ref: " + flowScalar(entry.Ref)
+	var keys []string
+	for _, pair := range entryFor(target, others, "").Pairs() {
+		keys = append(keys, pair[0]+": "+flowScalar(pair[1]))
 	}
-	if entry.Quote != "" {
-		keys += ", quote: " + flowScalar(entry.Quote)
-	}
-	return keys
+	return strings.Join(keys, ", ")
 }
 
 // flowScalar quotes all but plain names and paths. YAML knows each of Go's escapes.

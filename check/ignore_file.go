@@ -9,7 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/config"
@@ -18,119 +18,127 @@ import (
 	"github.com/claudevet/claudevet/internal/atomicfile"
 )
 
-// configFile is the configuration that a session's dismissals go to. It need not exist yet.
-type configFile struct {
+// draft is one state of the repository's configuration and of the user's own dismissals. Neither need exist yet.
+type draft struct {
 	session *session
-	// path names it in messages, and place is where it lies on disk.
-	path, place string
+	// findings decide how narrow a new entry must be.
+	findings         []finding.Finding
+	shared, personal config.Config
+	// dismissals is all that is dismissed in this state, once parsed.
+	dismissals *dismissal.Set
 }
 
-// texts are the contents of the repository's configuration and of the user's own dismissals.
-type texts struct{ shared, personal []byte }
-
-// version is one state of both files, with all that is dismissed under it.
-type version struct {
-	texts
-	sharedConfig, personalConfig *config.Config
-	dismissals                   *dismissal.Set
+// readDraft reads both files anew, since another run may have edited them during the check.
+func readDraft(ctx context.Context, s *session, findings []finding.Finding) (d *draft, err error) {
+	d = &draft{session: s, findings: findings, shared: *s.Head.Config, personal: *s.Personal}
+	d.shared.Path = cmp.Or(d.shared.Path, config.FileName)
+	if err := s.refuseLink(ctx, d.shared.Path); err != nil {
+		return nil, err
+	}
+	if d.shared.Raw, err = readIfThere(s.Head.Tree.Abs(d.shared.Path), "the configuration"); err != nil {
+		return nil, err
+	}
+	if d.personal.Raw, err = readIfThere(d.personal.Path, "your own dismissals"); err != nil {
+		return nil, err
+	}
+	return d, d.parse()
 }
 
-// agreesOn reports whether two versions both dismiss a finding, or neither does.
-func (v *version) agreesOn(other *version, f *finding.Finding) bool {
-	return (v.dismissals.Find(f) == nil) == (other.dismissals.Find(f) == nil)
-}
-
-// locateConfig refuses a configuration that is a link by which the repository could have another file written.
-func locateConfig(ctx context.Context, s *session) (*configFile, error) {
-	files, path := s.Head.Tree, cmp.Or(s.Head.Config.Path, config.FileName)
+// refuseLink refuses a configuration that is a link by which the repository could have another file written.
+func (s *session) refuseLink(ctx context.Context, path string) error {
+	files := s.Head.Tree
 	target, kind := files.WithIgnored().Resolve(path)
 	if kind == tree.Outside && s.Options.Config == "" {
-		return nil, fmt.Errorf("%s leads outside the repository", path)
+		return fmt.Errorf("%s leads outside the repository", path)
 	}
 	link, err := tree.CommittedLink(ctx, files.Abs(path))
-	if err != nil {
-		return nil, err
-	}
 	if link != "" && !files.Tracked(target) {
-		return nil, fmt.Errorf("%s is a committed symlink to a file that git does not track, so it is not written through", files.Rel(link))
+		return fmt.Errorf("%s is a committed symlink to a file that git does not track, so it is not written through", files.Rel(link))
 	}
-	return &configFile{session: s, path: path, place: files.Abs(path)}, nil
+	return err
 }
 
-// update replaces the text of the configuration or of the user's own dismissals. It reads both anew under a lock,
-// so that runs at the same time keep each other's entries.
-func (f *configFile) update(ctx context.Context, change func(*version) (*version, error)) (before, after *version, err error) {
-	// The file itself cannot carry the lock, since each edit replaces it.
-	lock := filepath.Join(os.TempDir(), fmt.Sprintf("claudevet-dismiss-%d.lock", os.Getuid()))
-	unlock, err := atomicfile.Lock(ctx, lock, "another `dismiss` is still writing")
-	if err != nil {
-		return nil, nil, err
-	}
-	defer unlock()
-	raw, err := os.ReadFile(f.place)
-	if isYetToBeMade := f.session.Head.Config.Path == "" && errors.Is(err, fs.ErrNotExist); err != nil && !isYetToBeMade {
-		return nil, nil, fmt.Errorf("cannot read the configuration: %w", err)
-	}
-	personal, err := os.ReadFile(f.session.Personal.Path)
+func readIfThere(name, what string) ([]byte, error) {
+	raw, err := os.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, fmt.Errorf("cannot read your own dismissals: %w", err)
+		return nil, fmt.Errorf("cannot read %s: %w", what, err)
 	}
-	if before, err = f.parse(texts{raw, personal}); err != nil {
-		return nil, nil, err
-	}
-	if after, err = change(before); err != nil {
-		return nil, nil, err
-	}
-	return before, after, f.write(before, after)
+	return raw, nil
 }
 
-// write replaces the files whose text has changed.
-func (f *configFile) write(before, after *version) error {
-	if personal := f.session.Personal.Path; !bytes.Equal(before.personal, after.personal) {
-		if err := os.MkdirAll(filepath.Dir(personal), 0o700); err != nil {
+// parse brings the dismissals in line with the text of the files.
+func (d *draft) parse() error {
+	for _, file := range []*config.Config{&d.shared, &d.personal} {
+		parsed, err := config.Parse(file.Path, file.Dir, file.Raw, ruleIDs())
+		if err != nil {
 			return err
 		}
-		if err := atomicfile.Write(personal, after.personal, 0o600); err != nil {
-			return err
+		file.Ignore = parsed.Ignore
+	}
+	s := d.session
+	if d.dismissals = dismissal.Read(&d.shared, &d.personal, s.Selected(s.Head), ruleIDs()); s.Base != nil {
+		d.dismissals.Against(s.Base.Dismissals)
+	}
+	return nil
+}
+
+func (d *draft) dismiss(target *finding.Finding, reason string) (err error) {
+	file := &d.shared
+	if tree.IsAbs(target.File) {
+		file = &d.personal
+	}
+	switch entry := d.dismissals.Find(target); {
+	case entry != nil:
+		return fmt.Errorf("%s is already dismissed at %s:%d", target.Fingerprint, entry.In, entry.Line)
+	case slices.Contains(d.shared.Forbidden, target.Rule):
+		return fmt.Errorf("the policy locks %s, so only the policy can dismiss %s", target.Rule, target.Fingerprint)
+	case file.Path == "":
+		return errors.New("cannot find your config directory, where this dismissal belongs; set CLAUDE_CONFIG_DIR")
+	}
+	file.Raw, err = config.AddIgnore(file.Raw, entryFor(*target, d.findings, reason))
+	return err
+}
+
+func (d *draft) restore(target *finding.Finding) error {
+	switch entry := d.dismissals.Find(target); {
+	case entry == nil:
+		return fmt.Errorf("%s is not dismissed", target.Fingerprint)
+	case entry.IsComment():
+		return fmt.Errorf("%s is dismissed by the comment at %s:%d; remove that", target.Fingerprint, entry.In, entry.Line)
+	case entry.In != d.shared.Path && !entry.Personal:
+		return fmt.Errorf("%s is dismissed by the entry at %s:%d; remove that", target.Fingerprint, entry.In, entry.Line)
+	}
+	if err := d.removeEntries(&d.shared, target); err != nil || !tree.IsAbs(target.File) {
+		return err
+	}
+	return d.removeEntries(&d.personal, target)
+}
+
+func (d *draft) removeEntries(file *config.Config, target *finding.Finding) (err error) {
+	var covering []int
+	for i, entry := range file.Ignore {
+		if d.dismissals.Covers(&dismissal.Entry{Ignore: entry}, target) {
+			covering = append(covering, i)
 		}
 	}
-	if bytes.Equal(before.shared, after.shared) {
-		return nil
+	if len(covering) > 0 {
+		file.Raw, err = config.RemoveIgnores(file.Raw, covering)
 	}
-	return atomicfile.Write(f.place, after.shared, 0o644)
+	return err
 }
 
-// changedPaths names the files whose text differs between two versions.
-func (f *configFile) changedPaths(before, after *version) string {
-	var paths []string
-	if !bytes.Equal(before.shared, after.shared) {
-		paths = append(paths, f.path)
+// save replaces the files whose text has changed, and names them.
+func (d *draft) save(before *draft) (paths []string, err error) {
+	if !bytes.Equal(before.personal.Raw, d.personal.Raw) {
+		if err := os.MkdirAll(filepath.Dir(d.personal.Path), 0o700); err != nil {
+			return nil, err
+		}
+		paths, err = []string{d.personal.Path}, atomicfile.Write(d.personal.Path, d.personal.Raw, 0o600)
 	}
-	if !bytes.Equal(before.personal, after.personal) {
-		paths = append(paths, f.session.Personal.Path)
+	if err != nil || bytes.Equal(before.shared.Raw, d.shared.Raw) {
+		return paths, err
 	}
-	return strings.Join(paths, " and ")
-}
-
-func (f *configFile) parse(raw texts) (*version, error) {
-	s, dir := f.session, tree.Parent(f.path)
-	if s.Options.Config != "" {
-		dir = s.Repo.Prefix
-	}
-	shared, err := config.Parse(f.path, dir, raw.shared, ruleIDs())
-	if err != nil {
-		return nil, err
-	}
-	personal, err := parsePersonal(s.Personal.Path, raw.personal)
-	if err != nil {
-		return nil, err
-	}
-	shared.Layered, shared.Forbidden = s.Head.Config.Layered, s.Head.Config.Forbidden
-	dismissals := dismissal.Read(shared, personal, s.Selected(s.Head), ruleIDs())
-	if s.Base != nil {
-		dismissals.Against(s.Base.Dismissals)
-	}
-	return &version{raw, shared, personal, dismissals}, nil
+	return slices.Insert(paths, 0, d.shared.Path), atomicfile.Write(d.session.Head.Tree.Abs(d.shared.Path), d.shared.Raw, 0o644)
 }
 
 // personalFileName names the file in the config directory that holds dismissals in the user's own files.
@@ -147,19 +155,12 @@ func (s *session) readPersonal() error {
 		return nil
 	}
 	path := filepath.ToSlash(filepath.Join(configDir, personalFileName))
-	raw, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot read your own dismissals: %w", err)
+	raw, err := readIfThere(path, "your own dismissals")
+	if err != nil {
+		return err
 	}
-	s.Personal, err = parsePersonal(path, raw)
+	if s.Personal, err = config.Parse(path, "", raw, ruleIDs()); err == nil && !s.Personal.Equal(&config.Policy{}) {
+		return fmt.Errorf("%s takes only `ignore`; put other settings in a repository's %s", path, config.FileName)
+	}
 	return err
-}
-
-// parsePersonal reads the user's own dismissals, which have the format of a configuration without a policy.
-func parsePersonal(path string, raw []byte) (*config.Config, error) {
-	personal, err := config.Parse(path, "", raw, ruleIDs())
-	if err == nil && !personal.Equal(&config.Policy{}) {
-		return nil, fmt.Errorf("%s takes only `ignore`; put other settings in a repository's %s", path, config.FileName)
-	}
-	return personal, err
 }

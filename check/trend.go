@@ -99,9 +99,6 @@ func scorePast(ctx context.Context, s *session, head string, point *TrendPoint, 
 		return errors.New(gaps[0])
 	}
 	point.Files, point.LaunchTokens = len(past.Selected(past.Head)), past.Head.Project.LaunchTokens
-	if point.Files > 0 {
-		score, penalty := Score(past.Head.Counted())
-		point.Score, point.Penalty = &score, penalty
-	}
+	point.Score, point.Penalty = scoreOf(past.Head.Counted(), point.Files)
 	return nil
 }

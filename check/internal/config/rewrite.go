@@ -32,17 +32,21 @@ func Literal(path string) string {
 	return glob.String()
 }
 
-// AddIgnore returns a valid configuration with one more entry under `ignore`, which names one file.
+// Pairs returns the keys and values of an entry that names one file.
+func (i Ignore) Pairs() [][2]string {
+	pairs := [][2]string{{"rule", i.Rule}, {"file", i.File[0]}, {"ref", i.Ref}, {"quote", i.Quote}, {"reason", i.Reason}}
+	return slices.DeleteFunc(pairs, func(pair [2]string) bool { return pair[1] == "" })
+}
+
+// AddIgnore returns a valid configuration with one more entry under `ignore`.
 func AddIgnore(raw []byte, entry Ignore) ([]byte, error) {
 	d, err := readDocument(raw)
 	if err != nil {
 		return nil, err
 	}
 	item := &yaml.Node{Kind: yaml.MappingNode}
-	for _, pair := range [][2]string{{"rule", entry.Rule}, {"file", entry.File[0]}, {"ref", entry.Ref}, {"quote", entry.Quote}, {"reason", entry.Reason}} {
-		if pair[1] != "" {
-			item.Content = append(item.Content, textNode(pair[0]), textNode(pair[1]))
-		}
+	for _, pair := range entry.Pairs() {
+		item.Content = append(item.Content, textNode(pair[0]), textNode(pair[1]))
 	}
 	lines, err := encode(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{item}})
 	if err != nil {
@@ -61,9 +65,6 @@ func RemoveIgnores(raw []byte, indexes []int) ([]byte, error) {
 	}
 	var edits []finding.Edit
 	for _, i := range slices.Backward(indexes) {
-		if i >= len(d.list.Content) {
-			return nil, errors.New("the configuration changed since it was read")
-		}
 		for line := d.dashLine(d.list.Content[i]); line <= d.lastLine(d.list.Content[i]); line++ {
 			if !isComment(d.text.Line(line)) {
 				edits = append(edits, d.removal(line))

@@ -28,7 +28,8 @@ type Entry struct {
 	Personal bool
 	// first and last are the lines that a comment covers; an entry has none.
 	first, last int
-	used        bool
+	// Used is set once Find has matched the dismissal.
+	Used bool
 }
 
 // Set holds the dismissals of one tree.
@@ -126,23 +127,19 @@ func (d *Set) Find(f *finding.Finding) *Entry {
 		if entry.Personal && !tree.IsAbs(f.File) {
 			continue
 		}
-		if d.covers(entry, f) && (entry.last == 0 || entry.In == f.File && entry.first <= f.Line && f.Line <= entry.last) {
-			entry.used, found = true, cmp.Or(found, entry)
+		if d.Covers(entry, f) && (entry.last == 0 || entry.In == f.File && entry.first <= f.Line && f.Line <= entry.last) {
+			entry.Used, found = true, cmp.Or(found, entry)
 		}
 	}
 	return found
 }
 
-func (d *Set) covers(entry *Entry, f *finding.Finding) bool {
+// Covers reports whether an entry dismisses a finding, wherever the two stand.
+func (d *Set) Covers(entry *Entry, f *finding.Finding) bool {
 	if f.Rule == CredentialRule {
 		return d.coversCredential(entry, f)
 	}
 	return entry.Covers(f) || d.sharesPassage(entry.Ignore, f)
-}
-
-// Covers reports whether an entry of a configuration dismisses a finding.
-func (d *Set) Covers(entry config.Ignore, f *finding.Finding) bool {
-	return d.covers(&Entry{Ignore: entry}, f)
 }
 
 // sharesPassage finds an overlap too short for the quotes alone to show, by where they stand in the file.
@@ -151,8 +148,8 @@ func (d *Set) sharesPassage(entry config.Ignore, f *finding.Finding) bool {
 	if entry.Quote = ""; quote == "" || !entry.Covers(f) {
 		return false
 	}
-	i := slices.IndexFunc(d.docs, func(doc *load.Document) bool { return doc.Path == f.File })
-	return i >= 0 && review.Overlap(secret.Mask(d.docs[i].Text.Source), quote, f.Quote)
+	doc := load.Find(d.docs, f.File)
+	return doc != nil && review.Overlap(secret.Mask(doc.Text.Source), quote, f.Quote)
 }
 
 // Remaining returns the findings that nothing dismisses.
@@ -162,9 +159,6 @@ func (d *Set) Remaining(findings []finding.Finding) []finding.Finding {
 
 // IsComment reports whether the dismissal stands in an instruction file.
 func (e *Entry) IsComment() bool { return e.last > 0 }
-
-// Used reports whether Find has matched the dismissal.
-func (e *Entry) Used() bool { return e.used }
 
 // IsBlanket reports whether the dismissal covers all that its rule will ever find in its files.
 func (e *Entry) IsBlanket() bool { return !e.IsComment() && e.Ref == "" && e.Quote == "" }

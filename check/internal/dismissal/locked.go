@@ -8,33 +8,15 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 )
 
-// Lock takes back what a change itself dismissed under the locked rules. It returns the dismissals that stand, the findings
-// that count until the merge, and a note for each. The base is nil where there is none.
-func (d *Set) Lock(locked func(rule, file string) bool, dismissed []finding.Dismissed, base *Set) (standing []finding.Dismissed, pending []finding.Finding, notes []finding.Note) {
-	standing = []finding.Dismissed{}
-	for _, one := range dismissed {
-		if base == nil || !locked(one.Rule, one.File) || d.wasMerged(&one.Finding, base) {
-			standing = append(standing, one)
-			continue
-		}
-		entry := d.Find(&one.Finding)
-		note := finding.Note{File: entry.In, Line: entry.Line, New: true, Message: "`" + one.Rule + "` is locked, so this dismissal counts only after the merge"}
-		if pending = append(pending, one.Finding); !slices.Contains(notes, note) {
-			notes = append(notes, note)
-		}
-	}
-	return standing, pending, notes
-}
-
 // wasMerged reports whether a dismissal that the base has too covers a finding.
-func (d *Set) wasMerged(f *finding.Finding, base *Set) bool {
+func (d *Set) wasMerged(f *finding.Finding) bool {
 	merged := *d
 	merged.Entries = slices.DeleteFunc(slices.Clone(d.Entries), func(entry *Entry) bool {
 		if entry.IsComment() && f.Status == finding.New {
 			// A comment can be copied, or new text put under it.
-			return !base.commentsOn(f)
+			return !d.base.commentsOn(f)
 		}
-		return !base.Has(entry)
+		return !d.base.Has(entry)
 	})
 	return merged.Find(f) != nil
 }

@@ -7,20 +7,25 @@ import (
 	"github.com/claudevet/claudevet/internal/secret"
 )
 
-// Split separates the findings that count from those set aside. The base is nil where there is none.
-func (d *Set) Split(findings []finding.Finding, base *Set) ([]finding.Finding, []finding.Dismissed) {
-	d.Against(base)
-	kept, dismissed := []finding.Finding{}, []finding.Dismissed{}
+// Split separates the findings that count from those set aside. What a change itself dismissed under a locked rule counts
+// until the merge, and gets a note.
+func (d *Set) Split(findings []finding.Finding, locked func(rule, file string) bool) (kept []finding.Finding, dismissed []finding.Dismissed, notes []finding.Note) {
+	kept, dismissed = []finding.Finding{}, []finding.Dismissed{}
 	for _, f := range findings {
-		entry := d.Find(&f)
-		if entry == nil {
+		switch entry := d.Find(&f); {
+		case entry == nil:
 			kept = append(kept, f)
-			continue
+		case d.base != nil && locked(f.Rule, f.File) && !d.wasMerged(&f):
+			note := finding.Note{File: entry.In, Line: entry.Line, New: true, Message: "`" + f.Rule + "` is locked, so this dismissal counts only after the merge"}
+			if kept = append(kept, f); !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		default:
+			added := d.base != nil && (entry.IsComment() && f.Status == finding.New || !d.base.Has(entry))
+			dismissed = append(dismissed, finding.Dismissed{Finding: f, Reason: secret.Mask(entry.Reason), Added: added})
 		}
-		added := base != nil && (entry.IsComment() && f.Status == finding.New || !base.Has(entry))
-		dismissed = append(dismissed, finding.Dismissed{Finding: f, Reason: secret.Mask(entry.Reason), Added: added})
 	}
-	return kept, dismissed
+	return kept, dismissed, notes
 }
 
 // Has reports whether the set holds an entry that says the same.
