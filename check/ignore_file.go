@@ -145,7 +145,7 @@ func (d *draft) save(before *draft) (paths []string, err error) {
 const personalFileName = "claudevet.yml"
 
 // looksOutside reports whether the check may read files beyond the repository.
-func (o *Options) looksOutside() bool { return o.User || o.MemoryDir != "" || o.Runtime == "codex" }
+func (o *Options) looksOutside() bool { return o.User || o.namesMemory() }
 
 // readPersonal reads the user's own dismissals. They have a Path, even before their file exists, unless the check cannot use any.
 func (s *session) readPersonal() error {

@@ -23,7 +23,7 @@ import (
 // MemoryReview is the state of a project's memory. Its JSON form is the report of `memory review`; lists are never null.
 type MemoryReview struct {
 	Version int `json:"version"`
-	// Score counts only findings in memory, and is nil when there is none.
+	// Score counts the findings in all of the folders, and is nil when there is none.
 	Score   *int           `json:"score"`
 	Folders []MemoryFolder `json:"folders"`
 	// Categories are ordered worst first.
@@ -34,7 +34,7 @@ type MemoryReview struct {
 	Skipped   []finding.Skipped   `json:"skipped"`
 }
 
-// MemoryFolder is the size of one memory.
+// MemoryFolder is the size and the score of one memory.
 type MemoryFolder struct {
 	Dir string `json:"dir"`
 	// Origin is "auto", "agent", "folder" or "codex".
@@ -45,6 +45,7 @@ type MemoryFolder struct {
 	Tokens int `json:"tokens"`
 	// Index is nil where the folder has none.
 	Index *MemoryIndex `json:"index"`
+	Score int          `json:"score"`
 }
 
 // MemoryIndex is the size of an index, with what is cut, as Claude Code measures it.
@@ -85,45 +86,59 @@ type MemoryLine struct {
 
 // ReviewMemory judges a project and reports on its memory. With MemoryDir or Codex's runtime, it reports on that memory alone.
 func ReviewMemory(ctx context.Context, options Options) (*MemoryReview, error) {
-	s, err := openBesideOtherProjects(ctx, options)
+	s, err := judgeMemory(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	if err := s.Judge(ctx); err != nil {
-		return nil, err
-	}
-	_, reviewed, err := s.review(ctx, options.Analysis)
-	if err != nil {
-		return nil, err
-	}
-	findings, dismissed := s.Dismiss(reviewed)
-	return describeMemory(s, findings, dismissed), context.Cause(ctx)
-}
-
-func describeMemory(s *session, findings []finding.Finding, dismissed []finding.Dismissed) *MemoryReview {
-	state := &MemoryReview{Version: reportVersion, Folders: []MemoryFolder{}, Inventory: []MemoryLine{}}
-	reviewed := map[string]bool{}
+	state := &MemoryReview{Version: reportVersion, Folders: []MemoryFolder{}, Inventory: []MemoryLine{}, Dismissed: []finding.Dismissed{}}
+	var found []finding.Finding
 	for _, m := range reviewedMemories(s) {
-		folder := MemoryFolder{Dir: m.Dir, Origin: m.Origin, Index: describeIndex(m)}
-		for _, doc := range memoryDocuments(m) {
-			reviewed[doc.Path] = true
-			folder.Files, folder.Bytes, folder.Tokens = folder.Files+1, folder.Bytes+len(doc.Raw), folder.Tokens+textfile.Tokens(doc.Text.Source)
+		findings, dismissed := s.findingsIn(m)
+		found, state.Dismissed = append(found, findings...), append(state.Dismissed, dismissed...)
+		folder := MemoryFolder{Dir: m.Dir, Origin: m.Origin, Files: len(m.Documents()), Index: describeIndex(m)}
+		folder.Score, _ = Score(findings)
+		for _, doc := range m.Documents() {
+			folder.Bytes, folder.Tokens = folder.Bytes+len(doc.Raw), folder.Tokens+textfile.Tokens(doc.Text.Source)
 			state.Inventory = append(state.Inventory, inventoryOf(doc)...)
 		}
 		state.Folders = append(state.Folders, folder)
 	}
-	found := slices.DeleteFunc(findings, func(f finding.Finding) bool { return !reviewed[f.File] })
+	state.Score, _ = scoreOf(found, len(state.Folders))
 	state.Categories = categorize(found)
-	state.Dismissed = slices.DeleteFunc(dismissed, func(d finding.Dismissed) bool { return !reviewed[d.File] })
 	state.Skipped = slices.DeleteFunc(s.Skipped(), func(left finding.Skipped) bool {
 		return left.File != "" && !strings.Contains(left.File, "agent-memory") && !slices.ContainsFunc(state.Folders, func(f MemoryFolder) bool { return tree.Within(left.File, f.Dir) })
 	})
-	if score, _ := Score(found); len(reviewed) > 0 {
-		state.Score = &score
-	}
-	return state
+	return state, context.Cause(ctx)
 }
+
+// judgeMemory opens and judges the session from which each `memory` command takes its findings and scores.
+func judgeMemory(ctx context.Context, options Options) (*session, error) {
+	options.onlyMemory = true
+	s, err := openBesideOtherProjects(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Judge(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// findingsIn returns what a judged session found in one memory.
+func (s *session) findingsIn(m *load.Memory) ([]finding.Finding, []finding.Dismissed) {
+	own := slices.DeleteFunc(slices.Clone(s.Head.Findings), func(f finding.Finding) bool { return !isIn(m, s.Head.Document(f.File)) })
+	findings, dismissed, _ := s.Head.Dismissals.Split(own, s.Policy.Locks)
+	return findings, dismissed
+}
+
+func isIn(m *load.Memory, doc *load.Document) bool {
+	return doc != nil && doc.IsMemory() && doc.Bundle == m.Dir
+}
+
+// namesMemory reports whether the options put another memory in the place of Claude Code's own.
+func (o *Options) namesMemory() bool { return o.MemoryDir != "" || o.Runtime == "codex" }
 
 func reviewedMemories(s *session) []*load.Memory {
 	named := map[string]bool{}
@@ -131,20 +146,12 @@ func reviewedMemories(s *session) []*load.Memory {
 		resolved, _ := s.Head.Tree.WithIgnored().Resolve(filepath.ToSlash(dir))
 		named[resolved] = true
 	}
-	codex := s.Discovery.CodexMemory != ""
 	return slices.DeleteFunc(slices.Clone(s.Head.Project.Memories), func(m *load.Memory) bool {
-		if len(named) > 0 || codex {
+		if s.Options.namesMemory() {
 			return !named[m.Dir] && m.Origin != "codex"
 		}
-		return !s.Selects(memoryDocuments(m)[0])
+		return !s.Selects(m.Documents()[0])
 	})
-}
-
-func memoryDocuments(m *load.Memory) []*load.Document {
-	if m.Index == nil {
-		return m.Topics
-	}
-	return append([]*load.Document{m.Index}, m.Topics...)
 }
 
 func describeIndex(m *load.Memory) *MemoryIndex {

@@ -58,16 +58,25 @@ func StoredMemories(ctx context.Context, options Options) ([]StoredMemory, error
 	}
 	defer s.Close()
 	s.Discovery.Everything = true
-	if options.MemoryDir != "" || s.Discovery.CodexMemory != "" {
+	if options.namesMemory() {
 		return readFolders(s)
 	}
-	dirs, err := projectMemoryDirs()
+	_, configDir, err := userFolder("CLAUDE_CONFIG_DIR", ".claude")
 	if err != nil {
 		return nil, err
 	}
+	projects, err := os.ReadDir(filepath.Join(configDir, "projects"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot list the projects: %w", err)
+	}
 	stored := []StoredMemory{}
-	for _, dir := range dirs {
-		stored = addProject(stored, readProject(s, dir))
+	for _, project := range projects {
+		folder := filepath.Join(configDir, "projects", project.Name())
+		for _, m := range readIfPresent(s, filepath.Join(folder, "memory")) {
+			m.Project = project.Name()
+			m.Path, m.Gone = locateProject(folder)
+			stored = addProject(stored, m)
+		}
 	}
 	return stored, context.Cause(ctx)
 }
@@ -81,7 +90,7 @@ func readFolders(s *session) ([]StoredMemory, error) {
 	stored := []StoredMemory{}
 	for _, m := range found.Memories {
 		one := StoredMemory{Project: m.Dir, Dir: m.Dir, memory: m}
-		for _, doc := range memoryDocuments(m) {
+		for _, doc := range m.Documents() {
 			if doc.Flaw.Unread() {
 				one.Skipped = append(one.Skipped, finding.Skipped{File: doc.Path, Reason: doc.Why})
 			} else {
@@ -93,59 +102,28 @@ func readFolders(s *session) ([]StoredMemory, error) {
 	return stored, nil
 }
 
-// readProject returns nil for a project without memory.
-func readProject(s *session, dir string) *StoredMemory {
+// readIfPresent returns the one memory in a folder, or none. One that cannot be read has an Error.
+func readIfPresent(s *session, dir string) (found []StoredMemory) {
 	_, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil
-	}
-	var found []StoredMemory
 	if err == nil {
 		s.Discovery.MemoryDirs = []string{dir}
 		found, err = readFolders(s)
 	}
-	switch {
-	case err != nil:
-		found = []StoredMemory{{Dir: filepath.ToSlash(dir), Error: err.Error()}}
-	case len(found) == 0:
-		return nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return []StoredMemory{{Dir: filepath.ToSlash(dir), Error: err.Error()}}
 	}
-	m := &found[0]
-	m.Project = filepath.Base(filepath.Dir(dir))
-	m.Path, m.Gone = locateProject(filepath.Dir(dir))
-	return m
+	return found
 }
 
 // addProject lists once a folder that several projects share through links, under one that still exists.
-func addProject(stored []StoredMemory, m *StoredMemory) []StoredMemory {
-	if m == nil {
-		return stored
-	}
-	i := slices.IndexFunc(stored, func(other StoredMemory) bool { return other.Dir == m.Dir })
-	if i < 0 {
-		return append(stored, *m)
-	}
-	if stored[i].Gone && !m.Gone {
-		return append(slices.Delete(stored, i, i+1), *m)
+func addProject(stored []StoredMemory, m StoredMemory) []StoredMemory {
+	switch i := slices.IndexFunc(stored, func(other StoredMemory) bool { return other.Dir == m.Dir }); {
+	case i < 0:
+		return append(stored, m)
+	case stored[i].Gone && !m.Gone:
+		return append(slices.Delete(stored, i, i+1), m)
 	}
 	return stored
-}
-
-func projectMemoryDirs() ([]string, error) {
-	_, configDir, err := userFolder("CLAUDE_CONFIG_DIR", ".claude")
-	if err != nil {
-		return nil, err
-	}
-	projects := filepath.Join(configDir, "projects")
-	entries, err := os.ReadDir(projects)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot list the projects: %w", err)
-	}
-	var dirs []string
-	for _, entry := range entries {
-		dirs = append(dirs, filepath.Join(projects, entry.Name(), "memory"))
-	}
-	return dirs, nil
 }
 
 // maxFoldersSearched bounds the search below the point at which a long name is cut.

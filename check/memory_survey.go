@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -31,12 +30,20 @@ type MemorySurvey struct {
 	options Options
 }
 
-// SurveyMemory judges each project's memory against its own repository, and beside the memory of the others.
-// Of the options it uses StaleDays and Now.
+// SurveyMemory judges each of StoredMemories against its own repository, and beside the memory of the others.
+// Of the options it also uses StaleDays and Now.
 func SurveyMemory(ctx context.Context, options Options) (*MemorySurvey, error) {
-	s, err := readSurvey(ctx, Options{StaleDays: options.StaleDays, Now: options.Now})
+	shared := Options{MemoryDir: options.MemoryDir, Runtime: options.Runtime, StaleDays: options.StaleDays, Now: cmp.Or(options.Now, time.Now()), cache: new(load.Cache)}
+	stored, err := StoredMemories(ctx, shared)
 	if err != nil {
 		return nil, err
+	}
+	if !shared.namesMemory() {
+		shared.survey = compareProjects(stored)
+	}
+	s := &MemorySurvey{Version: reportVersion, Projects: []*SurveyedMemory{}, options: shared}
+	for _, m := range stored {
+		s.Projects = append(s.Projects, newProject(m))
 	}
 	if err := s.judge(ctx, s.Projects); err != nil {
 		return nil, err
@@ -52,7 +59,9 @@ func SurveyMemory(ctx context.Context, options Options) (*MemorySurvey, error) {
 func (s *MemorySurvey) Recheck(ctx context.Context, overlay map[string][]byte) error {
 	var changed []*SurveyedMemory
 	for _, p := range s.Projects {
-		if own := p.partOf(overlay); !maps.EqualFunc(own, p.overlay, isSameFile) {
+		own := maps.Clone(overlay)
+		maps.DeleteFunc(own, func(file string, _ []byte) bool { return !p.owns(file) })
+		if !maps.EqualFunc(own, p.overlay, isSameFile) {
 			p.overlay, changed = own, append(changed, p)
 		}
 	}
@@ -74,38 +83,22 @@ func (s *MemorySurvey) Findings() []finding.Finding {
 // Categories groups the findings of all projects by rule, worst first.
 func (s *MemorySurvey) Categories() []MemoryCategory { return categorize(s.Findings()) }
 
-// readSurvey returns the projects before they are judged.
-func readSurvey(ctx context.Context, options Options) (*MemorySurvey, error) {
-	options.cache = new(load.Cache)
-	stored, err := StoredMemories(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	shared := Options{StaleDays: options.StaleDays, Now: cmp.Or(options.Now, time.Now()), onlyMemory: true, cache: options.cache}
-	s := &MemorySurvey{Version: reportVersion, Projects: []*SurveyedMemory{}, options: shared}
-	for _, m := range stored {
-		s.Projects = append(s.Projects, newProject(m))
-	}
-	s.options.survey = compareProjects(s.Projects)
-	return s, nil
-}
-
 // openBesideOtherProjects has the user's memory of one project judged as it is among all, so that it gets the same findings and score.
 func openBesideOtherProjects(ctx context.Context, options Options) (*session, error) {
 	if options.User && options.survey == nil {
-		all, err := readSurvey(ctx, Options{})
+		all, err := StoredMemories(ctx, Options{})
 		if err != nil {
 			return nil, err
 		}
-		options.survey = all.options.survey
+		options.survey = compareProjects(all)
 	}
 	return openSession(ctx, options)
 }
 
 // compareProjects works out what no single project shows.
-func compareProjects(projects []*SurveyedMemory) *memory.Survey {
+func compareProjects(projects []StoredMemory) *memory.Survey {
 	compared := &memory.Survey{Gone: map[string]bool{}, Keepers: map[string][]memory.Keeper{}}
-	goneLast := func(a, b *SurveyedMemory) int { return trueFirst(!a.Gone, !b.Gone) }
+	goneLast := func(a, b StoredMemory) int { return trueFirst(!a.Gone, !b.Gone) }
 	for _, p := range slices.SortedStableFunc(slices.Values(projects), goneLast) {
 		if p.memory == nil {
 			continue
@@ -121,11 +114,6 @@ func compareProjects(projects []*SurveyedMemory) *memory.Survey {
 
 // judge judges some projects side by side, and scores the survey. A project's failure is its own Error.
 func (s *MemorySurvey) judge(ctx context.Context, projects []*SurveyedMemory) error {
-	empty, err := os.MkdirTemp("", "claudevet-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(empty)
 	var group errgroup.Group
 	// Much of a project's time is spent waiting for git.
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
@@ -135,7 +123,7 @@ func (s *MemorySurvey) judge(ctx context.Context, projects []*SurveyedMemory) er
 		}
 		group.Go(func() error {
 			p.Error = ""
-			if err := p.judge(ctx, s.options, empty); err != nil {
+			if err := p.inProject(s.options, func(options Options) error { return p.judge(ctx, options) }); err != nil {
 				p.Error, p.Score = err.Error(), nil
 			}
 			return nil
@@ -174,12 +162,7 @@ func (s *MemorySurvey) Result() *Result {
 		r.Penalty = 100 - *s.Score
 	}
 	for _, p := range s.Projects {
-		documents := p.files()
-		for _, path := range slices.Sorted(maps.Keys(documents)) {
-			file := describeFile(documents[path])
-			file.Path, file.Folder = path, p.Dir
-			r.Files = append(r.Files, file)
-		}
+		r.Files = append(r.Files, p.files...)
 		r.Claims.True += p.claims[claim.True]
 		r.Claims.False += p.claims[claim.False]
 		r.Claims.Unchecked += p.claims[claim.Unchecked]
@@ -191,42 +174,19 @@ func (s *MemorySurvey) Result() *Result {
 	return r
 }
 
-// RankedMemory is a StoredMemory with its size and score.
-type RankedMemory struct {
-	StoredMemory
-	FileCount int `json:"files"`
-	Bytes     int `json:"bytes"`
-	// Index is nil where the folder has none.
-	Index *MemoryIndex `json:"index"`
-	// Score is nil if the memory could not be checked, and Error then says why.
-	Score    *int   `json:"score"`
-	Findings int    `json:"findings"`
-	Error    string `json:"error,omitempty"`
-}
-
-// Ranked returns a project's row in a table. The occurrences of one fault count once.
-func (p *SurveyedMemory) Ranked() RankedMemory {
-	faults := map[string]bool{}
-	for _, f := range p.Findings {
-		faults[f.Fingerprint] = true
-	}
-	return RankedMemory{p.StoredMemory, p.FileCount, p.Bytes, p.Index, p.Score, len(faults), p.Error}
-}
-
-// ListMemories scores each of StoredMemories against its project, and ranks them by files and then size.
+// ListMemories returns the rows of SurveyMemory, ranked by files and then size.
 func ListMemories(ctx context.Context, options Options) ([]RankedMemory, error) {
-	survey, err := readSurvey(ctx, options)
+	survey, err := SurveyMemory(ctx, options)
 	if err != nil {
-		return nil, err
-	}
-	if err := survey.judge(ctx, survey.Projects); err != nil {
 		return nil, err
 	}
 	ranked := []RankedMemory{}
 	for _, p := range survey.Projects {
 		ranked = append(ranked, p.Ranked())
 	}
-	slices.SortStableFunc(ranked, func(a, b RankedMemory) int { return cmp.Or(b.FileCount-a.FileCount, b.Bytes-a.Bytes) })
+	slices.SortFunc(ranked, func(a, b RankedMemory) int {
+		return cmp.Or(b.FileCount-a.FileCount, b.Bytes-a.Bytes, cmp.Compare(a.Project, b.Project))
+	})
 	return ranked, nil
 }
 
@@ -248,21 +208,21 @@ func (s *MemorySurvey) editDismissals(ctx context.Context, starts string, edit f
 	if err != nil {
 		return nil, err
 	}
-	empty, err := os.MkdirTemp("", "claudevet-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.Remove(empty)
 	all, paths := &ConfigEdit{}, map[string]bool{}
 	for _, p := range s.Projects {
 		if len(byProject[p]) == 0 {
 			continue
 		}
-		edited, err := edit(ctx, p.sessionOptions(s.options, empty), strings.Join(byProject[p], ","))
+		err := p.inProject(s.options, func(options Options) error {
+			edited, err := edit(ctx, options, strings.Join(byProject[p], ","))
+			if err == nil {
+				all.Findings, paths[edited.Path] = append(all.Findings, edited.Findings...), true
+			}
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}
-		all.Findings, paths[edited.Path] = append(all.Findings, edited.Findings...), true
 	}
 	all.Path = strings.Join(slices.Sorted(maps.Keys(paths)), " and ")
 	return all, context.Cause(ctx)

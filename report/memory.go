@@ -18,7 +18,11 @@ import (
 func MemoryReviewText(w io.Writer, r *check.MemoryReview, fix string) error {
 	s := newScreen(w)
 	for _, folder := range r.Folders {
-		s.line(s.Paint(display.Bold, display.Line(fromHome(folder.Dir))))
+		score := ""
+		if len(r.Folders) > 1 {
+			score = "  " + s.score(&folder.Score, fmt.Sprintf("%d/100", folder.Score))
+		}
+		s.line(s.Paint(display.Bold, display.Line(fromHome(folder.Dir))), score)
 		s.line("  ", display.Count(folder.Files, "file"), ", ", byteSize(folder.Bytes), ", ~", display.Count(folder.Tokens, "token"), "; ", s.indexUsage(folder.Index))
 	}
 	var found []finding.Finding
@@ -36,7 +40,11 @@ func MemoryReviewText(w io.Writer, r *check.MemoryReview, fix string) error {
 		return s.Flush()
 	}
 	s.editsOffered(fix, found)
-	s.line(s.score(r.Score, fmt.Sprintf("Memory score %d/100", *r.Score)), ", ", display.Count(len(faults(found)), "finding"), ". Tokens are estimates.")
+	together := ""
+	if len(r.Folders) > 1 {
+		together = fmt.Sprintf(" for the %d folders together", len(r.Folders))
+	}
+	s.line(s.score(r.Score, fmt.Sprintf("Memory score %d/100", *r.Score)), together, ", ", display.Count(len(faults(found)), "finding"), ". Tokens are estimates.")
 	return s.Flush()
 }
 

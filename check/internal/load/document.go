@@ -162,6 +162,14 @@ type Memory struct {
 	Origin string
 }
 
+// Documents returns the index, if there is one, and the topics.
+func (m *Memory) Documents() []*Document {
+	if m.Index == nil {
+		return m.Topics
+	}
+	return append([]*Document{m.Index}, m.Topics...)
+}
+
 // IsMemory reports whether the file is a memory index or topic.
 func (d *Document) IsMemory() bool { return d.Type == MemoryIndex || d.Type == MemoryTopic }
 
