@@ -13,6 +13,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/rules"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/secret"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -27,7 +28,7 @@ type comparison struct {
 	carried map[rules.Identity]bool
 	// unblocked holds the files in which the change repaired something that kept a part from loading.
 	unblocked map[string]bool
-	lines     map[*load.Document]map[string]bool
+	lines     lazy.Map[*load.Document, map[string]bool]
 }
 
 // compare marks the findings that are new, and works out which are fixed.
@@ -35,7 +36,6 @@ func (s *session) compare() {
 	c := &comparison{
 		session: s, before: s.Base.faults(s.pathAtHead), now: s.Head.faults(func(file string) string { return file }),
 		bySubject: map[rules.Identity][]*finding.Finding{}, carried: map[rules.Identity]bool{}, unblocked: map[string]bool{},
-		lines: map[*load.Document]map[string]bool{},
 	}
 	for i := range s.Base.Findings {
 		old := &s.Base.Findings[i]
@@ -73,7 +73,7 @@ func (c *comparison) isNew(f *finding.Finding) bool {
 	// This comes first, since it also keeps the fault's first place from counting as fixed.
 	cameWithText := !old.isFound() && c.cameWithText(f, said)
 	switch {
-	case cameWithText, old.covers(f, said), rules.IsTimed(f.Rule):
+	case cameWithText, old.covers(f, said), rules.Find(f.Rule).Timed:
 		return false
 	case proofOf(said) == claim.RemovedEarlier:
 		// A clone without history would give another verdict.
@@ -154,15 +154,14 @@ func (c *comparison) isUncovered(doc *load.Document, oldPath string) bool {
 
 // linesOf returns the wordings of a file's lines.
 func (c *comparison) linesOf(doc *load.Document) map[string]bool {
-	if c.lines[doc] == nil {
+	return c.lines.Get(doc, func() map[string]bool {
 		lines := map[string]bool{}
 		for line := range strings.Lines(doc.Text.Source) {
 			lines[wording(line)] = true
 		}
 		delete(lines, "")
-		c.lines[doc] = lines
-	}
-	return c.lines[doc]
+		return lines
+	})
 }
 
 // wording is a line without its spacing, and without the marks of a list or a quote.

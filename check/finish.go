@@ -16,6 +16,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/rules"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/secret"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -23,7 +24,7 @@ import (
 // Finish applies the policy to raw findings, masks credentials in them, and gives each its excerpt and fingerprint.
 func (s *session) Finish(of *side, found []finding.Finding) []finding.Finding {
 	var finished []finding.Finding
-	masked := map[*load.Document]*textfile.Text{}
+	var masked lazy.Map[*load.Document, *textfile.Text]
 	for _, f := range found {
 		doc, severity := of.Document(f.File), s.Policy.Severity(f.Rule, f.File)
 		if severity == config.Off || doc != nil && !s.Selects(doc) {
@@ -35,10 +36,8 @@ func (s *session) Finish(of *side, found []finding.Finding) []finding.Finding {
 			f.Severity, f.SureFix, f.LinkedFrom = finding.Low, false, doc.LinkedFrom.Path
 		}
 		if doc != nil {
-			if masked[doc] == nil {
-				masked[doc] = textfile.New(secret.MaskFile(doc.Path, doc.Text.Source))
-			}
-			setExcerpt(&f, masked[doc].Line(f.Line))
+			text := masked.Get(doc, func() *textfile.Text { return textfile.New(secret.MaskFile(doc.Path, doc.Text.Source)) })
+			setExcerpt(&f, text.Line(f.Line))
 		}
 		maskCredentials(&f)
 		f.Fingerprint = fingerprintOf(f.Rule, f.File, f.Subject)
@@ -104,7 +103,7 @@ func (s *session) discount(world *claim.World) {
 }
 
 func (s *session) lowerInstalled(findings []finding.Finding, world *claim.World) {
-	evidence := map[*claim.Page]string{}
+	var evidence lazy.Map[*claim.Page, string]
 	for i := range findings {
 		f := &findings[i]
 		page := world.PageAt(f.File)
@@ -114,15 +113,13 @@ func (s *session) lowerInstalled(findings []finding.Finding, world *claim.World)
 			}
 			continue
 		}
-		if _, known := evidence[page]; !known {
-			evidence[page] = kits.Evidence(page)
-		}
 		// A team also adds its own files in bulk, and must learn that one is dropped or unguarded.
 		if f.Kind == finding.Loading && f.Severity == finding.High && !kits.IsCertain(page) {
 			continue
 		}
 		// The next update would undo an edit, so none is made unasked.
-		if f.Installed = cmp.Or(evidence[page], f.Installed); f.Installed != "" {
+		f.Installed = cmp.Or(evidence.Get(page, func() string { return kits.Evidence(page) }), f.Installed)
+		if f.Installed != "" {
 			f.Severity, f.SureFix = finding.Low, false
 		}
 	}
@@ -152,7 +149,8 @@ func (of *side) chargeOnce() {
 		rule, subject, folder string
 		home, line            string
 	}
-	contents, first := map[*load.Document][sha256.Size]byte{}, map[cause]string{}
+	var contents lazy.Map[*load.Document, [sha256.Size]byte]
+	first := map[cause]string{}
 	for i := range of.Findings {
 		f := &of.Findings[i]
 		doc := of.Document(f.File)
@@ -160,10 +158,8 @@ func (of *side) chargeOnce() {
 		if doc == nil || len(doc.Raw) == 0 || f.Kind == finding.Security {
 			continue
 		}
-		if _, known := contents[doc]; !known {
-			contents[doc] = sha256.Sum256(doc.Raw)
-		}
-		key := cause{content: contents[doc], rule: f.Rule, subject: f.Subject}
+		content := contents.Get(doc, func() [sha256.Size]byte { return sha256.Sum256(doc.Raw) })
+		key := cause{content: content, rule: f.Rule, subject: f.Subject}
 		if key.folder = folders[mention{f.File, f.Subject}]; key.folder != "" {
 			key.subject = ""
 		}
@@ -198,17 +194,16 @@ func (of *side) capLists() {
 			lists[block.Outer] = append(lists[block.Outer], f)
 		}
 	}
-	causeOf := func(f *finding.Finding) string { return cmp.Or(f.CountsAs, f.Fingerprint) }
 	for _, entries := range lists {
 		slices.SortStableFunc(entries, func(a, b *finding.Finding) int { return b.Severity.Points() - a.Severity.Points() })
 		charged, points := map[string]bool{}, 0
 		for _, f := range entries {
 			switch {
-			case charged[causeOf(f)]:
+			case charged[f.Cause()]:
 			case points+f.Severity.Points() > mostForOneList:
-				f.CountsAs = causeOf(entries[0])
+				f.CountsAs = entries[0].Cause()
 			default:
-				charged[causeOf(f)], points = true, points+f.Severity.Points()
+				charged[f.Cause()], points = true, points+f.Severity.Points()
 			}
 		}
 	}
@@ -235,8 +230,8 @@ func (s *session) DismissalNotes(analysed bool) []finding.Note {
 	docs := s.Selected(s.Head)
 	for _, entry := range s.Head.Dismissals.Entries {
 		ran := analysed && s.Base == nil
-		if i := slices.IndexFunc(rules.All, func(r *rules.Rule) bool { return r.ID == entry.Rule }); i >= 0 {
-			ran = s.ruleRuns(rules.All[i])
+		if rule := rules.Find(entry.Rule); rule != nil {
+			ran = s.ruleRuns(rule)
 		}
 		seen := entry.IsComment() || s.Repo.Prefix == "" && s.Options.Files == nil || slices.ContainsFunc(docs, func(doc *load.Document) bool { return entry.File.Match(doc.Path) })
 		// The user's and the organisation's entries serve every project, and each check sees only some of their files.

@@ -213,25 +213,23 @@ func categorize(found []finding.Finding) []MemoryCategory {
 
 // headroomNotes gives the room left in the fullest memory index that no finding speaks of.
 func headroomNotes(s *session) []finding.Note {
-	var fullest *load.Document
-	var most memory.Usage
-	count := 0
+	var roomy []*load.Document
 	for _, m := range s.Head.Project.Memories {
-		if m.Index == nil || m.Origin == "codex" || m.Index.Loads == load.Never || m.Index.CutLine > 0 || !s.Selects(m.Index) {
-			continue
-		}
-		if usage := memory.Measure(m.Index); !usage.Near() {
-			if count++; fullest == nil || usage.Fullness() > most.Fullness() {
-				fullest, most = m.Index, usage
-			}
+		isSentWhole := m.Index != nil && m.Origin != "codex" && m.Index.Loads != load.Never && m.Index.CutLine == 0
+		if isSentWhole && s.Selects(m.Index) && !memory.Measure(m.Index).Near() {
+			roomy = append(roomy, m.Index)
 		}
 	}
-	if fullest == nil {
+	if len(roomy) == 0 {
 		return nil
 	}
-	message := fmt.Sprintf("this memory index uses %s, which leaves room for %s", most, display.Count(most.Room(), "more line"))
-	if count > 1 {
-		message += fmt.Sprintf("; it is the fullest of %d that are within their limits", count)
+	fullest := slices.MaxFunc(roomy, func(a, b *load.Document) int {
+		return cmp.Compare(memory.Measure(a).Fullness(), memory.Measure(b).Fullness())
+	})
+	usage := memory.Measure(fullest)
+	message := fmt.Sprintf("this memory index uses %s, which leaves room for %s", usage, display.Count(usage.Room(), "more line"))
+	if len(roomy) > 1 {
+		message += fmt.Sprintf("; it is the fullest of %d that are within their limits", len(roomy))
 	}
 	return []finding.Note{{File: fullest.Path, Message: message}}
 }

@@ -87,14 +87,13 @@ func (s *session) readConfig(t *tree.Tree) (*config.Config, error) {
 		}
 		return readConfigIn(t, file, s.Repo.Prefix)
 	}
-	c, top := &config.Config{}, ""
+	var c *config.Config
 	for _, dir := range []string{s.Repo.Prefix, ""} {
 		var err error
 		if c, err = readConfigIn(t, tree.Join(dir, config.FileName), dir); err != nil {
 			return nil, err
 		}
 		if c.Path != "" {
-			top = dir
 			break
 		}
 		if near := tree.Join(dir, ".claudevet.yaml"); t.Stat(near) != tree.Missing {
@@ -102,7 +101,7 @@ func (s *session) readConfig(t *tree.Tree) (*config.Config, error) {
 		}
 	}
 	for _, file := range s.configsIn(t) {
-		if dir := tree.Parent(file); dir != top && tree.Within(dir, top) && !c.Exclude.Match(file) {
+		if dir := tree.Parent(file); dir != c.Dir && tree.Within(dir, c.Dir) && !c.Exclude.Match(file) {
 			inner, err := readConfigIn(t, file, dir)
 			if err != nil {
 				return nil, err
@@ -221,8 +220,8 @@ func (s *session) isCommitted(c *config.Config) bool {
 
 // usualSeverity takes the kinds of Claude's findings, which have none of their own, for high.
 func usualSeverity(id string) finding.Severity {
-	if i := slices.IndexFunc(rules.All, func(r *rules.Rule) bool { return r.ID == id }); i >= 0 {
-		return rules.All[i].Severity
+	if rule := rules.Find(id); rule != nil {
+		return rule.Severity
 	}
 	return finding.High
 }

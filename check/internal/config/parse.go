@@ -96,29 +96,18 @@ func (p *parser) topKeys(c *Config) keys {
 		"gate-analysis": func(n *yaml.Node) { c.GateAnalysis = new(scalar(p, n, setting.Bool)) },
 		"exclude":       func(n *yaml.Node) { c.Exclude = p.globs(n) },
 		"rules":         func(n *yaml.Node) { c.Rules = p.severities(n) },
+		"locked":        func(n *yaml.Node) { c.Locked = listOf(p, n, p.rule) },
+		"overrides":     func(n *yaml.Node) { c.Overrides = listOf(p, n, p.override) },
+		"ignore":        func(n *yaml.Node) { c.Ignore = listOf(p, n, p.ignore) },
 		"include": func(n *yaml.Node) {
-			for _, item := range p.list(n) {
-				globs := p.globs(item)
-				c.Include, c.Includes = append(c.Include, globs...), append(c.Includes, Include{p.name, item.Line, globs})
-			}
-		},
-		"locked": func(n *yaml.Node) {
-			for _, item := range p.list(n) {
-				c.Locked = append(c.Locked, p.rule(item))
-			}
-		},
-		"overrides": func(n *yaml.Node) {
-			for _, item := range p.list(n) {
-				c.Overrides = append(c.Overrides, p.override(item))
-			}
-		},
-		"ignore": func(n *yaml.Node) {
-			for _, item := range p.list(n) {
-				c.Ignore = append(c.Ignore, p.ignore(item))
+			for _, item := range listOf(p, n, p.include) {
+				c.Include, c.Includes = append(c.Include, item.Globs...), append(c.Includes, item)
 			}
 		},
 	}
 }
+
+func (p *parser) include(node *yaml.Node) Include { return Include{p.name, node.Line, p.globs(node)} }
 
 func (p *parser) override(node *yaml.Node) Override {
 	var o Override
@@ -178,23 +167,24 @@ func (p *parser) rule(node *yaml.Node) string {
 }
 
 func (p *parser) globs(node *yaml.Node) Globs {
-	var globs Globs
-	for _, item := range p.list(node) {
-		glob := p.text(item)
-		if !strings.Contains(glob, "/") && !strings.Contains(glob, `\[`) {
-			glob = strings.ReplaceAll(glob, `\`, "/")
-		}
-		if glob == "" || !doublestar.ValidatePattern(glob) || strings.Count(glob, "{") > 8 {
-			p.fail(item, "%q is not a valid glob with at most 8 pairs of braces", glob)
-		}
-		if strings.HasPrefix(glob, "!") {
-			p.fail(item, "%q: a glob cannot be negated", glob)
-		}
-		glob = strings.ReplaceAll(glob, string(unreadable), "?")
-		// A leading slash is either an anchor or the path of a file outside the repository.
-		globs = append(globs, path.Clean(glob), path.Join(p.dir, strings.TrimPrefix(glob, "/")))
+	return slices.Compact(slices.Concat(listOf(p, node, p.glob)...))
+}
+
+// glob returns a pattern as it counts from the root and from the file's folder.
+func (p *parser) glob(item *yaml.Node) Globs {
+	glob := p.text(item)
+	if !strings.Contains(glob, "/") && !strings.Contains(glob, `\[`) {
+		glob = strings.ReplaceAll(glob, `\`, "/")
 	}
-	return slices.Compact(globs)
+	if glob == "" || !doublestar.ValidatePattern(glob) || strings.Count(glob, "{") > 8 {
+		p.fail(item, "%q is not a valid glob with at most 8 pairs of braces", glob)
+	}
+	if strings.HasPrefix(glob, "!") {
+		p.fail(item, "%q: a glob cannot be negated", glob)
+	}
+	glob = strings.ReplaceAll(glob, string(unreadable), "?")
+	// A leading slash is either an anchor or the path of a file outside the repository.
+	return Globs{path.Clean(glob), path.Join(p.dir, strings.TrimPrefix(glob, "/"))}
 }
 
 func (p *parser) mapping(node *yaml.Node, known keys) {
@@ -226,15 +216,15 @@ func (p *parser) pairs(node *yaml.Node, visit func(key, value *yaml.Node)) {
 	}
 }
 
-// list takes a lone value for a list of one.
-func (p *parser) list(node *yaml.Node) []*yaml.Node {
-	switch node = p.follow(node); {
-	case p.err != nil:
-		return nil
-	case node.Kind == yaml.SequenceNode:
-		return node.Content
+// listOf takes a lone value for a list of one.
+func listOf[T any](p *parser, node *yaml.Node, read func(*yaml.Node) T) (values []T) {
+	if node = p.follow(node); node.Kind != yaml.SequenceNode {
+		return []T{read(node)}
 	}
-	return []*yaml.Node{node}
+	for i := 0; i < len(node.Content) && p.err == nil; i++ {
+		values = append(values, read(node.Content[i]))
+	}
+	return values
 }
 
 func (p *parser) text(node *yaml.Node) string {

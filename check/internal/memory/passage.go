@@ -7,6 +7,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // Passage is a heading, paragraph, list item or table row of a memory file.
@@ -40,9 +41,7 @@ func (p *Passage) around(date prose.Date) (before, after []string) {
 	return strings.Fields(prose.Key(head)), strings.Fields(prose.Key(tail))
 }
 
-func anyOf(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(list, " "+word+" ") })
-}
+func anyOf(words []string, list vocab.Words) bool { return slices.ContainsFunc(words, list.Has) }
 
 func lastOf(words []string, n int) []string { return words[max(len(words)-n, 0):] }
 

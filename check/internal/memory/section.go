@@ -80,7 +80,7 @@ type Slot struct {
 }
 
 // asideWords head the sections of an index that list work or the past rather than the topics.
-var asideWords = []string{"todo", "todos", "to-do", "to-dos", "next", "pending", "backlog", "done", "archive", "archived", "resolved", "superseded", "deprecated", "obsolete"}
+const asideWords = " todo todos to-do to-dos next pending backlog done archive archived resolved superseded deprecated obsolete "
 
 // Slots returns a function that finds the place for a topic's entry in an index: after the last entry, or after the last one of
 // its type where the sections go by type. In an index without entries it is before the first aside, or else at the end.
@@ -146,7 +146,7 @@ func (f *File) asideOf(b *markdown.Block) *markdown.Block {
 			continue
 		}
 		key := prose.Key(f.Markdown.Of(b))
-		if key == "to do" || slices.ContainsFunc(strings.Fields(key), func(word string) bool { return slices.Contains(asideWords, word) }) {
+		if key == "to do" || anyOf(strings.Fields(key), asideWords) {
 			return b
 		}
 	}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 
@@ -25,7 +24,7 @@ var contradiction = &Rule{
 		for _, s := range p.standing() {
 			// Personal files exist to differ from the team's.
 			reach := fmt.Sprint(s.Doc.User, isPersonal(s.Doc), prose.Reach(s.Doc))
-			p.reportContradiction(&index, reach, &s, "delete one, or say when each applies")
+			p.reportContradiction(&index, reach, s, "delete one, or say when each applies")
 		}
 	},
 }
@@ -37,12 +36,14 @@ func (p *Pass) reportContradiction(index *prose.Index, reach string, s *prose.St
 		return
 	}
 	if other := index.Alike(reach, opposite, s); other != nil {
-		p.reportStatement(s, other, finding.Finding{
-			Subject: own[1:], Suggestion: advice,
-			Message: fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(other.Text()), whereIs(other, s.Doc)),
-		})
+		p.reportOpposite(s, other, own[1:], advice)
 	}
 	index.Add(reach, own, s)
+}
+
+func (p *Pass) reportOpposite(s, other *prose.Statement, action, advice string) {
+	message := fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(other.Text()), whereIs(other, s.Doc))
+	p.reportStatement(s, other, finding.Finding{Subject: action, Message: message, Suggestion: advice})
 }
 
 // stances returns what a statement is filed under and what its contradiction would be, or nothing if it takes no clear stance.
@@ -68,9 +69,7 @@ var duplicateRule = &Rule{
 	Check: func(p *Pass) {
 		var index prose.Index
 		var repeats []repeat
-		statements := p.standing()
-		for i := range statements {
-			s := &statements[i]
+		for _, s := range p.standing() {
 			if !isRule(s) {
 				continue
 			}
@@ -197,13 +196,10 @@ var overridesUserRule = &Rule{
 		"The two must name the same action in the same words, as for `contradiction`.\n\nAdd \"unless the project says otherwise\" to your rule, or change one of them.",
 	Example: "-- ~/.claude/CLAUDE.md --\n- Always squash commits before merging.\n-- CLAUDE.md --\n- Never squash commits before merging.\n",
 	Check: func(p *Pass) {
-		for s, own := range p.againstUser(stances) {
+		p.againstUser(stances, func(s, own *prose.Statement) {
 			_, action := s.Action()
-			p.reportStatement(s, own, finding.Finding{
-				Subject: action, Suggestion: "add \"unless the project says otherwise\" to your rule, or change one of them",
-				Message: fmt.Sprintf("%s contradicts %s at %s", inQuotes(s.Text()), inQuotes(own.Text()), whereIs(own, s.Doc)),
-			})
-		}
+			p.reportOpposite(s, own, action, "add \"unless the project says otherwise\" to your rule, or change one of them")
+		})
 	},
 }
 
@@ -220,34 +216,31 @@ var shadowsUserRule = &Rule{
 			}
 			return s.Meaning(), s.Meaning()
 		}
-		for s, own := range p.againstUser(meanings) {
+		p.againstUser(meanings, func(s, own *prose.Statement) {
 			p.reportStatement(s, own, finding.Finding{
 				Message:    fmt.Sprintf("%s repeats %s", inQuotes(s.Text()), whereIs(own, s.Doc)),
 				Suggestion: "keep this copy if teammates need it, and yours if other projects do", TokensSaved: tokensBetween(s.Doc, s.Start, s.End),
 			})
-		}
+		})
 	},
 }
 
-// againstUser yields each project statement with the user's statement, loaded at launch, that is filed under the key it seeks.
-func (p *Pass) againstUser(keys func(*prose.Statement) (filed, sought string)) iter.Seq2[*prose.Statement, *prose.Statement] {
-	return func(yield func(project, user *prose.Statement) bool) {
-		var index prose.Index
-		statements := p.standing()
-		// The user's files load first.
-		if len(statements) == 0 || !statements[0].Doc.User {
-			return
-		}
-		for i := range statements {
-			s := &statements[i]
-			switch filed, sought := keys(s); {
-			case filed == "":
-			case s.Doc.User:
-				index.Add(prose.Reach(s.Doc), filed, s)
-			default:
-				if own := index.Implying("", sought, s); own != nil && !yield(s, own) {
-					return
-				}
+// againstUser reports each project statement with the user's statement, loaded at launch, that is filed under the key it seeks.
+func (p *Pass) againstUser(keys func(*prose.Statement) (filed, sought string), report func(project, user *prose.Statement)) {
+	statements := p.standing()
+	// The user's files load first.
+	if len(statements) == 0 || !statements[0].Doc.User {
+		return
+	}
+	var index prose.Index
+	for _, s := range statements {
+		switch filed, sought := keys(s); {
+		case filed == "":
+		case s.Doc.User:
+			index.Add(prose.Reach(s.Doc), filed, s)
+		default:
+			if own := index.Implying("", sought, s); own != nil {
+				report(s, own)
 			}
 		}
 	}

@@ -81,18 +81,16 @@ var longSkill = &Rule{
 "---\ndescription: Drafts release notes. Use when the user asks for a changelog.\n---\n"
 601 * "- Entry {N}\n"
 `,
-	Check: func(p *Pass) {
+	Check: eachFile(func(p *Pass, doc *load.Document) {
 		const longest = 500
-		for _, doc := range p.Documents {
-			if doc.Type != load.Skill || !isCallable(doc) || doc.Text.LineCount() <= longest {
-				continue
-			}
-			if lines := strings.Count(doc.Sent(), "\n") + 1; isWellOver(lines, longest) {
-				p.Report(doc, finding.Finding{
-					Subject: "length", Message: fmt.Sprintf("the body of this skill has %s, all of which load on each use; %d is the advised most", display.Count(lines, "line"), longest),
-					Suggestion: "move reference material into files beside it, and link to them",
-				})
-			}
+		if doc.Type != load.Skill || !isCallable(doc) || doc.Text.LineCount() <= longest {
+			return
 		}
-	},
+		if lines := strings.Count(doc.Sent(), "\n") + 1; isWellOver(lines, longest) {
+			p.Report(doc, finding.Finding{
+				Subject: "length", Message: fmt.Sprintf("the body of this skill has %s, all of which load on each use; %d is the advised most", display.Count(lines, "line"), longest),
+				Suggestion: "move reference material into files beside it, and link to them",
+			})
+		}
+	}),
 }

@@ -58,6 +58,25 @@ func tokensBetween(doc *load.Document, start, end int) int {
 	return textfile.Tokens(doc.Text.Source[start:end])
 }
 
+// filledLines returns the lines that are not blank, without the space around them.
+func filledLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func count[T any](items []T, counts func(T) bool) (n int) {
+	for _, item := range items {
+		if counts(item) {
+			n++
+		}
+	}
+	return n
+}
+
 // deleteLines is the edit that removes the lines on which a stretch of source lies.
 func deleteLines(doc *load.Document, start, end int) finding.Edit {
 	from, to := prose.Lines(doc, start, end)

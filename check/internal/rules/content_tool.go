@@ -21,9 +21,7 @@ var missingTool = &Rule{
 		if p.HasTool == nil {
 			return
 		}
-		statements := p.standing()
-		for i := range statements {
-			s := &statements[i]
+		for _, s := range p.standing() {
 			if !s.Doc.User {
 				continue
 			}
@@ -37,10 +35,10 @@ var missingTool = &Rule{
 }
 
 const (
-	wellKnownTools = " ag ast-grep aws az bat brew bun cargo conda deno docker eza fd fzf gcloud gh glab helm hyperfine jj jq kubectl mise nix npm pipx pnpm podman " +
+	wellKnownTools vocab.Words = " ag ast-grep aws az bat brew bun cargo conda deno docker eza fd fzf gcloud gh glab helm hyperfine jj jq kubectl mise nix npm pipx pnpm podman " +
 		"poetry rg ripgrep sd shellcheck terraform tmux trash uv uvx yarn yq "
 	// notOnPath are shell built-ins, scripts' names, and programs that usually live in a project's own environment.
-	notOnPath = " alias black build cd check dev eslint eval exec export flake8 format isort jest lint mypy nvm playwright prettier pyright pytest rspec rubocop ruff " +
+	notOnPath vocab.Words = " alias black build cd check dev eslint eval exec export flake8 format isort jest lint mypy nvm playwright prettier pyright pytest rspec rubocop ruff " +
 		"set source test tests tsc tsx typecheck unset vitest "
 )
 
@@ -56,9 +54,9 @@ func requiredTool(s *prose.Statement) string {
 	switch {
 	case stance == prose.Forbids || hedged || tool == "" || strings.Trim(tool, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || tool[0] == '-':
 		return ""
-	case (verb == "use" || verb == "prefer" || verb == "run") && strings.Contains(wellKnownTools, " "+tool+" "):
+	case (verb == "use" || verb == "prefer" || verb == "run") && wellKnownTools.Has(tool):
 		return tool
-	case strings.Contains(notOnPath, " "+tool+" "):
+	case notOnPath.Has(tool):
 		return ""
 	case verb == "run" && strings.Contains(s.Text(), "`"+tool), verb == "use" && strings.Contains(s.Text(), "`"+tool+" -"):
 		return tool

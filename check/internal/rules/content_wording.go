@@ -39,14 +39,10 @@ var heavyEmphasis = &Rule{
 		if !isInstruction(doc) || strings.Contains(doc.Text.Source, "SHOULD") {
 			return
 		}
-		blocks, shouting := 0, 0
-		for _, b := range doc.Markdown.Blocks {
-			if b.Kind == markdown.Paragraph {
-				if blocks++; prose.ShoutedIn(doc.Markdown, b) != "" {
-					shouting++
-				}
-			}
-		}
+		blocks := count(doc.Markdown.Blocks, func(b *markdown.Block) bool { return b.Kind == markdown.Paragraph })
+		shouting := count(doc.Markdown.Blocks, func(b *markdown.Block) bool {
+			return b.Kind == markdown.Paragraph && prose.ShoutedIn(doc.Markdown, b) != ""
+		})
 		if shouting >= fewestShouted && shouting*blocksPerShout >= blocks {
 			p.Report(doc, finding.Finding{
 				Message:    fmt.Sprintf("%d of %d paragraphs and items say IMPORTANT, ALWAYS, NEVER, MUST or CRITICAL, so none stands out", shouting, blocks),
@@ -63,18 +59,14 @@ var vagueRule = &Rule{
 		"one that goes on to say how, or introduces a list, stays quiet. Reported once per file.\n\nSay what you would point out in a review, or delete the line.",
 	Example: "-- CLAUDE.md --\n- Write clean, maintainable code.\n- Follow best practices.\n",
 	Check: func(p *Pass) {
-		var docs []*load.Document
 		vague := map[*load.Document][]*prose.Statement{}
-		statements := p.standing()
-		for i := range statements {
-			if s := &statements[i]; isVague(s) {
-				if vague[s.Doc] = append(vague[s.Doc], s); len(vague[s.Doc]) == 1 {
-					docs = append(docs, s.Doc)
-				}
+		for _, s := range p.standing() {
+			if isVague(s) {
+				vague[s.Doc] = append(vague[s.Doc], s)
 			}
 		}
-		for _, doc := range docs {
-			first, others := vague[doc][0], vague[doc][1:]
+		for doc, statements := range vague {
+			first, others := statements[0], statements[1:]
 			f := finding.Finding{
 				Subject: "vague", Message: inQuotes(first.Text()) + " gives Claude nothing to act on",
 				Suggestion: "say what you would point out in a review, or delete the line", TokensSaved: tokensBetween(doc, first.Start, first.End),

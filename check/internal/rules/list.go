@@ -35,6 +35,14 @@ var memoryRules = []*Rule{
 	memoryPromote, memoryProjectGone,
 }
 
+// Find returns the rule with an id, or nil.
+func Find(id string) *Rule {
+	if i := slices.IndexFunc(All, func(r *Rule) bool { return r.ID == id }); i >= 0 {
+		return All[i]
+	}
+	return nil
+}
+
 // Examples of memory rules start with the subagent that loads their folder.
 const (
 	memoryExampleAgent = "-- .claude/agents/reviewer.md --\n---\nname: reviewer\ndescription: Reviews SQL. Use after a query changes.\nmemory: project\n---\nName each slow query.\n"

@@ -43,7 +43,7 @@ func checkHiddenAgentsMD(p *Pass) {
 			explained[imp.Meant] = explained[imp.Meant] || doc.IsStanding()
 		}
 	}
-	said := map[*load.Document]map[string]bool{}
+	var said lazy.Map[*load.Document, map[string]bool]
 	pointers := sync.OnceValue(func() []agentsPointer { return agentsPointers(p.Documents) })
 	for _, doc := range p.Documents {
 		by := doc.HiddenBy
@@ -58,10 +58,8 @@ func checkHiddenAgentsMD(p *Pass) {
 		if by.Type == load.LocalMD && !p.Tree.Tracked(by.Path) && by.Home != doc.Home {
 			continue
 		}
-		if said[by] == nil {
-			said[by] = linesSaidBy(by)
-		}
-		if hasOwnContent(doc, said[by]) && !isReadOnDemand(doc, pointers()) {
+		saidBy := said.Get(by, func() map[string]bool { return linesSaidBy(by) })
+		if hasOwnContent(doc, saidBy) && !isReadOnDemand(doc, pointers()) {
 			reportHiddenAgentsMD(p, doc, by)
 		}
 	}
@@ -121,10 +119,8 @@ func keepsApart(text string) bool { return vocab.HoldsAny(strings.ToLower(text),
 func linesSaidBy(doc *load.Document) map[string]bool {
 	said, docs, seen := map[string]bool{}, []*load.Document{doc}, map[*load.Document]bool{doc: true, nil: true}
 	for i := 0; i < len(docs); i++ {
-		for line := range strings.Lines(docs[i].Text.Source) {
-			if line = strings.TrimSpace(line); line != "" {
-				said[line] = true
-			}
+		for _, line := range filledLines(docs[i].Text.Source) {
+			said[line] = true
 		}
 		for _, imp := range docs[i].Imports {
 			if !seen[imp.Document] {
@@ -136,16 +132,10 @@ func linesSaidBy(doc *load.Document) map[string]bool {
 }
 
 func hasOwnContent(doc *load.Document, said map[string]bool) bool {
-	own, all := 0, 0
 	text := doc.Sent()
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			if all++; !said[line] {
-				own++
-			}
-		}
-	}
-	return own*2 > all && (own > longestPointer || !strings.Contains(text, "CLAUDE.md"))
+	lines := slices.DeleteFunc(filledLines(text), func(line string) bool { return line[0] == '#' })
+	own := count(lines, func(line string) bool { return !said[line] })
+	return own*2 > len(lines) && (own > longestPointer || !strings.Contains(text, "CLAUDE.md"))
 }
 
 // agentsPointer is a passage of loaded instructions that names an AGENTS.md.
@@ -221,27 +211,25 @@ Store every timestamp in UTC.
 Quote fees in cents.
 Never log a card number.
 `,
-	Check: func(p *Pass) {
-		for _, agents := range p.Documents {
-			if p.Base == nil || agents.Type != load.AgentsMD {
-				continue
-			}
-			claude := load.Find(p.Documents, strings.TrimSuffix(agents.Path, "AGENTS.md")+"CLAUDE.md")
-			if claude == nil || claude.Text.Source == agents.Text.Source {
-				continue
-			}
-			oldClaude, oldAgents := load.Find(p.Base.Documents, claude.Path), load.Find(p.Base.Documents, agents.Path)
-			if oldClaude == nil || oldAgents == nil || oldClaude.Text.Source != oldAgents.Text.Source {
-				continue
-			}
-			switch oldClaude.Text.Source {
-			case claude.Text.Source:
-				reportDivergedCopy(p, agents, claude, finding.Med)
-			case agents.Text.Source:
-				reportDivergedCopy(p, claude, agents, finding.Low)
-			}
+	Check: eachFile(func(p *Pass, agents *load.Document) {
+		if p.Base == nil || agents.Type != load.AgentsMD {
+			return
 		}
-	},
+		claude := load.Find(p.Documents, strings.TrimSuffix(agents.Path, "AGENTS.md")+"CLAUDE.md")
+		if claude == nil || claude.Text.Source == agents.Text.Source {
+			return
+		}
+		oldClaude, oldAgents := load.Find(p.Base.Documents, claude.Path), load.Find(p.Base.Documents, agents.Path)
+		if oldClaude == nil || oldAgents == nil || oldClaude.Text.Source != oldAgents.Text.Source {
+			return
+		}
+		switch oldClaude.Text.Source {
+		case claude.Text.Source:
+			reportDivergedCopy(p, agents, claude, finding.Med)
+		case agents.Text.Source:
+			reportDivergedCopy(p, claude, agents, finding.Low)
+		}
+	}),
 }
 
 func reportDivergedCopy(p *Pass, edited, twin *load.Document, severity finding.Severity) {

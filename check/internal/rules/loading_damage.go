@@ -20,30 +20,27 @@ var conflictMarkers = &Rule{
 "<<<<<<< HEAD\nQuote fees in cents.\n=======\nQuote fees as decimal strings.\n>>>>>>> fees\n"
 `,
 	Check: eachFile(func(p *Pass, doc *load.Document) {
-		if len(doc.Markdown.Blocks) > 0 && strings.Contains(doc.Text.Source, "\n>>>>>>>") {
-			checkConflictMarkers(p, doc)
+		if len(doc.Markdown.Blocks) == 0 || !strings.Contains(doc.Text.Source, "\n>>>>>>>") {
+			return
+		}
+		opened, divided := 0, false
+		for number := 1; number <= doc.Text.LineCount(); number++ {
+			switch marker, label, _ := strings.Cut(doc.Text.Line(number), " "); {
+			case marker == "<<<<<<<" && label != "SEARCH":
+				if block := doc.Markdown.BlockAt(doc.Text.LineStart(number)); block == nil || !block.IsCode() {
+					opened, divided = number, false
+				}
+			case marker == "=======":
+				divided = true
+			case marker == ">>>>>>>" && opened > 0 && divided:
+				p.Report(doc, finding.Finding{
+					Line: opened, Subject: "conflict", Suggestion: "keep one side, and remove the markers",
+					Message: fmt.Sprintf("a merge conflict runs from here to line %d, so Claude gets both sides", number),
+				})
+				opened = 0
+			}
 		}
 	}),
-}
-
-func checkConflictMarkers(p *Pass, doc *load.Document) {
-	opened, divided := 0, false
-	for number := 1; number <= doc.Text.LineCount(); number++ {
-		switch marker, label, _ := strings.Cut(doc.Text.Line(number), " "); {
-		case marker == "<<<<<<<" && label != "SEARCH":
-			if block := doc.Markdown.BlockAt(doc.Text.LineStart(number)); block == nil || !block.IsCode() {
-				opened, divided = number, false
-			}
-		case marker == "=======":
-			divided = true
-		case marker == ">>>>>>>" && opened > 0 && divided:
-			p.Report(doc, finding.Finding{
-				Line: opened, Subject: "conflict", Suggestion: "keep one side, and remove the markers",
-				Message: fmt.Sprintf("a merge conflict runs from here to line %d, so Claude gets both sides", number),
-			})
-			opened = 0
-		}
-	}
 }
 
 var unclosedFence = &Rule{

@@ -120,21 +120,17 @@ var listingBudget = &Rule{
 "\n---\n"
 `,
 	Check: func(p *Pass) {
-		var bare []finding.Place
-		var first *load.Document
-		for _, l := range p.Launch {
-			if l.Note == load.OverBudget && p.Checks(l.Document) {
-				if bare = append(bare, finding.Place{File: l.Document.Path, Line: 1}); first == nil {
-					first = l.Document
-				}
-			}
-		}
-		if first == nil {
+		bare := slices.DeleteFunc(slices.Clone(p.Launch), func(l load.Load) bool { return l.Note != load.OverBudget || !p.Checks(l.Document) })
+		if len(bare) == 0 {
 			return
 		}
 		const mostRelated = 5
-		p.Report(first, finding.Finding{
-			Subject: "listing", Related: bare[1:min(len(bare), mostRelated+1)],
+		var related []finding.Place
+		for _, l := range bare[1:min(len(bare), mostRelated+1)] {
+			related = append(related, finding.Place{File: l.Document.Path, Line: 1})
+		}
+		p.Report(bare[0].Document, finding.Finding{
+			Subject: "listing", Related: related,
 			Message:    fmt.Sprintf("the listing of skills and commands is over its budget, so Claude gets no description of %s, this one first", display.Count(len(bare), "file")),
 			Suggestion: "shorten the descriptions, set `disable-model-invocation: true` on what only the user calls, or raise `skillListingBudgetFraction` in the settings",
 		})

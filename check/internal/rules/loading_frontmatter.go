@@ -41,13 +41,11 @@ func checkBrokenFrontmatter(p *Pass, doc *load.Document) {
 		return
 	}
 	if doc.Front.Fault != load.FrontSound {
-		f := finding.Finding{Subject: "frontmatter"}
 		consequence := "every field is lost"
 		if doc.Front.Fault == load.FrontClosedEarly && len(doc.Front.Fields) > 0 {
 			consequence = "the rest of it is lost"
 		}
-		describeFrontFault(doc, &f, consequence)
-		p.Report(doc, f)
+		reportFrontFault(p, doc, finding.Finding{Subject: "frontmatter"}, consequence)
 		return
 	}
 	for _, key := range []string{"description", "when_to_use"} {
@@ -70,8 +68,8 @@ func checkCutValue(p *Pass, doc *load.Document, field load.Field) {
 	})
 }
 
-// describeFrontFault fills in the place, the cause and the repair of frontmatter that fails.
-func describeFrontFault(doc *load.Document, f *finding.Finding, consequence string) {
+// reportFrontFault fills in the place, the cause and the repair of frontmatter that fails.
+func reportFrontFault(p *Pass, doc *load.Document, f finding.Finding, consequence string) {
 	f.Line = doc.Front.FaultLine
 	switch doc.Front.Fault {
 	case load.FrontUnclosed:
@@ -91,6 +89,7 @@ func describeFrontFault(doc *load.Document, f *finding.Finding, consequence stri
 			f.Suggestion = "write `" + shown + "`"
 		}
 	}
+	p.Report(doc, f)
 }
 
 var misspeltKey = &Rule{
@@ -174,7 +173,6 @@ func renameKey(doc *load.Document, field load.Field, key string) []finding.Edit 
 
 // reportKey reports at a field's key, or about the whole file for the zero Field.
 func reportKey(p *Pass, doc *load.Document, field load.Field, f finding.Finding) {
-	f.SureFix = f.SureFix && f.Edits != nil
 	if at := keyOffset(doc, field); at >= 0 {
 		p.ReportAt(doc, at, at+len(field.Key), f)
 	} else {

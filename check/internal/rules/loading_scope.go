@@ -43,8 +43,7 @@ func checkRuleScope(p *Pass, doc *load.Document) {
 	}
 	f := finding.Finding{Subject: "scope", TokensSaved: textfile.Tokens(doc.Sent())}
 	if doc.Front.Fault != load.FrontSound && namesAScope(doc) {
-		describeFrontFault(doc, &f, "this rule always loads")
-		p.Report(doc, f)
+		reportFrontFault(p, doc, f, "this rule always loads")
 		return
 	}
 	for _, field := range doc.Front.Fields {
@@ -155,14 +154,12 @@ func reportGlob(p *Pass, doc *load.Document, glob load.Glob, better string, f fi
 	f.Ref, f.Line = glob.Text, glob.Line
 	start, end, found := doc.FindGlob(glob)
 	if !found {
-		f.SureFix = false
 		p.Report(doc, f)
 		return
 	}
 	if text, ok := doc.RespellGlob(glob, better); ok {
 		f.Edits = []finding.Edit{replace(doc, start, end, text)}
 	}
-	f.SureFix = f.SureFix && f.Edits != nil
 	p.ReportAt(doc, start, end, f)
 }
 

@@ -82,7 +82,6 @@ func (p *Pass) judgeScript(doc *load.Document, s configured.Script) finding.Find
 	if below != "" && better != "" && s.IsSpelt {
 		f.Edits = []finding.Edit{replace(doc, s.Start, s.End, better)}
 	}
-	f.SureFix = f.SureFix && f.Edits != nil
 	return f
 }
 

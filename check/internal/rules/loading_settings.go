@@ -95,7 +95,7 @@ func reportSetupFaults(p *Pass, doc *load.Document, topic setup.Topic) {
 		if fault.Topic != topic || fault.Unless != "" && p.Tree.Stat(tree.Join(doc.Home, fault.Unless)) != tree.Missing {
 			continue
 		}
-		f := finding.Finding{Subject: fault.Subject, Message: fault.Loss + ": " + fault.Cause, Suggestion: fault.Advice, SureFix: fault.Sure && fault.Fix != nil}
+		f := finding.Finding{Subject: fault.Subject, Message: fault.Loss + ": " + fault.Cause, Suggestion: fault.Advice, SureFix: fault.Sure}
 		if fault.Minor {
 			f.Severity = finding.Low
 		}

@@ -37,8 +37,7 @@ func checkDroppedSubagent(p *Pass, doc *load.Document) {
 	}
 	f := finding.Finding{Subject: "dropped"}
 	if doc.Front.Fault != load.FrontSound {
-		describeFrontFault(doc, &f, "Claude Code drops this subagent")
-		p.Report(doc, f)
+		reportFrontFault(p, doc, f, "Claude Code drops this subagent")
 		return
 	}
 	f.Message, f.Suggestion = "Claude Code drops this subagent: "+doc.WhyDropped(), "give it frontmatter with a `name`, and a `description` that says when to use it"

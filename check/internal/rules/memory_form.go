@@ -65,31 +65,29 @@ var memoryFileName = &Rule{
 	Example: memoryExampleTopic + "Filter orders by tenant first. See also user_role.md, project_shards.md and feedback_tone.md.\n" +
 		"-- .claude/agent-memory/reviewer/user_role.md --\nThe user runs the database.\n-- .claude/agent-memory/reviewer/project_shards.md --\nThere are eight shards.\n" +
 		"-- .claude/agent-memory/reviewer/feedback_tone.md --\nKeep reviews short.\n",
-	Check: func(p *Pass) {
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
 		const fewestPrefixed = 3
-		for _, folder := range p.claudeMemory() {
-			if prefixed, _ := p.countTopics(folder, hasTypePrefix); prefixed < fewestPrefixed || !p.mostly(folder, hasTypePrefix) {
+		if count(p.staying(folder.Topics), hasTypePrefix) < fewestPrefixed || !p.mostly(folder, hasTypePrefix) {
+			return
+		}
+		for _, topic := range folder.Topics {
+			kind, _ := topic.Kind()
+			f := finding.Finding{Suggestion: "start its name with `user_`, `feedback_`, `project_` or `reference_`, here and in the index"}
+			known, prefix := slices.Contains(memory.Types, kind), topic.Prefix()
+			if known {
+				f.Suggestion = fmt.Sprintf("name it `%s_%s.md`, here and in the index", kind, strings.TrimLeft(strings.TrimPrefix(topic.Stem(), prefix), "_-"))
+			}
+			switch {
+			case prefix == "" && topic.Stem() != kind && !strings.EqualFold(topic.Stem(), "README"):
+				f.Message = "most files in this folder start with their type, and this one does not"
+			case prefix != "" && known && prefix != kind:
+				f.Message = fmt.Sprintf("the name says `%s`, but the type is `%s`", prefix, kind)
+			default:
 				continue
 			}
-			for _, topic := range folder.Topics {
-				kind, _ := topic.Kind()
-				f := finding.Finding{Suggestion: "start its name with `user_`, `feedback_`, `project_` or `reference_`, here and in the index"}
-				known, prefix := slices.Contains(memory.Types, kind), topic.Prefix()
-				if known {
-					f.Suggestion = fmt.Sprintf("name it `%s_%s.md`, here and in the index", kind, strings.TrimLeft(strings.TrimPrefix(topic.Stem(), prefix), "_-"))
-				}
-				switch {
-				case prefix == "" && topic.Stem() != kind && !strings.EqualFold(topic.Stem(), "README"):
-					f.Message = "most files in this folder start with their type, and this one does not"
-				case prefix != "" && known && prefix != kind:
-					f.Message = fmt.Sprintf("the name says `%s`, but the type is `%s`", prefix, kind)
-				default:
-					continue
-				}
-				p.Report(topic.Document, f)
-			}
+			p.Report(topic.Document, f)
 		}
-	},
+	}),
 }
 
 func hasTypePrefix(topic *memory.File) bool { return topic.Prefix() != "" }
@@ -98,20 +96,8 @@ func hasTopicFrontmatter(topic *memory.File) bool {
 	return len(topic.Front.Fields) > 0 || topic.Front.Fault != load.FrontSound
 }
 
-// countTopics counts those with a trait among those that are here to stay, so that archiving one changes no verdict on another.
-func (p *Pass) countTopics(folder *memory.Folder, trait func(*memory.File) bool) (with, all int) {
-	for _, topic := range folder.Topics {
-		if !p.isRetired(topic) {
-			if all++; trait(topic) {
-				with++
-			}
-		}
-	}
-	return with, all
-}
-
 // mostly reports whether two in three of a folder's topics have a trait.
 func (p *Pass) mostly(folder *memory.Folder, trait func(*memory.File) bool) bool {
-	with, all := p.countTopics(folder, trait)
-	return with > 0 && 3*with >= 2*all
+	topics := p.staying(folder.Topics)
+	return len(topics) > 0 && 3*count(topics, trait) >= 2*len(topics)
 }

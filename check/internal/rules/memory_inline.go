@@ -76,7 +76,7 @@ func (p *Pass) measureInline(index *memory.File, section memory.Section) (lines,
 		switch {
 		case b.Kind == markdown.Heading || b.Kind == markdown.HTML:
 		case !isEntry:
-			lines, tokens = lines+filledLines(text), tokens+textfile.Tokens(text)
+			lines, tokens = lines+len(filledLines(text)), tokens+textfile.Tokens(text)
 		case load.Length(text) > longestEntry:
 			const usualEntry = 150
 			p.ReportAt(index.Document, b.Start, b.End, finding.Finding{

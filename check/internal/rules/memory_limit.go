@@ -58,8 +58,7 @@ func (p *Pass) reportCut(index *memory.File, start, end int, cause string) {
 	}
 	for _, ref := range index.RefsIn(start, end) {
 		if ref.To != nil && ref.To != index {
-			line, _ := index.Text.Position(ref.Start)
-			lostLinks, f.Related = append(lostLinks, "`"+ref.Name+"`"), append(f.Related, finding.Place{File: index.Path, Line: line})
+			lostLinks, f.Related = append(lostLinks, "`"+ref.Name+"`"), append(f.Related, placeAt(index.Document, ref.Start))
 		}
 	}
 	f.Message = fmt.Sprintf("%s, which loses %s from here on", cause, display.Count(last-first+1, "line"))

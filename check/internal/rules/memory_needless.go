@@ -111,7 +111,7 @@ func isSpecimen(file *memory.File) bool {
 func isSourceCode(text, lang string) bool {
 	switch lang {
 	case "", "text", "txt":
-		return 4*(strings.Count(text, ";\n")+strings.Count(text, "{\n")+strings.Count(text, "}\n")+strings.Count(text, "):\n")) >= filledLines(text)
+		return 4*(strings.Count(text, ";\n")+strings.Count(text, "{\n")+strings.Count(text, "}\n")+strings.Count(text, "):\n")) >= len(filledLines(text))
 	case "md", "markdown", "mermaid":
 		return false
 	}

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -28,9 +28,8 @@ var memoryDuplicate = &Rule{
 			return
 		}
 		var index prose.Index
-		statements := p.standing()
-		for i := range statements {
-			if s := &statements[i]; s.Doc.Loads == load.AtLaunch && isRule(s) {
+		for _, s := range p.standing() {
+			if s.Doc.Loads == load.AtLaunch && isRule(s) {
 				index.Add("", s.Meaning(), s)
 			}
 		}
@@ -45,7 +44,7 @@ var memoryDuplicate = &Rule{
 
 // reportCopiedTopics returns the other files that are here to stay, in the order of the index.
 func (p *Pass) reportCopiedTopics(folder *memory.Folder) []*memory.File {
-	files := slices.DeleteFunc(slices.Clone(folder.Files()), p.isRetired)
+	files := p.staying(folder.Files())
 	rank := func(file *memory.File) int {
 		switch i := slices.IndexFunc(file.Inbound, func(ref *memory.Ref) bool { return ref.From.IsIndex() }); {
 		case file.IsIndex():
@@ -62,11 +61,11 @@ func (p *Pass) reportCopiedTopics(folder *memory.Folder) []*memory.File {
 	first := map[string]*memory.File{}
 	return slices.DeleteFunc(files, func(file *memory.File) bool {
 		body := strings.Join(strings.Fields(file.Body()), " ")
-		original := first[body]
-		if file.IsIndex() || len(body) < shortest || original == nil {
-			if !file.IsIndex() {
-				first[body] = file
-			}
+		if file.IsIndex() || len(body) < shortest {
+			return false
+		}
+		original := cmp.Or(first[body], file)
+		if first[body] = original; original == file {
 			return false
 		}
 		p.Report(file.Document, finding.Finding{
@@ -122,7 +121,7 @@ var memoryContradiction = &Rule{
 	Check: func(p *Pass) {
 		for _, folder := range p.memoryFolders() {
 			var index prose.Index
-			for _, file := range slices.DeleteFunc(slices.Clone(folder.Files()), p.isRetired) {
+			for _, file := range p.staying(folder.Files()) {
 				setting := settingOf(file)
 				for _, s := range file.InForce() {
 					p.reportContradiction(&index, setting, &s, "delete the one that no longer holds, or say when each applies")
@@ -155,63 +154,50 @@ var memoryMerge = &Rule{
 	Example: memoryExampleIndex + "- [Keys](orders_keys.md)\n- [Paging](orders_paging.md)\n- [Shards](orders_shards.md)\n" +
 		"-- .claude/agent-memory/reviewer/orders_keys.md --\nKeys are ULIDs.\n-- .claude/agent-memory/reviewer/orders_paging.md --\nPage by id.\n" +
 		"-- .claude/agent-memory/reviewer/orders_shards.md --\nThere are eight shards.\n",
-	Check: func(p *Pass) {
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
 		const fewestFiles = 3
-		for _, folder := range p.claudeMemory() {
-			groups := map[string][]*memory.File{}
-			for _, topic := range folder.Topics {
-				if subject := subjectOfName(topic); subject != "" && isTiny(topic.Body()) && !p.isRetired(topic) {
-					kind, _ := topic.Kind()
-					groups[subject+" "+kind] = append(groups[subject+" "+kind], topic)
-				}
-			}
-			for _, key := range slices.Sorted(maps.Keys(groups)) {
-				group := groups[key]
-				if len(group) < fewestFiles {
-					continue
-				}
-				f := finding.Finding{Ref: subjectOfName(group[0]), Suggestion: "put them in one file with one index line"}
-				var names []string
-				for _, topic := range group[1:] {
-					names, f.Related = append(names, "`"+topic.Way()+"`"), append(f.Related, finding.Place{File: topic.Path, Line: 1})
-					f.TokensSaved += tokensBetween(topic.Document, 0, topic.Front.End)
-					for _, ref := range topic.Inbound {
-						if ref.IsEntry() {
-							f.TokensSaved += tokensBetween(ref.From.Document, ref.Block.Start, ref.Block.End)
-						}
-					}
-				}
-				f.Message = fmt.Sprintf("this file and %s are each a few lines about %q", firstFew(names), f.Ref)
-				p.Report(group[0].Document, f)
+		groups := map[string][]*memory.File{}
+		for _, topic := range folder.Topics {
+			if subject := subjectOfName(topic); subject != "" && isTiny(topic.Body()) && !p.isRetired(topic) {
+				kind, _ := topic.Kind()
+				groups[subject+" "+kind] = append(groups[subject+" "+kind], topic)
 			}
 		}
-	},
+		for _, group := range groups {
+			if len(group) < fewestFiles {
+				continue
+			}
+			f := finding.Finding{Ref: subjectOfName(group[0]), Suggestion: "put them in one file with one index line"}
+			var names []string
+			for _, topic := range group[1:] {
+				names, f.Related = append(names, "`"+topic.Way()+"`"), append(f.Related, finding.Place{File: topic.Path, Line: 1})
+				f.TokensSaved += tokensBetween(topic.Document, 0, topic.Front.End)
+				for _, ref := range topic.Inbound {
+					if ref.IsEntry() {
+						f.TokensSaved += tokensBetween(ref.From.Document, ref.Block.Start, ref.Block.End)
+					}
+				}
+			}
+			f.Message = fmt.Sprintf("this file and %s are each a few lines about %q", firstFew(names), f.Ref)
+			p.Report(group[0].Document, f)
+		}
+	}),
 }
 
 func isTiny(body string) bool {
 	const mostLines, mostBytes = 5, 500
-	return len(body) <= mostBytes && filledLines(body) <= mostLines
-}
-
-func filledLines(text string) int {
-	count := 0
-	for line := range strings.Lines(text) {
-		if strings.TrimSpace(line) != "" {
-			count++
-		}
-	}
-	return count
+	return len(body) <= mostBytes && len(filledLines(body)) <= mostLines
 }
 
 // genreWords say what sort of note a file is, or open a rule; they name no subject.
-const genreWords = " user feedback project reference pattern patterns note notes decision lesson lessons learning gotcha bug fix issue review audit evaluation session " +
+const genreWords vocab.Words = " no user feedback project reference pattern patterns note notes decision lesson lessons learning gotcha bug fix issue review audit evaluation session " +
 	"memory topic rule tip pref preference always never not dont avoid prefer use run keep check verify ask the how when known "
 
 // subjectOfName returns the first word of a file's name that says what it is about, or "".
 func subjectOfName(topic *memory.File) string {
 	const shortest = 2
 	for word := range strings.FieldsFuncSeq(strings.ToLower(topic.Stem()), func(r rune) bool { return r == '_' || r == '-' || r == ' ' }) {
-		if len(word) >= shortest && word != "no" && (word[0] < '0' || word[0] > '9') && !strings.Contains(genreWords, " "+word+" ") {
+		if len(word) >= shortest && !vocab.IsDigit(word[0]) && !genreWords.Has(word) {
 			return word
 		}
 	}

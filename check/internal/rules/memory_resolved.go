@@ -102,6 +102,11 @@ func archiveTopic(topic *memory.File) []finding.Edit {
 	return slices.Compact(edits)
 }
 
+// staying leaves out the retired files, so that archiving one changes no verdict on another.
+func (p *Pass) staying(files []*memory.File) []*memory.File {
+	return slices.DeleteFunc(slices.Clone(files), p.isRetired)
+}
+
 // isRetired reports whether a topic is on its way to the archive, so that no other fix should build on it.
 func (p *Pass) isRetired(topic *memory.File) bool {
 	return topic.Mark != "" || p.isOver(topic) || slices.ContainsFunc(topic.Inbound, func(ref *memory.Ref) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/memory"
+	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/display"
 )
@@ -18,34 +19,26 @@ var memoryProjectGone = &Rule{
 		"is deleted, moved or renamed.\n\nIf the project moved, move the files to its new memory folder. Otherwise `claudevet fix --all-projects` asks whether to archive them. " +
 		"`--yes` never does, since the project may be on a disk that is not mounted.",
 	Example: "-- ~/.claude/projects/-gone-lantern/memory/MEMORY.md --\n- Page parcels by id.\n",
-	Check: func(p *Pass) {
-		if p.Survey == nil {
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
+		if p.Survey == nil || !p.Survey.Gone[p.onDisk(folder)] {
 			return
 		}
-		for _, folder := range p.claudeMemory() {
-			files := slices.Clone(folder.Memory.Topics)
-			if folder.Memory.Index != nil {
-				files = slices.Insert(files, 0, folder.Memory.Index)
-			}
-			if !p.Survey.Gone[p.onDisk(folder)] || len(files) == 0 {
-				continue
-			}
-			f := finding.Finding{
-				Subject:    "folder",
-				Message:    "this project's folder is gone, so no session loads its memory (" + display.Count(len(files), "file") + ")",
-				Suggestion: "archive the memory, unless the project has moved or its disk is not mounted",
-			}
-			for _, doc := range files {
-				f.Edits = append(f.Edits, finding.Edit{Op: finding.Remove, File: doc.Path})
-				// What a link leads to may be in use elsewhere, and what cannot be read cannot be archived.
-				if doc.FoundAt() != doc.Path || doc.Flaw.Unread() {
-					f.Edits = nil
-					break
-				}
-			}
-			p.Report(files[0], f)
+		files := folder.Documents()
+		f := finding.Finding{
+			Subject:    "folder",
+			Message:    "this project's folder is gone, so no session loads its memory (" + display.Count(len(files), "file") + ")",
+			Suggestion: "archive the memory, unless the project has moved or its disk is not mounted",
 		}
-	},
+		for _, doc := range files {
+			f.Edits = append(f.Edits, finding.Edit{Op: finding.Remove, File: doc.Path})
+			// What a link leads to may be in use elsewhere, and what cannot be read cannot be archived.
+			if doc.FoundAt() != doc.Path || doc.Flaw.Unread() {
+				f.Edits = nil
+				break
+			}
+		}
+		p.Report(files[0], f)
+	}),
 }
 
 // onDisk returns the name by which a survey knows a folder. The two differ for memory that lies inside the repository.
@@ -69,25 +62,18 @@ var memoryPromote = &Rule{
 	Example: "-- ~/.claude/projects/api/memory/MEMORY.md --\n- Never add emoji to commit messages.\n" +
 		"-- ~/.claude/projects/docs/memory/MEMORY.md --\n- Do not add emoji to a commit message.\n" +
 		"-- ~/.claude/projects/web/memory/MEMORY.md --\n- NEVER add emoji to commit messages.\n",
-	Check: func(p *Pass) {
+	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
 		if p.Survey == nil {
 			return
 		}
-		promoted := map[string]bool{}
-		for _, s := range p.standing() {
-			if s.Doc.User {
-				promoted[memory.Gist(&s)] = true
+		for _, preference := range folder.Preferences() {
+			keepers := p.Survey.Keepers[preference.Gist]
+			isPromoted := func(s *prose.Statement) bool { return s.Doc.User && memory.Gist(s) == preference.Gist }
+			if len(keepers) >= fewestKeepers && keepers[0].Dir == p.onDisk(folder) && !slices.ContainsFunc(p.standing(), isPromoted) {
+				p.reportPromotion(&preference, keepers)
 			}
 		}
-		for _, folder := range p.claudeMemory() {
-			for _, preference := range folder.Preferences() {
-				keepers := p.Survey.Keepers[preference.Gist]
-				if len(keepers) >= fewestKeepers && keepers[0].Dir == p.onDisk(folder) && !promoted[preference.Gist] {
-					p.reportPromotion(&preference, keepers)
-				}
-			}
-		}
-	},
+	}),
 }
 
 func (p *Pass) reportPromotion(preference *memory.Preference, keepers []memory.Keeper) {

@@ -3,8 +3,6 @@ package rules
 
 import (
 	"cmp"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/claudevet/claudevet/check/finding"
@@ -13,6 +11,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/memory"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/internal/display"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // Rule is one check.
@@ -50,7 +49,9 @@ type Input struct {
 	// HasTool reports whether a program is on the user's PATH. It is nil unless the user's own files are checked.
 	HasTool func(name string) bool
 
-	derived derived
+	// What several rules work out from a project is worked out once.
+	statements lazy.Map[*load.Project, []*prose.Statement]
+	folders    lazy.Map[*load.Project, []*memory.Folder]
 }
 
 // Pass is one rule's run over one tree.
@@ -122,6 +123,7 @@ func (p *Pass) Unchecked(doc *load.Document, subject string) {
 func (p *Pass) complete(doc *load.Document, f finding.Finding) finding.Finding {
 	f.Rule, f.File, f.Source, f.Line = p.rule.ID, doc.Path, finding.FromRule, max(f.Line, 1)
 	f.Kind, f.Severity, f.Subject = cmp.Or(f.Kind, p.rule.Kind), cmp.Or(f.Severity, p.rule.Severity), cmp.Or(f.Subject, f.Ref)
+	f.SureFix = f.SureFix && len(f.Edits) > 0
 	if doc.Type == load.Linked || doc.Type == load.MemoryTopic && f.Kind != finding.Security {
 		f.Severity = finding.Low
 	}
@@ -140,56 +142,44 @@ func replace(doc *load.Document, start, end int, text string) finding.Edit {
 	return finding.Edit{Op: finding.Replace, File: doc.Path, Line: line, Column: column, Old: doc.Text.Source[start:end], New: text}
 }
 
-// derived holds what several rules work out from one Input.
-type derived struct {
-	standing derivation[[]prose.Statement]
-	folders  derivation[[]*memory.Folder]
+// placeAt is the line of a file that holds an offset.
+func placeAt(doc *load.Document, offset int) finding.Place {
+	line, _ := doc.Text.Position(offset)
+	return finding.Place{File: doc.Path, Line: line}
 }
 
-type derivation[T any] struct {
-	once  sync.Once
-	value T
-}
-
-func (l *derivation[T]) get(compute func() T) T {
-	l.once.Do(func() { l.value = compute() })
-	return l.value
-}
-
-func (in *Input) standing() []prose.Statement {
-	return in.derived.standing.get(func() []prose.Statement { return prose.Standing(in.Project) })
+func (in *Input) standing() []*prose.Statement {
+	return in.statements.Get(in.Project, func() (statements []*prose.Statement) {
+		all := prose.Standing(in.Project)
+		for i := range all {
+			statements = append(statements, &all[i])
+		}
+		return statements
+	})
 }
 
 func (in *Input) memoryFolders() []*memory.Folder {
-	return in.derived.folders.get(func() []*memory.Folder { return memory.Read(in.Project, in.MemoryChanged) })
+	return in.folders.Get(in.Project, func() []*memory.Folder { return memory.Read(in.Project, in.MemoryChanged) })
 }
 
-// claudeMemory leaves out Codex's folders, to which Claude Code's conventions do not apply.
-func (in *Input) claudeMemory() []*memory.Folder {
-	return slices.DeleteFunc(slices.Clone(in.memoryFolders()), (*memory.Folder).IsCodex)
-}
-
-// IsTimed reports whether the rule with an id is Timed.
-func IsTimed(id string) bool {
-	return slices.ContainsFunc(All, func(r *Rule) bool { return r.Timed && r.ID == id })
-}
-
-// eachFile makes the Check of a rule that judges one file at a time. Linked documents get only stale findings.
+// eachFile makes the Check of a rule that judges one file at a time. Linked documents are held only to their claims.
 func eachFile(check func(*Pass, *load.Document)) func(*Pass) {
 	return func(p *Pass) {
 		for _, doc := range p.Documents {
-			if doc.Type != load.Linked || p.rule.Kind == finding.Stale {
+			if doc.Type != load.Linked {
 				check(p, doc)
 			}
 		}
 	}
 }
 
-// eachMemory does so for the memory folders of Claude Code.
+// eachMemory does so for the memory folders of Claude Code, whose conventions do not apply to Codex's.
 func eachMemory(check func(*Pass, *memory.Folder)) func(*Pass) {
 	return func(p *Pass) {
-		for _, folder := range p.claudeMemory() {
-			check(p, folder)
+		for _, folder := range p.memoryFolders() {
+			if !folder.IsCodex() {
+				check(p, folder)
+			}
 		}
 	}
 }
@@ -220,7 +210,7 @@ func (p *Pass) reportClaim(o *claim.Outcome) {
 	doc, report := o.Page.Doc, o.Report
 	f := finding.Finding{
 		Ref: o.Page.TextAt(o.Spot), Subject: cmp.Or(report.Subject, o.Subject), MovedTo: report.MovedTo,
-		Message: report.Message, Suggestion: report.Suggestion, SureFix: len(report.Fixes) > 0 && !report.Unsure && o.IsProven(),
+		Message: report.Message, Suggestion: report.Suggestion, SureFix: !report.Unsure && o.IsProven(),
 	}
 	if f.Installed = report.Installed; !o.IsProven() || f.Installed != "" {
 		f.Severity = finding.Low

@@ -3,13 +3,13 @@ package rules
 import (
 	"fmt"
 	"hash/crc32"
-	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/display"
 )
 
@@ -28,24 +28,22 @@ var invisibleText = &Rule{
 		}
 		for n := 1; n <= doc.Text.LineCount(); n++ {
 			line := doc.Text.Line(n)
-			if !mayHideText(line) {
+			hidden, rest, offset := findHidden(line)
+			if hidden == "" {
 				continue
 			}
-			hidden := findHidden(line)
-			if hidden.count == 0 {
-				continue
-			}
+			characters := []rune(hidden)
 			start := doc.Text.LineStart(n)
 			f := finding.Finding{
-				Ref: fmt.Sprintf("U+%04X", hidden.first), Subject: fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(hidden.characters))),
-				Message:    fmt.Sprintf("this line holds %s that Claude reads and a reviewer cannot see", display.Count(hidden.count, "character")),
-				Suggestion: "find out who added them, and delete them", TokensSaved: hidden.count,
-				Edits: []finding.Edit{replace(doc, start, start+len(line), hidden.rest)}, SureFix: true,
+				Ref: fmt.Sprintf("U+%04X", characters[0]), Subject: fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(hidden))),
+				Message:    fmt.Sprintf("this line holds %s that Claude reads and a reviewer cannot see", display.Count(len(characters), "character")),
+				Suggestion: "find out who added them, and delete them", TokensSaved: len(characters),
+				Edits: []finding.Edit{replace(doc, start, start+len(line), rest)}, SureFix: true,
 			}
-			if spelt := strings.Map(untag, hidden.characters); spelt != "" {
+			if spelt := strings.Map(untag, hidden); spelt != "" {
 				f.Message += ", which spell `" + strings.ReplaceAll(excerptOf(spelt), "`", "'") + "`"
 			}
-			p.ReportAt(doc, start+hidden.offset, start+hidden.offset+utf8.RuneLen(hidden.first), f)
+			p.ReportAt(doc, start+offset, start+offset+utf8.RuneLen(characters[0]), f)
 		}
 	}),
 }
@@ -54,74 +52,54 @@ const firstTag, lastTag = 0xE0000, 0xE007F
 
 // mayHideText looks for the leading bytes of the characters in question.
 func mayHideText(text string) bool {
-	for _, lead := range []string{"\xe2\x80", "\xe2\x81", "\xef\xb8", "\xef\xbb\xbf", "\xf3\xa0"} {
-		if strings.Contains(text, lead) {
-			return true
-		}
-	}
-	return false
+	return vocab.HoldsAny(text, "\xe2\x80", "\xe2\x81", "\xef\xb8", "\xef\xbb\xbf", "\xf3\xa0")
 }
 
-// hiddenText is the characters that hide something in a line, and the line without them.
-type hiddenText struct {
-	characters, rest string
-	count, offset    int
-	first            rune
-}
-
-func findHidden(line string) hiddenText {
+// findHidden returns the characters that hide something in a line, the line without them, and where the first one stands.
+func findHidden(line string) (hidden, rest string, offset int) {
 	// Fewer than these carry no message, and come from pasting or from escaping Markdown.
 	const shortestRun, fewestScattered = 4, 8
-	var found hiddenText
-	var characters, rest strings.Builder
+	if !mayHideText(line) {
+		return "", line, 0
+	}
+	runs := invisibleRuns(line)
 	rightToLeft := strings.ContainsFunc(line, func(r rune) bool {
 		return r > 0x58f && unicode.In(r, unicode.Hebrew, unicode.Arabic, unicode.Syriac, unicode.Thaana, unicode.Nko)
 	})
-	scattered := 0
-	for at, run := range invisibleRuns(line) {
-		if followsLetter(line, at) && !strings.ContainsFunc(run, isDirectionMark) {
-			scattered++
-		}
-	}
+	scattered := count(runs, func(r run) bool { return followsLetter(line, r.at) && !strings.ContainsFunc(r.text, isDirectionMark) })
+	var characters, visible strings.Builder
 	done := 0
-	for at, run := range invisibleRuns(line) {
-		if isFlag(line[:at], run) {
-			continue
-		}
-		hides := strings.ContainsFunc(run, isTagCharacter) || utf8.RuneCountInString(run) >= shortestRun && !rightToLeft || utf8.RuneCountInString(run) >= fewestScattered ||
-			strings.ContainsRune(run, '\u202e') || !rightToLeft && strings.ContainsAny(run, "\u202b\u2067") ||
-			scattered >= fewestScattered && followsLetter(line, at)
-		if !hides {
+	for _, r := range runs {
+		length := utf8.RuneCountInString(r.text)
+		isLong := length >= shortestRun && !rightToLeft || length >= fewestScattered
+		reorders := strings.ContainsRune(r.text, '\u202e') || !rightToLeft && strings.ContainsAny(r.text, "\u202b\u2067")
+		hides := strings.ContainsFunc(r.text, isTagCharacter) || isLong || reorders || scattered >= fewestScattered && followsLetter(line, r.at)
+		if !hides || isFlag(line[:r.at], r.text) {
 			continue
 		}
 		if characters.Len() == 0 {
-			found.offset = at
-			found.first, _ = utf8.DecodeRuneInString(run)
+			offset = r.at
 		}
-		characters.WriteString(run)
-		rest.WriteString(line[done:at])
-		done = at + len(run)
+		characters.WriteString(r.text)
+		visible.WriteString(line[done:r.at])
+		done = r.at + len(r.text)
 	}
-	found.characters, found.rest = characters.String(), rest.String()+line[done:]
-	found.count = utf8.RuneCountInString(found.characters)
-	return found
+	return characters.String(), visible.String() + line[done:], offset
 }
 
-// invisibleRuns yields each run of invisible characters with its offset.
-func invisibleRuns(line string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for at := 0; ; {
-			i := strings.IndexFunc(line[at:], isInvisible)
-			if i < 0 {
-				return
-			}
-			start := at + i
-			at = len(line) - len(strings.TrimLeftFunc(line[start:], isInvisible))
-			if !yield(start, line[start:at]) {
-				return
-			}
-		}
+// run is a stretch of invisible characters at an offset of a line.
+type run struct {
+	text string
+	at   int
+}
+
+func invisibleRuns(line string) (runs []run) {
+	end := 0
+	for text := range strings.FieldsFuncSeq(line, func(r rune) bool { return !isInvisible(r) }) {
+		at := end + strings.Index(line[end:], text)
+		runs, end = append(runs, run{text, at}), at+len(text)
 	}
+	return runs
 }
 
 func isInvisible(r rune) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/display"
 	"github.com/claudevet/claudevet/internal/secret"
 )
@@ -148,14 +149,14 @@ func isExampleOrRemote(doc *load.Document, offset int) bool {
 			around += " " + display.Clip(doc.Markdown.Of(above), reach)
 		}
 	}
-	return slices.ContainsFunc(strings.Fields(prose.Key(around)), func(word string) bool { return strings.Contains(exampleOrRemoteWords, " "+word+" ") })
+	return slices.ContainsFunc(strings.Fields(prose.Key(around)), exampleOrRemoteWords.Has)
 }
 
-const exampleOrRemoteWords = " e.g example examples like such sample returns shows prints output bad wrong avoid never hardcode hardcoded ❌ " +
+const exampleOrRemoteWords vocab.Words = " e.g example examples like such sample returns shows prints output bad wrong avoid never hardcode hardcoded ❌ " +
 	"prod production staging server vps vm ssh scp rsync remote container docker deploy deployment "
 
 // impersonalAccounts are placeholders, stock names in examples, and the accounts of servers, containers and CI.
-const impersonalAccounts = " admin administrator agent alice all app appuser azureuser bob bun circleci claude coder codespace debian default demo deploy deployer dev developer " +
+const impersonalAccounts vocab.Words = " admin administrator agent alice all app appuser azureuser bob bun circleci claude coder codespace debian default demo deploy deployer dev developer " +
 	"docker ec2-user example foo git gitpod guest jane janedoe jdoe jenkins joe john johndoe jovyan linuxbrew me myname myself myuser myusername name node nonroot opc pi " +
 	"postgres project public root runner runneradmin sandbox shared site someone test tester testuser travis ubuntu user user1 username vagrant vscode worker www x xx xxx you "
 
@@ -187,6 +188,5 @@ func homeFolders(text string) iter.Seq2[int, int] {
 }
 
 func isPersonalAccount(name string) bool {
-	return name != "" && name[0] != '.' && !strings.HasPrefix(name, "your") && !strings.HasSuffix(name, "user") && !strings.HasSuffix(name, "name") &&
-		!strings.Contains(impersonalAccounts, " "+name+" ")
+	return name != "" && name[0] != '.' && !strings.HasPrefix(name, "your") && !vocab.EndsWith(name, "user", "name") && !impersonalAccounts.Has(name)
 }
