@@ -103,7 +103,10 @@ func (in *actionInputs) readers() map[string]parsedFlag {
 		"analysis-cache": parsed(&in.analysis.CacheDir, readPath),
 	}
 	for name := range reportInputs {
-		readers[name] = func(text string) (err error) { in.reports[name], err = readPath(text); return err }
+		readers[name] = func(text string) (err error) {
+			in.reports[name], err = readPath(text)
+			return err
+		}
 	}
 	for name := range providerInputs {
 		readers[name] = in.readProvider(name)
