@@ -5,8 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -19,32 +17,6 @@ func diskKind(abs string) Kind {
 		return Missing
 	}
 	return kindOfMode(info.Mode())
-}
-
-// folderCache says what paths name by listing each folder once, which is quicker than a look at each file.
-type folderCache struct {
-	root  string
-	names map[string][]fs.DirEntry
-}
-
-// kind is Missing for what lies behind a link, as it is to git.
-func (c folderCache) kind(p string) Kind {
-	dir, name := path.Split(p)
-	names, known := c.names[dir]
-	if !known {
-		if dir == "" || c.kind(dir[:len(dir)-1]) == Dir {
-			names, _ = os.ReadDir(filepath.Join(c.root, dir)) // git too takes what it cannot see for deleted
-		}
-		c.names[dir] = names
-	}
-	if i, found := slices.BinarySearchFunc(names, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) }); found {
-		return kindOfMode(names[i].Type())
-	}
-	if len(names) == 0 {
-		return Missing
-	}
-	// A disk that ignores case or accents may spell it otherwise.
-	return diskKind(filepath.Join(c.root, p))
 }
 
 // isIrregular is true for a link, a folder and the like, and false for what is missing.

@@ -6,8 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
-	"sort"
-	"strings"
 )
 
 // objectID returns the id that git gives an object, by the hash that another id was made with.
@@ -40,18 +38,13 @@ func (t *Tree) lastCommit() (*Tree, error) {
 // folderID returns the id of the folder that holds some sorted entries, whose paths have it as their first bytes.
 func folderID(entries []entry, prefix int, other string) string {
 	var content []byte
-	for len(entries) > 0 {
-		first := entries[0]
-		name, _, isFolder := strings.Cut(first.path[prefix:], "/")
-		mode, id, count := first.gitMode(), first.id, 1
-		if isFolder {
-			folder := first.path[:prefix+len(name)+1]
-			count = sort.Search(len(entries), func(i int) bool { return !strings.HasPrefix(entries[i].path, folder) })
-			mode, id = "40000", folderID(entries[:count], len(folder), other)
+	for name, below := range children(entries, prefix) {
+		mode, id := below[0].gitMode(), below[0].id
+		if end := prefix + len(name); len(below[0].path) > end {
+			mode, id = "40000", folderID(below, end+1, other)
 		}
 		content = append(content, mode+" "+name+"\x00"...)
 		content, _ = hex.AppendDecode(content, []byte(id)) // a wrong id only makes the hashes differ
-		entries = entries[count:]
 	}
 	return objectID("tree", content, other)
 }

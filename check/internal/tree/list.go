@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -81,9 +80,7 @@ func (r *Repo) newTree(commit string, entries []entry) (*Tree, error) {
 	if len(entries) > MaxFiles {
 		return nil, errTooManyFiles
 	}
-	// An unmerged file is in the index once for each side.
-	entries = slices.CompactFunc(sortedByPath(entries), func(a, b entry) bool { return a.path == b.path })
-	return &Tree{listing: &listing{repo: r, commit: commit, entries: entries}}, nil
+	return &Tree{listing: &listing{repo: r, commit: commit, entries: sortedByPath(entries)}}, nil
 }
 
 func (t *Tree) ignoredEntries() ([]entry, error) {
@@ -114,71 +111,6 @@ func exitCode(err error) int {
 		return exit.ExitCode()
 	}
 	return -1
-}
-
-func (r *Repo) listCheckout() ([]entry, error) {
-	untracked := Start(r.listUntracked)
-	args := []string{"ls-files", "-z", "-t", "--stage", "--cached"}
-	if r.options.Edits {
-		args = append(args, "--modified")
-	}
-	out, err := r.git(args...)
-	entries := make([]entry, 0, strings.Count(out, "\x00"))
-	disk := folderCache{root: r.Root, names: map[string][]fs.DirEntry{}}
-	for record := range strings.SplitSeq(out, "\x00") {
-		about, p, ok := strings.Cut(record, "\t")
-		if !ok {
-			continue
-		}
-		// The record of an edit follows the file's own.
-		switch tag, last := about[0], len(entries)-1; {
-		case tag != 'C':
-			id := about[strings.IndexByte(about[2:], ' ')+3 : strings.LastIndexByte(about, ' ')]
-			e := entry{path: p, id: id, kind: kindOfGitMode(about[2:]), executable: strings.HasPrefix(about[2:], executableMode)}
-			if e = r.asOnDisk(e, disk.kind(p), tag == 'S'); e.kind != Missing {
-				entries = append(entries, e)
-			}
-		case last >= 0 && entries[last].path == p:
-			entries[last].edited = true
-		}
-	}
-	others, othersErr := untracked()
-	return append(entries, others...), cmp.Or(err, othersErr)
-}
-
-// asOnDisk returns an entry of the index as `git add` would leave it, given what is at its path.
-func (r *Repo) asOnDisk(e entry, found Kind, isSparse bool) entry {
-	switch {
-	case found == Missing && isSparse:
-		return e
-	case found == Missing, found == Dir && e.kind != Submodule:
-		return entry{}
-	case found == e.kind, found == Dir, found == Special:
-	case found == File && e.kind == Symlink && !r.isOn("core.symlinks", true):
-		// Where git may not make links, it writes the target into a plain file.
-	default:
-		e = entry{path: e.path, kind: found}
-	}
-	e.onDisk = true
-	return e
-}
-
-func (r *Repo) listUntracked() ([]entry, error) {
-	args := []string{"ls-files", "-z", "--others", "--exclude-standard"}
-	for _, pattern := range r.options.Layout.Unignored {
-		args = append(args, "--exclude="+pattern)
-	}
-	out, err := r.git(args...)
-	var entries []entry
-	for record := range strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 }) {
-		p, nested := strings.CutSuffix(record, "/")
-		kind := Submodule
-		if !nested {
-			kind = diskKind(filepath.Join(r.Root, p))
-		}
-		entries = append(entries, entry{path: p, kind: kind, onDisk: true})
-	}
-	return entries, err
 }
 
 func kindOfGitMode(mode string) Kind {

@@ -48,3 +48,20 @@ func TestALinkThatGitWroteAsAFileIsALink(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestOneUntrackedFileIsFoundWhereverItLies(t *testing.T) {
+	for _, edits := range [][]string{
+		{"new"}, {"a/b/new"}, {"a/fresh/new"}, {"a/b/one (deleted)", "a/b/new"}, {"a/b/one (deleted)", "a/b/one/new"}, {"a/b (deleted)", "a/b"},
+	} {
+		repo := testrepo.New(t, "-- a/b/one --\n-- a/b.go --\n-- top --\n")
+		repo.UseHome()
+		for _, name := range edits {
+			repo.Write(name, "")
+		}
+		before := kindsInWorkTree(t, repo)
+		repo.Git("add", "-A")
+		if after := kindsInWorkTree(t, repo); !maps.Equal(before, after) || before[edits[len(edits)-1]] != File {
+			t.Errorf("after %q: got %v, and once added %v", edits, before, after)
+		}
+	}
+}

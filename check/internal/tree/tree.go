@@ -81,6 +81,8 @@ type entry struct {
 	executable bool
 	// edited is set, with Options.Edits, where the file on disk differs from id.
 	edited bool
+	// sparse is set on a file of the index that a sparse checkout leaves off the disk.
+	sparse bool
 }
 
 // Repo returns the repository that the tree belongs to.
@@ -129,14 +131,8 @@ func (t *Tree) List(dir string) []string {
 		}
 		return t.overlaidNames(dir, names)
 	}
-	for rest := t.below(dir); len(rest) > 0; {
-		name, _, isDir := strings.Cut(strings.TrimPrefix(rest[0].path[len(dir):], "/"), "/")
+	for name := range children(t.below(dir), len(strings.TrimPrefix(dir+"/", "/"))) {
 		names = append(names, name)
-		if isDir {
-			rest = rest[len(t.below(Join(dir, name))):]
-		} else {
-			rest = rest[1:]
-		}
 	}
 	slices.Sort(names)
 	return names
@@ -232,6 +228,24 @@ func (l *listing) below(dir string) []entry {
 	first, _ := l.search(dir + "/")
 	end, _ := l.search(dir + "0") // the byte after '/'
 	return l.entries[first:end]
+}
+
+// children yields each name in a folder, with the file's entry or the entries below it. The folder is the first bytes of all the paths.
+func children(entries []entry, prefix int) iter.Seq2[string, []entry] {
+	return func(yield func(string, []entry) bool) {
+		for rest := entries; len(rest) > 0; {
+			name, _, isFolder := strings.Cut(rest[0].path[prefix:], "/")
+			count := 1
+			if isFolder {
+				folder := rest[0].path[:prefix+len(name)+1]
+				count = sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].path, folder) })
+			}
+			if !yield(name, rest[:count]) {
+				return
+			}
+			rest = rest[count:]
+		}
+	}
 }
 
 func (l *listing) listed(p string) Kind {
