@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/finding"
-	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/risk"
 	"github.com/claudevet/claudevet/check/internal/rules"
 	"github.com/claudevet/claudevet/internal/edit"
@@ -17,7 +16,7 @@ func (s *session) finishReviewed(found []finding.Finding) []finding.Finding {
 	if found = s.Finish(s.Head, found); len(found) == 0 {
 		return nil
 	}
-	s.lowerInstalled(found, s.world(claim.Sources{}))
+	s.lowerInstalled(found, s.world())
 	byRules := s.Head.Counted()
 	for i := range found {
 		f := &found[i]

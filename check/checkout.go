@@ -90,20 +90,18 @@ func (c *Checkout) readAtPullHead(repo *tree.Repo, paths []string) (map[string][
 		return nil, err
 	}
 	contents := map[string][]byte{}
-	return contents, repo.InRounds(func() (failure error) {
-		for _, path := range paths {
-			if t.Stat(path) != tree.File {
-				continue
-			}
-			switch raw, err := t.Read(path); {
-			case err == nil:
-				contents[path] = raw
-			case !errors.Is(err, tree.ErrTooLarge) && !errors.Is(err, fs.ErrNotExist):
-				failure = fmt.Errorf("cannot read %s at the pull request's head: %w", path, err)
-			}
+	for _, path := range paths {
+		if t.Stat(path) != tree.File {
+			continue
 		}
-		return failure
-	})
+		switch raw, err := t.Read(path); {
+		case err == nil:
+			contents[path] = raw
+		case !errors.Is(err, tree.ErrTooLarge) && !errors.Is(err, fs.ErrNotExist):
+			return nil, fmt.Errorf("cannot read %s at the pull request's head: %w", path, err)
+		}
+	}
+	return contents, nil
 }
 
 // prepare fetches what the clone lacks and returns the commit to compare with, or "" for none.

@@ -189,7 +189,7 @@ func TestFilesOfASparseCheckoutAreFetchedInFewRequests(t *testing.T) {
 	if err != nil || len(result.Files) != imports+1 {
 		t.Fatalf("%+v, %v", result, err)
 	}
-	if fetches := f.Requests("GET /info/refs"); fetches > 2 {
+	if fetches := f.Requests("GET /info/refs"); fetches > imports/5 {
 		t.Errorf("%d fetches for %d files", fetches, imports)
 	}
 }

@@ -23,30 +23,16 @@ import (
 )
 
 // Judge discovers each side's files, runs the rules on them, and marks the findings that are new.
-// In a CI job's partial clone that is repeated, once the files that it missed have been fetched.
 func (s *session) Judge(ctx context.Context) error {
-	notes, sources := len(s.Notes), claim.Sources{}
-	var ranking func() risk.Ranking
-	err := s.Repo.InRounds(func() error {
-		s.Notes = s.Notes[:notes]
-		for _, of := range []*side{s.Head, s.Base} {
-			if of != nil {
-				*of = side{Tree: of.Tree, Config: of.Config}
-			}
-		}
-		if err := s.discover(); err != nil {
-			return err
-		}
-		var early sync.WaitGroup
-		defer early.Wait()
-		// Only the last pass needs its ranking, which is costly.
-		if ranking = sync.OnceValue(s.rankLines); !s.Repo.MayRepeatPass() {
-			early.Go(func() { ranking() })
-		}
-		return s.judgeOnce(ctx, s.world(sources))
-	})
-	if err == nil {
-		s.AtRisk = s.linesAtRisk(ranking())
+	if err := s.discover(); err != nil {
+		return err
+	}
+	var ranking risk.Ranking
+	var ranked sync.WaitGroup
+	ranked.Go(func() { ranking = s.rankLines() })
+	err := s.judgeSides(ctx, s.world())
+	if ranked.Wait(); err == nil {
+		s.AtRisk = s.linesAtRisk(ranking)
 	}
 	return err
 }
@@ -64,7 +50,7 @@ func (s *session) discover() (err error) {
 	return nil
 }
 
-func (s *session) judgeOnce(ctx context.Context, world *claim.World) error {
+func (s *session) judgeSides(ctx context.Context, world *claim.World) error {
 	var baseErr error
 	var sides sync.WaitGroup
 	if s.Base != nil {
@@ -147,13 +133,13 @@ func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output r
 }
 
 // world returns what the head's claims are judged against.
-func (s *session) world(sources claim.Sources) *claim.World {
+func (s *session) world() *claim.World {
 	if s.Base == nil {
-		world := sources.NewWorld(s.Head.Project, nil, nil)
+		world := claim.NewWorld(s.Head.Project, nil, nil)
 		world.OnlyMemory = s.Options.onlyMemory
 		return world
 	}
-	return sources.NewWorld(s.Head.Project, s.Base.Project, s.Change)
+	return claim.NewWorld(s.Head.Project, s.Base.Project, s.Change)
 }
 
 // countClaims counts the verdicts on the claims of the files that are reported.

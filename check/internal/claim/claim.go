@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
-	"github.com/claudevet/claudevet/check/internal/parallel"
 	"github.com/claudevet/claudevet/check/internal/prose"
 )
 
@@ -63,9 +62,9 @@ func (m Mention[C]) Says() prose.Reading { return m.Reading(m.Claim.spot()) }
 
 // Each makes a kind's Resolve of a function that needs no batch.
 func Each[C Claim](resolve func(Mention[C]) Resolution) func(*World, []Mention[C]) []Resolution {
-	return func(_ *World, mentions []Mention[C]) []Resolution {
+	return func(w *World, mentions []Mention[C]) []Resolution {
 		resolutions := make([]Resolution, len(mentions))
-		parallel.Each(len(mentions), func(i int) { resolutions[i] = resolve(mentions[i]) })
+		w.Tree.Repo().Each(len(mentions), func(i int) { resolutions[i] = resolve(mentions[i]) })
 		return resolutions
 	}
 }

@@ -41,7 +41,7 @@ func (k *Kind[C]) Judge(w *World) []*Outcome {
 		}
 	}
 	outcomes := make([]*Outcome, len(mentions))
-	parallel.Each(len(mentions), func(i int) {
+	w.Tree.Repo().Each(len(mentions), func(i int) {
 		if !resolutions[i].isNoClaim {
 			outcomes[i] = k.decide(mentions[i], &resolutions[i])
 		}

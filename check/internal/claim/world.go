@@ -34,17 +34,14 @@ type World struct {
 
 // shared is what both sides of a change work out only once.
 type shared struct {
-	sources      Sources
+	sources      map[*load.Content]*Source
 	earlierTexts lazy.Map[tree.Version, string]
 	earlierLines lazy.Map[tree.Version, lineSet]
 }
 
-// Sources keeps what was worked out from texts alone, for all worlds that are made from it.
-type Sources map[*load.Content]*Source
-
 // NewWorld returns the head's world. The base and the change may be nil. Both sides are judged by the same history.
-func (s Sources) NewWorld(head, base *load.Project, change *tree.Change) *World {
-	common := &shared{sources: s}
+func NewWorld(head, base *load.Project, change *tree.Change) *World {
+	common := &shared{sources: map[*load.Content]*Source{}}
 	w := newWorld(head, common)
 	oldest := w
 	if base != nil {

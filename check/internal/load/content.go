@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
-	"github.com/claudevet/claudevet/check/internal/parallel"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -43,7 +41,7 @@ func (c *Cache) parse(file string, raw []byte, prose bool) *Content {
 // readAll gives each document its content. Of several errors it returns the first document's.
 func (p *Project) readAll(docs []*Document) error {
 	failures := make([]error, len(docs))
-	parallel.With(runtime.GOMAXPROCS(0)+1, len(docs), func(i int) { failures[i] = p.read(docs[i]) })
+	p.Tree.Repo().Each(len(docs), func(i int) { failures[i] = p.read(docs[i]) })
 	return cmp.Or(failures...)
 }
 

@@ -24,7 +24,7 @@ func TestAReadThatIsStoppedNamesWhatItMissedAndLeavesGitInStep(t *testing.T) {
 	if err != nil || last != stop || !slices.Equal(absent, []int{1, stop - 1}) {
 		t.Errorf("stopped at %d, missing %v: %v", last, absent, err)
 	}
-	if content, err := files.repo.object(b); string(content) != "second\n" {
+	if content, err := files.repo.object(b, nil); string(content) != "second\n" {
 		t.Errorf("the next read gave %q, %v", content, err)
 	}
 }

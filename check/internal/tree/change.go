@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"sync"
@@ -23,8 +22,8 @@ type changeSide struct {
 	partners     map[*entry]*entry
 	// guessed holds the files that were paired by their paths alone.
 	guessed map[*entry]bool
-	// round is the repository's when the partners were worked out.
-	round int
+	// misses counts the times that files had to be fetched to compare them.
+	misses int
 }
 
 // Compare returns the change from base to head.
@@ -44,18 +43,7 @@ func Compare(base, head *Tree) *Change {
 		return entries
 	}
 	c := newChange(head.repo, only(base, head), only(head, base))
-	var mu sync.Mutex
-	var files []FileDiff
-	round, isFinal := -1, false
-	c.diff = func() []FileDiff {
-		mu.Lock()
-		defer mu.Unlock()
-		if round != head.repo.rounds && !isFinal {
-			files, round = c.diffFiles(base, head), head.repo.rounds
-			isFinal = !head.repo.hasPutOffReads()
-		}
-		return files
-	}
+	c.diff = sync.OnceValue(func() []FileDiff { return c.diffFiles(base, head) })
 	return c
 }
 
@@ -113,40 +101,26 @@ func (s *changeSide) bestMatch(e *entry, other *changeSide) *entry {
 	return best
 }
 
-// bestByContent saves a round of fetching by asking early for e's own rivals, with which its match will be compared in turn.
 func (s *changeSide) bestByContent(e *entry, other *changeSide) *entry {
-	name := path.Base(e.path)
+	namesakes := other.byName[path.Base(e.path)].nearest(e.path)
 	// Sharing a name is evidence too, so less of the content need be left.
-	best, pending := s.mostSimilar(e, other, other.byName[name].nearest(e.path), 0.3)
-	if pending {
-		s.askFor(s.byName[name].nearest(e.path))
-	}
-	if pending || best != nil {
+	if best := s.mostSimilar(e, other, namesakes, 0.3); best != nil {
 		return best
 	}
-	if best, pending = s.mostSimilar(e, other, other.around(e.path), 0.5); pending {
-		s.askFor(s.around(e.path))
-	}
-	if pending || best != nil {
+	if best := s.mostSimilar(e, other, other.around(e.path, maxCandidates), 0.5); best != nil {
 		return best
 	}
 	s.guessed[e] = true
-	return closest(e.path, slices.DeleteFunc(slices.Clone(other.byName[name].nearest(e.path)), func(namesake *entry) bool {
+	return closest(e.path, slices.DeleteFunc(slices.Clone(namesakes), func(namesake *entry) bool {
 		return !isOneFolderDeeper(namesake.path, e.path) && !isOneFolderDeeper(e.path, namesake.path)
 	}))
 }
 
 func (s *changeSide) index() {
 	if s.byID != nil {
-		if s.round != s.repo.rounds {
-			clear(s.partners)
-			clear(s.guessed)
-			maps.DeleteFunc(s.shapes, func(_ *entry, known *shape) bool { return known.pending })
-			s.round = s.repo.rounds
-		}
 		return
 	}
-	s.round, s.guessed = s.repo.rounds, map[*entry]bool{}
+	s.guessed = map[*entry]bool{}
 	s.byID, s.byName, s.shapes, s.partners = map[string]*group{}, map[string]*group{}, map[*entry]*shape{}, map[*entry]*entry{}
 	for i := range s.entries {
 		e := &s.entries[i]

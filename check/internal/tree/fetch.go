@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,22 +18,13 @@ import (
 type fetcher struct {
 	remote Remote
 	dir    string
-	// store holds trees and blobs; history holds commits alone, and is made when a merge base is looked for.
-	store, history *scratch
-	// absent are the blobs of the compared commits that were left on the server.
-	absent map[string]bool
-	// pending are the blobs that the pass under way has missed. It is nil while none may be put off.
-	pending map[string]bool
-	// together are blobs of which a pass that misses one will soon miss many. They are fetched without waiting for its end.
-	together map[string]bool
-	// refused are the blobs that the server lacks too.
-	refused map[string]bool
-	// batches counts the fetches since InRounds began.
-	batches int
-	// singles counts the blobs that were fetched one by one, which a pass never does.
-	singles int
-	inPass  bool
-	err     error
+	// The batches' store holds trees and blobs; history holds commits alone, and is made when a merge base is looked for.
+	batches
+	history           *scratch
+	fillsPartialClone bool
+	// ctx ends the fetches under way, once stop is called.
+	ctx  context.Context
+	stop context.CancelFunc
 }
 
 // FetchFrom lets the repository get what it lacks from a remote, until Close. Call it before any tree is listed.
@@ -43,7 +33,8 @@ func (r *Repo) FetchFrom(remote Remote) error {
 	if err != nil {
 		return fmt.Errorf("cannot make scratch space: %w", err)
 	}
-	r.fetcher = &fetcher{remote: remote, dir: dir, refused: map[string]bool{}}
+	r.fetcher = &fetcher{remote: remote, dir: dir, batches: batches{byBlob: map[string]*batch{}}, fillsPartialClone: r.isPartial()}
+	r.fetcher.ctx, r.fetcher.stop = context.WithCancel(r.ctx)
 	if r.fetcher.store, err = r.newScratch("store", "blob:none"); err != nil {
 		return fmt.Errorf("cannot make scratch space: %w", err)
 	}
@@ -51,14 +42,12 @@ func (r *Repo) FetchFrom(remote Remote) error {
 	return nil
 }
 
-// FetchError returns the failure that left a file unread after FetchCommits, if there was one.
+// FetchError waits for the fetches under way, and returns the failure that left a file unread, if there was one.
 func (r *Repo) FetchError() error {
-	r.objects.mu.Lock()
-	defer r.objects.mu.Unlock()
 	if r.fetcher == nil {
 		return nil
 	}
-	return r.fetcher.err
+	return r.fetcher.end()
 }
 
 // Parents returns a commit's parents, which a shallow clone hides from every command but cat-file.
@@ -74,7 +63,7 @@ func (r *Repo) Parents(commit string) ([]string, error) {
 	return parents, err
 }
 
-// FetchCommits makes commits listable, and fetches in one batch the files that a check is likely to read: those in which
+// FetchCommits makes commits listable, and starts fetching the files that a check is likely to read: those in which
 // the base differs from the head, and every commit's documents and manifests. Any other file is fetched once it is missed.
 // The head is in the clone; the base may be empty.
 func (r *Repo) FetchCommits(head, base string, others ...string) error {
@@ -82,30 +71,30 @@ func (r *Repo) FetchCommits(head, base string, others ...string) error {
 	if err := r.fetchTrees(commits); err != nil {
 		return err
 	}
-	f, wanted := r.fetcher, map[string]bool{}
-	f.absent, r.listed = map[string]bool{}, map[string][]entry{}
-	// A blob that is missing on one side only is one in which the sides differ.
-	sides := map[string]map[string]bool{}
+	r.listed = map[string][]entry{}
+	missing, sides := map[string][]entry{}, map[string]int{}
 	for _, commit := range commits {
-		missing, err := r.missingBlobs(commit)
-		if err != nil {
+		var err error
+		if missing[commit], err = r.missingBlobs(commit); err != nil {
 			return err
 		}
-		sides[commit] = map[string]bool{}
-		for _, e := range missing {
-			if sides[commit][e.id] = true; r.likelyRead(e) {
-				wanted[e.id] = true
+	}
+	const inHead, inBase = 1, 2
+	for side, commit := range map[int]string{inHead: head, inBase: base} {
+		for _, e := range missing[commit] {
+			sides[e.id] |= side
+		}
+	}
+	var wanted []string
+	for _, commit := range commits {
+		for _, e := range missing[commit] {
+			if differs := base != "" && (sides[e.id] == inHead || sides[e.id] == inBase); differs || r.likelyRead(e) {
+				wanted = append(wanted, e.id)
 			}
 		}
 	}
-	for _, side := range []string{head, base} {
-		for id := range sides[side] {
-			if f.absent[id] = true; base != "" && sides[head][id] != sides[base][id] {
-				wanted[id] = true
-			}
-		}
-	}
-	return f.fetchBlobs(slices.Collect(maps.Keys(wanted)))
+	r.fetcher.ask(wanted)
+	return nil
 }
 
 func (r *Repo) fetchTrees(commits []string) error {
@@ -157,18 +146,10 @@ func (r *Repo) likelyRead(e entry) bool {
 	return e.kind == Symlink || guess != nil && guess(e.path)
 }
 
-func (f *fetcher) fetchBlobs(ids []string) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	for _, id := range ids {
-		delete(f.absent, id)
-	}
-	return f.store.fetch(ids)
-}
-
 func (f *fetcher) remove() {
 	if f != nil {
+		f.stop()
+		_ = f.end()
 		_ = os.RemoveAll(f.dir)
 	}
 }
@@ -244,7 +225,7 @@ func (r *Repo) newScratch(name, filter string) (*scratch, error) {
 		return vocab.StartsWith(entry, "GIT_TRACE", "GIT_CURL_VERBOSE", "GIT_CONFIG", "GIT_ASKPASS", "SSH_ASKPASS", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE")
 	})
 	env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
-	s := &scratch{Repo: &Repo{Root: filepath.Join(r.fetcher.dir, name), ctx: r.ctx, env: env}, remote: r.fetcher.remote, filter: filter}
+	s := &scratch{Repo: &Repo{Root: filepath.Join(r.fetcher.dir, name), ctx: r.fetcher.ctx, env: env}, remote: r.fetcher.remote, filter: filter}
 	return s, initBare(s.Root, r.objectFormat)
 }
 

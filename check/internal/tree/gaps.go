@@ -11,7 +11,7 @@ import (
 
 // noteGap records evidence that git could not give. A check goes on without it, and says so.
 func (r *Repo) noteGap(what string, cause error) {
-	if cause != nil && !errors.Is(cause, errPending) {
+	if cause != nil {
 		r.gaps.LoadOrStore(what, cause)
 	}
 }
@@ -74,7 +74,7 @@ func IsLFSPointer(content []byte) bool {
 
 // NoteUnread records that a file's text could not be had or understood, and that something is unchecked for it.
 func (t *Tree) NoteUnread(p string, cause error) {
-	if cause != nil && !errors.Is(cause, fs.ErrNotExist) && !errors.Is(cause, errPending) {
+	if cause != nil && !errors.Is(cause, fs.ErrNotExist) {
 		t.unread.LoadOrStore(p, cause)
 	}
 }

@@ -54,7 +54,7 @@ func (t *Tree) readHistory(instructions []string) *History {
 		reader.awaited[p] = t.Tracked(p)
 	}
 	t.repo.noteGap("history could not be read in full, so older moves and deletions may be missed", reader.readFrom(t))
-	t.repo.expectVersions(&reader.versions, maps.Keys(reader.awaited))
+	reader.dated = slices.Collect(maps.Keys(reader.awaited))
 	gone := make([]entry, 0, len(reader.removals))
 	for p := range reader.removals {
 		gone = append(gone, entry{path: p, kind: File})
@@ -212,6 +212,8 @@ type versions struct {
 	repo   *Repo
 	byPath map[string][]Version
 	count  int
+	// dated are the files with whose versions nearly every question about the past starts.
+	dated []string
 
 	// files counts the versions that exist, and oldest holds the last few of them.
 	files       int
@@ -268,7 +270,7 @@ func (v *versions) HasOldFiles() bool {
 func (v *versions) holdsMostOf(sample []Version) bool {
 	missing := 0
 	for _, version := range sample {
-		if _, err := v.repo.object(version.id); errors.Is(err, ErrMissingBlob) {
+		if _, err := v.repo.object(version.id, nil); errors.Is(err, ErrMissingBlob) {
 			missing++
 		}
 	}
@@ -282,14 +284,23 @@ func (r *Repo) MayHaveOldFiles() bool {
 }
 
 // Read returns a version's content. Where that has to be fetched the path's other versions come along, since a search through them
-// would otherwise take a round for each step.
+// would otherwise take a fetch for each step.
 func (v *versions) Read(version Version) ([]byte, error) {
 	if !version.Exists() {
 		return nil, fs.ErrNotExist
 	}
-	content, err := v.repo.object(version.id)
-	if v.repo.noteOldBlob(err); errors.Is(err, errPending) {
-		v.repo.askFor(v.byPath[version.Path])
-	}
+	content, err := v.repo.object(version.id, func() (ids []string) {
+		paths := []string{version.Path}
+		if slices.Contains(v.dated, version.Path) {
+			paths = v.dated
+		}
+		for _, p := range paths {
+			for _, other := range v.byPath[p] {
+				ids = append(ids, other.id)
+			}
+		}
+		return ids
+	})
+	v.repo.noteOldBlob(err)
 	return content, err
 }

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"errors"
 	"strings"
 	"sync"
 
@@ -107,11 +106,7 @@ func (c *ignoreCache) in(dir string, read func(string) ([]byte, error)) Patterns
 	defer c.mu.Unlock()
 	patterns, known := c.byDir[dir]
 	if !known {
-		content, err := read(Join(dir, ".gitignore"))
-		if errors.Is(err, errPending) {
-			return nil
-		}
-		if err == nil {
+		if content, err := read(Join(dir, ".gitignore")); err == nil {
 			patterns = ParsePatterns(strings.Split(textfile.Source(content), "\n"))
 		}
 		if c.byDir == nil {

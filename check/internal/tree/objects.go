@@ -29,16 +29,17 @@ type objectReader struct {
 	standIn string
 }
 
-// object returns the content of a git object.
-func (r *Repo) object(id string) ([]byte, error) {
-	r.objects.mu.Lock()
-	defer r.objects.mu.Unlock()
+// object returns the content of a git object. If it has to be fetched, the blobs that are likely to be read next come along.
+func (r *Repo) object(id string, next func() []string) ([]byte, error) {
 	content, err := r.localObject(id)
-	if !errors.Is(err, ErrMissingBlob) {
+	if r.fetcher == nil || !errors.Is(err, ErrMissingBlob) {
 		return content, err
 	}
+	if next != nil && r.fetcher.holding(id) == nil {
+		r.fetcher.ask(append(next(), id))
+	}
 	if err := r.fetcher.obtain(id); err != nil {
-		return nil, err
+		return nil, errors.Join(ErrMissingBlob, err)
 	}
 	return r.localObject(id)
 }
@@ -86,10 +87,12 @@ func (r *Repo) startCatFile() error {
 }
 
 func (r *Repo) localObject(id string) ([]byte, error) {
+	o := &r.objects
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	if err := r.startCatFile(); err != nil {
 		return nil, err
 	}
-	o := &r.objects
 	content, err := o.read(id)
 	if err == nil || errors.Is(err, ErrMissingBlob) || errors.Is(err, ErrTooLarge) {
 		return content, err
@@ -166,123 +169,4 @@ func (o *objectReader) kill() {
 		_ = o.cmd.Wait()
 		o.cmd = nil
 	}
-}
-
-// This file reads many files in one go. The content that a visitor gets is valid only during the call, which returns whether to go on.
-// A visitor must not read other files.
-
-var errNoOldFiles = errors.New("this clone was made with a filter, so it lacks the old files")
-
-// ReadEach visits the regular files among some paths, apart from those over MaxFileSize. An error says that some could not be read.
-func (t *Tree) ReadEach(paths []string, visit func(i int, content []byte) bool) error {
-	var stored []string
-	var positions []int
-	var buffer []byte
-	var failure error
-	for i, p := range paths {
-		e := t.find(p)
-		switch content, overlaid := t.repo.options.Overlay[p]; {
-		case e == nil || e.kind != File:
-		case !e.onDisk:
-			stored, positions = append(stored, e.id), append(positions, i)
-		case overlaid:
-			if !visit(i, content) {
-				return nil
-			}
-		default:
-			var err error
-			if buffer, err = readInto(buffer, filepath.Join(t.repo.Root, p)); !errors.Is(err, ErrTooLarge) && !errors.Is(err, errNotRegular) {
-				failure = cmp.Or(failure, err)
-			}
-			if !visit(i, buffer) {
-				return nil
-			}
-		}
-	}
-	absent, err := t.repo.eachObject(stored, func(n int, content []byte) bool { return visit(positions[n], content) })
-	if len(absent) > 0 && t.lacksOnlyLargeFiles() {
-		absent = nil
-	}
-	for i := range absent {
-		content, err := t.repo.object(stored[absent[i]])
-		if !errors.Is(err, ErrTooLarge) {
-			failure = cmp.Or(failure, err)
-		}
-		visit(positions[absent[i]], content)
-	}
-	t.repo.noteGap("the code could not be searched in full, so removed functions and types are unchecked", cmp.Or(failure, err))
-	return cmp.Or(failure, err)
-}
-
-// lacksOnlyLargeFiles tells a clone that is filtered by size, whose missing files are too large to search, from a blobless one.
-func (t *Tree) lacksOnlyLargeFiles() bool {
-	return !t.repo.isPartial() || t.repo.fetcher == nil && t.History(nil).HasOldFiles()
-}
-
-// ReadEach visits those of some versions that the clone has or can fetch.
-func (v *versions) ReadEach(list []Version, visit func(i int, content []byte) bool) {
-	ids := make([]string, len(list))
-	for i, version := range list {
-		ids[i] = version.id
-	}
-	absent, err := v.repo.eachObject(ids, visit)
-	v.repo.noteGap("old files could not be read, so names that were removed earlier are unchecked", err)
-	for _, i := range absent {
-		if v.repo.fetcher == nil {
-			return
-		}
-		content, err := v.repo.object(ids[i])
-		if v.repo.noteOldBlob(err); err == nil && !visit(i, content) {
-			return
-		}
-	}
-}
-
-// eachObject visits the objects that the clone has, and returns the positions of the others that came before the visitor stopped it.
-func (r *Repo) eachObject(ids []string, visit func(i int, content []byte) bool) (absent []int, err error) {
-	// Asking for several spares a round trip for each. Their ids must fit into the pipe, since git answers as it reads.
-	const batch = 48
-	var buffer []byte
-	for first, wanted := 0, true; wanted && first < len(ids); first += batch {
-		err := r.askForObjects(ids[first:min(first+batch, len(ids))], func(i int, out *bufio.Reader) (err error) {
-			switch buffer, err = readAnswer(out, buffer); {
-			case errors.Is(err, ErrMissingBlob):
-				if wanted {
-					absent = append(absent, first+i)
-				}
-			case err == nil || errors.Is(err, ErrTooLarge):
-				wanted = wanted && visit(first+i, buffer)
-			default:
-				return err
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return absent, nil
-}
-
-func (r *Repo) askForObjects(ids []string, read func(i int, out *bufio.Reader) error) error {
-	o := &r.objects
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if err := r.startCatFile(); err != nil {
-		return err
-	}
-	_, err := io.WriteString(o.in, strings.Join(ids, "\n")+"\n")
-	for i := 0; i < len(ids) && err == nil; i++ {
-		err = read(i, o.out)
-	}
-	if err != nil {
-		o.kill()
-		return fmt.Errorf("git cat-file ended early: %w", err)
-	}
-	return nil
-}
-
-// IsOnDisk reports whether all of a tree's files can be read without git.
-func (t *Tree) IsOnDisk() bool {
-	return !slices.ContainsFunc(t.entries, func(e entry) bool { return e.kind == File && !e.onDisk })
 }

@@ -75,8 +75,6 @@ type Repo struct {
 	online bool
 	// listed keeps the entries of a snapshot, or of the commits that were last fetched, which are about to be listed again.
 	listed map[string][]entry
-	// rounds counts the batches fetched between passes. What was worked out in an earlier round may rest on missing files.
-	rounds int
 	// fetcher is nil unless FetchFrom was called.
 	fetcher *fetcher
 }

@@ -3,8 +3,8 @@ package tree
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"hash/maphash"
+	"path"
 	"slices"
 	"strings"
 )
@@ -13,14 +13,12 @@ import (
 type shape struct {
 	lines map[uint64]int
 	size  int
-	// pending is set where the file is still to be fetched.
-	pending bool
 }
 
 var lineSeed = maphash.MakeSeed()
 
 // shapeOf is empty for a file that cannot be read, which is then like no other.
-func (s *changeSide) shapeOf(e *entry) *shape {
+func (s *changeSide) shapeOf(e *entry, other *changeSide) *shape {
 	if known := s.shapes[e]; known != nil {
 		return known
 	}
@@ -29,9 +27,8 @@ func (s *changeSide) shapeOf(e *entry) *shape {
 	if e.kind != File {
 		return result
 	}
-	content, err := s.read(e)
+	content, err := s.readToCompare(e, other)
 	if err != nil {
-		result.pending = errors.Is(err, errPending)
 		s.repo.noteOldBlob(err)
 		return result
 	}
@@ -44,22 +41,36 @@ func (s *changeSide) shapeOf(e *entry) *shape {
 	return result
 }
 
-// mostSimilar returns the candidate that shares the most with e, if that is at least the given part of the larger.
-// It has no answer while one of the files is pending.
-func (s *changeSide) mostSimilar(e *entry, other *changeSide, candidates []*entry, least float64) (best *entry, pending bool) {
-	if len(candidates) == 0 {
-		return nil, false
+// readToCompare has the files that e is likely to be compared with fetched along, and more of them each time, in case many have moved.
+func (s *changeSide) readToCompare(e *entry, other *changeSide) ([]byte, error) {
+	if e.onDisk {
+		return s.read(e)
 	}
-	own := s.shapeOf(e)
-	if own.size == 0 && !own.pending {
-		return nil, false
-	}
-	pending = own.pending
-	for _, candidate := range candidates {
-		theirs, shared := other.shapeOf(candidate), 0
-		if pending = pending || theirs.pending; pending {
-			continue
+	return s.repo.object(e.id, func() (ids []string) {
+		width := maxCandidates << min(2*(s.misses+other.misses), 16)
+		s.misses++
+		for _, side := range []*changeSide{s, other} {
+			for _, rival := range slices.Concat(side.byName[path.Base(e.path)].nearest(e.path), side.around(e.path, width)) {
+				if rival.kind == File {
+					ids = append(ids, rival.id)
+				}
+			}
 		}
+		return ids
+	})
+}
+
+// mostSimilar returns the candidate that shares the most with e, if that is at least the given part of the larger.
+func (s *changeSide) mostSimilar(e *entry, other *changeSide, candidates []*entry, least float64) (best *entry) {
+	if len(candidates) == 0 {
+		return nil
+	}
+	own := s.shapeOf(e, other)
+	if own.size == 0 {
+		return nil
+	}
+	for _, candidate := range candidates {
+		theirs, shared := other.shapeOf(candidate, s), 0
 		for line, size := range own.lines {
 			shared += min(size, theirs.lines[line])
 		}
@@ -68,28 +79,18 @@ func (s *changeSide) mostSimilar(e *entry, other *changeSide, candidates []*entr
 			best, least = candidate, part
 		}
 	}
-	if pending {
-		return nil, true
-	}
-	return best, false
-}
-
-// askFor reads files only so that any which the clone lacks come with the next round.
-func (s *changeSide) askFor(entries []*entry) {
-	for _, e := range entries {
-		s.shapeOf(e)
-	}
+	return best
 }
 
 // maxCandidates keeps the work for one file constant, however large the change.
 const maxCandidates = 60
 
-// around returns the files that sort next to p.
-func (s *changeSide) around(p string) []*entry {
+// around returns at most so many files that sort next to p.
+func (s *changeSide) around(p string, most int) []*entry {
 	at, _ := s.search(p)
-	first := max(0, min(at-maxCandidates/2, len(s.entries)-maxCandidates))
+	first := max(0, min(at-most/2, len(s.entries)-most))
 	var near []*entry
-	for i := first; i < min(first+maxCandidates, len(s.entries)); i++ {
+	for i := first; i < min(first+most, len(s.entries)); i++ {
 		near = append(near, &s.entries[i])
 	}
 	return near

@@ -67,7 +67,7 @@ type listing struct {
 	ignores  ignoreCache
 	// unread holds, by path, why Read could not give a file's text.
 	unread sync.Map
-	// histories spares a repeated pass the walk through history.
+	// histories spares a further world of the same tree the walk through history.
 	histories lazy.Map[string, *History]
 }
 
@@ -190,7 +190,17 @@ func (l *listing) read(e *entry) ([]byte, error) {
 			}
 		}
 	}
-	return l.repo.object(e.id)
+	return l.repo.object(e.id, func() []string { return l.namesakes(e) })
+}
+
+// namesakes returns the stored blobs of the files with an entry's name, such as all manifests of a kind.
+func (l *listing) namesakes(e *entry) (ids []string) {
+	for _, p := range (&Tree{listing: l}).Named(path.Base(e.path)) {
+		if other := l.find(p); other != nil && other.kind == File && !other.onDisk {
+			ids = append(ids, other.id)
+		}
+	}
+	return ids
 }
 
 // Abs returns the place of a path on disk.
@@ -377,7 +387,7 @@ func (t *Tree) step(at, name string) string {
 // Link returns what a symlink points to, as written.
 func (t *Tree) Link(p string) (string, error) {
 	if e := t.find(p); e != nil && !e.onDisk {
-		target, err := t.repo.object(e.id)
+		target, err := t.repo.object(e.id, nil)
 		return string(target), err
 	}
 	target, err := os.Readlink(t.Abs(p))
