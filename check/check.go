@@ -70,7 +70,7 @@ func describeFiles(s *session) []File {
 	}
 	for _, doc := range s.Selected(s.Head) {
 		file := describeFile(doc)
-		file.LaunchTokens = atLaunch[doc]
+		file.LaunchTokens, file.Private = atLaunch[doc], !s.Options.User && s.Head.Tree.IsKeptOutOfGit(doc.Path)
 		files = append(files, file)
 	}
 	return files

@@ -99,6 +99,8 @@ type File struct {
 
 	// Raw is the file as read. It may hold credentials: show Text instead.
 	Raw []byte `json:"-"`
+	// Private is set on a file that git ignores, unless the user asked for their own files. No page shows its text, since people share pages.
+	Private bool `json:"-"`
 }
 
 // Text returns the file as decoded, with credentials masked.

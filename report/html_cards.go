@@ -88,7 +88,9 @@ func newDeck(r *check.Result, command func(words ...string) string) *deck {
 		d.siblings[key] = append(d.siblings[key], f)
 	}
 	for _, file := range r.Files {
-		d.texts[file.Path] = textfile.New(file.Text())
+		if d.texts[file.Path] = textfile.New(""); !file.Private {
+			d.texts[file.Path] = textfile.New(file.Text())
+		}
 	}
 	return d
 }

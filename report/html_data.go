@@ -186,7 +186,7 @@ func (d *deck) file(file check.File) viewFile {
 	}
 	// Personal settings hold environment variables, and masking cannot know every secret among them.
 	personal := file.Type == "settings" && (isOutside(file.Path) || path.Base(file.Path) == "settings.local.json")
-	if file.Raw != nil && !personal {
+	if file.Raw != nil && !personal && !file.Private {
 		shown.Text = new(display.Visible(d.texts[file.Path].Source))
 	}
 	return shown

@@ -106,29 +106,11 @@ func (o *outputFlags) write(cmd *cobra.Command, options check.Options, result *c
 		if result.Origin, err = check.Origin(cmd.Context(), result.Root); err != nil {
 			return err
 		}
-		if err := cmp.Or(withholdIgnored(cmd.Context(), options, result), addTrend(cmd.Context(), options, result)); err != nil {
+		if err := addTrend(cmd.Context(), options, result); err != nil {
 			return err
 		}
 	}
 	return o.deliver(cmd, result, func(w io.Writer) error { return reportWriters[o.format](w, result) })
-}
-
-// withholdIgnored keeps the text of files that git ignores out of a page, since people share it, unless they asked for their own files.
-func withholdIgnored(ctx context.Context, options check.Options, result *check.Result) error {
-	if options.User || options.Head != "" || result.History == check.HistoryNone {
-		return nil
-	}
-	var places []string
-	for _, file := range result.Files {
-		places = append(places, archive.Place(result.Root, file.Path))
-	}
-	standings, err := check.Standings(ctx, places)
-	for i, place := range places {
-		if standings[place] == check.Ignored {
-			result.Files[i].Raw = nil
-		}
-	}
-	return err
 }
 
 // deliver sends the report on a result to where the flags say.

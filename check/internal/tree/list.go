@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 var errTooManyFiles = fmt.Errorf("there are more than %d files; check a smaller folder", MaxFiles)
@@ -32,7 +33,7 @@ func (r *Repo) WorkTree() (*Tree, error) {
 	}
 	t, err := r.newTree("", r.overlaid(entries))
 	if err == nil {
-		t.workTree = t.listing
+		t.workTree, t.ignored = t.listing, sync.OnceValues(t.findIgnored)
 	}
 	return t, err
 }
@@ -63,11 +64,17 @@ func (t *Tree) Beside(head *Tree) (*Tree, error) {
 	if head.workTree == nil {
 		return t, nil
 	}
-	ignored, err := head.ignoredEntries()
+	isIgnored, err := head.ignored()
 	if err != nil {
 		return nil, err
 	}
-	if ignored = slices.DeleteFunc(ignored, func(e entry) bool { return t.listed(e.path) != Missing }); len(ignored) > 0 {
+	var ignored []entry
+	for p := range isIgnored {
+		if e := head.find(p); e != nil && t.listed(p) == Missing {
+			ignored = append(ignored, *e)
+		}
+	}
+	if len(ignored) > 0 {
 		if t, err = t.repo.newTree(t.commit, append(t.entries, ignored...)); err != nil {
 			return nil, err
 		}
@@ -83,27 +90,42 @@ func (r *Repo) newTree(commit string, entries []entry) (*Tree, error) {
 	return &Tree{listing: &listing{repo: r, commit: commit, entries: sortedByPath(entries)}}, nil
 }
 
-func (t *Tree) ignoredEntries() ([]entry, error) {
-	var untracked strings.Builder
+// IsKeptOutOfGit reports whether a file of a work tree is one that git ignores, by any of the clone's and the user's rules.
+// Where git cannot tell, every untracked file is.
+func (t *Tree) IsKeptOutOfGit(p string) bool {
+	if t.commit != "" || !t.repo.HasGit || IsAbs(p) || t.Tracked(p) {
+		return false
+	}
+	ignored, err := t.ignored()
+	return err != nil || t.find(p) == nil || ignored[p]
+}
+
+// findIgnored returns the listed files that git ignores, which are those that the layout names.
+func (t *Tree) findIgnored() (map[string]bool, error) {
+	var untracked []string
 	for _, e := range t.entries {
 		if e.id == "" {
-			untracked.WriteString("./" + e.path + "\x00")
+			untracked = append(untracked, e.path)
 		}
 	}
-	if untracked.Len() == 0 {
+	return t.repo.ignoredAmong(untracked)
+}
+
+// ignoredAmong returns those of some paths that git's rules cover, tracked or not.
+func (r *Repo) ignoredAmong(paths []string) (map[string]bool, error) {
+	if len(paths) == 0 {
 		return nil, nil
 	}
-	out, err := t.repo.gitWithInput(untracked.String(), "check-ignore", "--no-index", "-z", "--stdin")
-	if err != nil && exitCode(err) != 1 {
-		return nil, err
+	// The leading dot keeps a name that starts with a colon from being read as a pathspec's magic.
+	out, err := r.gitWithInput("./"+strings.Join(paths, "\x00./")+"\x00", "check-ignore", "--no-index", "-z", "--stdin")
+	if isNone := exitCode(err) == 1; isNone {
+		return nil, nil
 	}
-	var ignored []entry
+	ignored := map[string]bool{}
 	for p := range strings.SplitSeq(out, "\x00") {
-		if e := t.find(strings.TrimPrefix(p, "./")); e != nil {
-			ignored = append(ignored, *e)
-		}
+		ignored[strings.TrimPrefix(p, "./")] = true
 	}
-	return ignored, nil
+	return ignored, err
 }
 
 func exitCode(err error) int {

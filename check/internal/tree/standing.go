@@ -51,28 +51,22 @@ func (r *Repo) addStandings(standings map[string]Standing, files []string) error
 	if err != nil {
 		return err
 	}
-	var names strings.Builder
-	for _, file := range files {
-		// The leading dot keeps a name that starts with a colon from being read as a pathspec's magic.
-		name := strings.TrimPrefix(filepath.ToSlash(file[len(r.Root):]), "/")
-		names.WriteString("./" + name + "\x00")
-		standings[file] = Untracked
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = strings.TrimPrefix(filepath.ToSlash(file[len(r.Root):]), "/")
 	}
-	ignored, err := r.gitWithInput(names.String(), "check-ignore", "-z", "--stdin", "--no-index")
-	const noneIgnored = 1
-	if err != nil && exitCode(err) != noneIgnored {
-		return err
-	}
-	mark := func(list string, standing Standing) {
-		for name := range strings.SplitSeq(list, "\x00") {
-			if file := filepath.Join(r.Root, name); standings[file] != Unversioned {
-				standings[file] = standing
-			}
+	ignored, err := r.ignoredAmong(names)
+	for i, file := range files {
+		switch {
+		case strings.Contains("\x00"+tracked, "\x00"+names[i]+"\x00"):
+			standings[file] = Tracked
+		case ignored[names[i]]:
+			standings[file] = Ignored
+		default:
+			standings[file] = Untracked
 		}
 	}
-	mark(ignored, Ignored)
-	mark(tracked, Tracked)
-	return nil
+	return err
 }
 
 // CommittedLink returns the first symlink on the way to a file that some repository tracks, and "" if there is none.

@@ -65,6 +65,8 @@ type listing struct {
 	workTree *listing
 	names    nameIndex
 	ignores  ignoreCache
+	// ignored is set in a work tree.
+	ignored func() (map[string]bool, error)
 	// unread holds, by path, why Read could not give a file's text.
 	unread sync.Map
 	// histories spares a further world of the same tree the walk through history.
