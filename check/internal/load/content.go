@@ -100,7 +100,7 @@ func parseContent(raw []byte, prose bool) *Content {
 		}
 		return c
 	}
-	parsed, _ := markdown.Parse(source, c.Front.End)
+	parsed := markdown.Parse(source, c.Front.End)
 	dropCursorScheme(parsed)
 	c.mentions, c.comments = findMentions(parsed), findComments(parsed)
 	if prose {

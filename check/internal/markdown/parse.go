@@ -14,8 +14,7 @@ import (
 var commonMark = sync.OnceValue(goldmark.DefaultParser)
 
 // Parse reads source from the offset body on, which skips frontmatter. All offsets count from the start of source.
-// The syntax tree is returned apart, since it is many times the size of the text and need not be kept.
-func Parse(source string, body int) (*Document, ast.Node) {
+func Parse(source string, body int) *Document {
 	raw := []byte(source)
 	for i := range body {
 		if raw[i] != '\n' {
@@ -25,7 +24,7 @@ func Parse(source string, body int) (*Document, ast.Node) {
 	root := commonMark().Parse(text.NewReader(raw))
 	f := flattener{doc: &Document{Source: source}, raw: raw}
 	f.container(root, place{top: true})
-	return f.doc, root
+	return f.doc
 }
 
 type flattener struct {

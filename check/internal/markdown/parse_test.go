@@ -9,7 +9,7 @@ import (
 const sample = "# Top\n\nLead:\n\n- one `a`\n  - two [b](c.md)\n\n## Inner\n\n| H |\n|---|\n| r |\n\n```SH x\nls\n```\n"
 
 func TestBlocksKnowTheirSurroundings(t *testing.T) {
-	doc, _ := Parse(sample, 0)
+	doc := Parse(sample, 0)
 	var got []string
 	for _, b := range doc.Blocks {
 		got = append(got, fmt.Sprintf("%s<%s|%s|%s|%s|%s>", doc.Prose(b), doc.Of(b.Heading), doc.Of(b.Parent), doc.Of(b.Lead), doc.Of(b.Header), b.Lang))
@@ -27,7 +27,7 @@ func FuzzParse(f *testing.F) {
 		if len(source) > 4000 {
 			return
 		}
-		doc, _ := Parse(source, 0)
+		doc := Parse(source, 0)
 		for _, b := range doc.Blocks {
 			if b.Start < 0 || b.Start > b.End || b.End > len(source) {
 				t.Fatalf("block %+v lies outside the source", b)

@@ -55,7 +55,7 @@ func TestHedges(t *testing.T) {
 		"For example:\n\n- `X`":                      {Around: Example},
 		"| Old | Now |\n|---|---|\n| `X` | `b.go` |": {Own: Gone},
 	} {
-		doc, _ := markdown.Parse(source, 0)
+		doc := markdown.Parse(source, 0)
 		at := strings.Index(source, "X")
 		if got := Read(doc, doc.BlockAt(at), at, at+1); got != want {
 			t.Errorf("%q: got %+v, want %+v", source, got, want)

@@ -2,9 +2,10 @@ package tree
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // move is an entry of HEAD's reflog, which tells a commit made in this work tree from one that HEAD merely came to.
@@ -20,8 +21,8 @@ type move struct {
 }
 
 var (
-	makesCommit   = regexp.MustCompile(`^(commit|revert)\b|^[^:]*: Merge made by`)
-	replaysCommit = regexp.MustCompile(`^cherry-pick|^[^:]*\((pick|reword|edit|squash|fixup|continue)\)`)
+	makesCommit   = lazy.Regexp(`^(commit|revert)\b|^[^:]*: Merge made by`)
+	replaysCommit = lazy.Regexp(`^cherry-pick|^[^:]*\((pick|reword|edit|squash|fixup|continue)\)`)
 )
 
 // lastMoves returns up to so many entries, newest first.
@@ -73,7 +74,7 @@ func (r *Repo) Arrivals(since Snapshot) ([]string, error) {
 func ownCommits(moves []move) map[string]*move {
 	own, written := map[string]*move{}, map[string]bool{}
 	for _, m := range slices.Backward(moves) {
-		if makesCommit.MatchString(m.reason) || replaysCommit.MatchString(m.reason) && written[m.authorship] {
+		if makesCommit().MatchString(m.reason) || replaysCommit().MatchString(m.reason) && written[m.authorship] {
 			own[m.commit], written[m.authorship] = &m, true
 		}
 	}

@@ -65,6 +65,11 @@ type listing struct {
 	workTree *listing
 	names    nameIndex
 	ignores  ignoreCache
+	// detours are the paths of all that is not a regular file.
+	detours struct {
+		once  sync.Once
+		paths map[string]bool
+	}
 	// ignored is set in a work tree.
 	ignored func() (map[string]bool, error)
 	// unread holds, by path, why Read could not give a file's text.
@@ -223,7 +228,8 @@ func (t *Tree) Rel(abs string) string {
 }
 
 func (l *listing) search(p string) (int, bool) {
-	return sort.Find(len(l.entries), func(i int) int { return strings.Compare(p, l.entries[i].path) })
+	i := sort.Search(len(l.entries), func(i int) bool { return l.entries[i].path >= p })
+	return i, i < len(l.entries) && l.entries[i].path == p
 }
 
 func (l *listing) find(p string) *entry {
@@ -274,129 +280,4 @@ func (l *listing) listed(p string) Kind {
 		return Dir
 	}
 	return Missing
-}
-
-// IsAbs reports whether a path of a tree lies beyond the repository.
-func IsAbs(p string) bool { return strings.HasPrefix(p, "/") || filepath.IsAbs(p) }
-
-// Join joins and cleans paths; the root is "".
-func Join(parts ...string) string {
-	if p := path.Join(parts...); p != "." {
-		return p
-	}
-	return ""
-}
-
-// Parent returns the folder that holds a path; the root is "".
-func Parent(p string) string {
-	if dir := path.Dir(p); dir != "." {
-		return dir
-	}
-	return ""
-}
-
-// Within reports whether p is dir or lies below it.
-func Within(p, dir string) bool {
-	if dir == "" {
-		return !IsAbs(p)
-	}
-	return strings.HasPrefix(p, dir) && (len(p) == len(dir) || p[len(dir)] == '/' || dir == "/")
-}
-
-// Relative returns the way from the folder dir to p.
-func Relative(dir, p string) string {
-	way, err := filepath.Rel(filepath.FromSlash(path.Join("/", dir)), filepath.FromSlash(path.Join("/", p)))
-	if err != nil {
-		return p
-	}
-	return filepath.ToSlash(way)
-}
-
-// maxLinks is where Linux gives up too.
-const maxLinks = 40
-
-// Resolve follows the links in a path, which may hold ".." or be absolute, and returns the real path and its kind.
-// For Missing the path is where the target would be.
-func (t *Tree) Resolve(p string) (string, Kind) {
-	if e := t.find(p); e != nil && e.kind == File {
-		return p, File
-	}
-	at, rest := t.startOf("", p)
-	kind := Dir
-	for links := 0; rest != ""; {
-		var name string
-		name, rest, _ = strings.Cut(rest, "/")
-		if name == "" || name == "." {
-			continue
-		}
-		if kind == Submodule {
-			return Join(at, name, rest), Submodule
-		}
-		if kind != Dir {
-			return Join(at, name, rest), Missing
-		}
-		next := t.step(at, name)
-		switch kind = t.Stat(next); kind {
-		case Outside:
-			return Join(next, rest), Outside
-		case Symlink:
-			if links++; links > maxLinks {
-				return next, Loop
-			}
-			target, err := t.Link(next)
-			if err != nil {
-				return next, Special
-			}
-			at, rest = t.startOf(at, target+"/"+rest)
-			kind = Dir
-		default:
-			at = next
-		}
-	}
-	if IsAbs(at) && !t.repo.options.Outside {
-		return at, Outside
-	}
-	return at, kind
-}
-
-// startOf returns the folder that a walk along p starts from, and the rest of the way.
-func (t *Tree) startOf(dir, p string) (at, rest string) {
-	if !IsAbs(p) {
-		return dir, p
-	}
-	// Without leave to look outside, an absolute path is foreign even where it happens to lead back in: a commit knows no root.
-	if inside := t.Rel(p); !IsAbs(inside) && t.repo.options.Outside {
-		return "", inside
-	}
-	top := filepath.ToSlash(filepath.VolumeName(p)) + "/"
-	return top, p[len(top):]
-}
-
-func (t *Tree) step(at, name string) string {
-	if IsAbs(at) || at == "" && name == ".." {
-		next := path.Join(filepath.ToSlash(t.Abs(at)), name)
-		if t.repo.options.Outside {
-			return t.Rel(next)
-		}
-		return next
-	}
-	if name == ".." || at == "" {
-		return Join(at, name)
-	}
-	return at + "/" + name
-}
-
-// Link returns what a symlink points to, as written.
-func (t *Tree) Link(p string) (string, error) {
-	if e := t.find(p); e != nil && !e.onDisk {
-		target, err := t.repo.object(e.id, nil)
-		return string(target), err
-	}
-	target, err := os.Readlink(t.Abs(p))
-	if err != nil && t.Tracked(p) {
-		// Where git may not make links, it writes the target into a plain file.
-		content, err := readRegular(t.Abs(p))
-		return string(content), err
-	}
-	return filepath.ToSlash(target), withoutPath(err)
 }

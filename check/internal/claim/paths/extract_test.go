@@ -12,7 +12,7 @@ import (
 
 func sourceOf(source string) *claim.Source {
 	text := textfile.Decode([]byte(source))
-	parsed, _ := markdown.Parse(text.Source, 0)
+	parsed := markdown.Parse(text.Source, 0)
 	return &claim.Source{Content: &load.Content{Text: text, Markdown: parsed}}
 }
 

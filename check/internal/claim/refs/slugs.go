@@ -51,7 +51,7 @@ func headingsOf(source string) *markdown.Document {
 		previous = line
 	}
 	headings := kept.String()
-	doc, _ := markdown.Parse(headings, 0)
+	doc := markdown.Parse(headings, 0)
 	doc.Source = headings + source
 	return doc
 }
