@@ -230,10 +230,7 @@ func (e fault) claimOf(f *finding.Finding) *claim.Outcome {
 	return nil
 }
 
-func lineOf(o *claim.Outcome) int {
-	line, _ := o.Page.Doc.Text.Position(o.Start)
-	return line
-}
+func lineOf(o *claim.Outcome) int { return o.Page.Doc.Text.LineNumber(o.Start) }
 
 func proofOf(o *claim.Outcome) claim.Evidence {
 	if o == nil {

@@ -197,10 +197,9 @@ func failedImports(project *load.Project, doc *load.Document) (items []ContextIt
 			continue
 		}
 		if wanted := project.At(imp.Wanted()); wanted == nil || wanted.Loads == load.Never {
-			line, _ := doc.Text.Position(imp.Start)
 			items = append(items, ContextItem{
 				Path: secret.Mask(imp.Wanted()), Type: string(load.Imported), ImportChain: doc.Chain(),
-				Why: secret.Mask(fmt.Sprintf("its import at %s:%d fails: %s", doc.Path, line, imp.Problem())),
+				Why: secret.Mask(fmt.Sprintf("its import at %s:%d fails: %s", doc.Path, doc.Text.LineNumber(imp.Start), imp.Problem())),
 			})
 		}
 	}
@@ -237,12 +236,10 @@ func active(project *load.Project) ([]ContextHook, []ContextServer) {
 	for _, file := range project.Active() {
 		doc, why := file.Document, secret.Mask(file.When)
 		for _, h := range file.Hooks {
-			line, _ := doc.Text.Position(h.Start)
-			hooks = append(hooks, ContextHook{Path: doc.Path, Line: line, Event: h.Event, Matcher: secret.Mask(h.Matcher), Type: h.Type, Action: secret.Mask(h.Action), Why: why})
+			hooks = append(hooks, ContextHook{Path: doc.Path, Line: doc.Text.LineNumber(h.Start), Event: h.Event, Matcher: secret.Mask(h.Matcher), Type: h.Type, Action: secret.Mask(h.Action), Why: why})
 		}
 		for _, s := range file.Servers {
-			line, _ := doc.Text.Position(s.Name.Start)
-			servers = append(servers, ContextServer{Path: doc.Path, Line: line, Name: secret.Mask(s.Name.Value), Type: s.Type, Why: why})
+			servers = append(servers, ContextServer{Path: doc.Path, Line: doc.Text.LineNumber(s.Name.Start), Name: secret.Mask(s.Name.Value), Type: s.Type, Why: why})
 		}
 	}
 	return hooks, servers

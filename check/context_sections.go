@@ -42,14 +42,10 @@ func launchSections(project *load.Project) []ContextSection {
 			continue
 		}
 		parts := splitAtHeadings(doc.Markdown.Blocks, 2)
-		lineOf := func(part []*markdown.Block) int {
-			line, _ := doc.Text.Position(part[0].Start)
-			return line
-		}
 		for i, part := range parts {
-			section, end := ContextSection{Path: doc.Path, Line: lineOf(part)}, len(doc.Text.Source)
+			section, end := ContextSection{Path: doc.Path, Line: doc.Text.LineNumber(part[0].Start)}, len(doc.Text.Source)
 			if i+1 < len(parts) {
-				end = doc.Text.LineStart(lineOf(parts[i+1]))
+				end = doc.Text.LineStart(doc.Text.LineNumber(parts[i+1][0].Start))
 			}
 			if part[0].Kind == markdown.Heading {
 				section.Heading = secret.Mask(doc.Markdown.Prose(part[0]))
@@ -94,7 +90,7 @@ func (s *ContextSection) advise(t *tree.Tree, doc *load.Document, part []*markdo
 	const fewestSteps, fewestPaths = 3, 3
 	steps := 0
 	for _, b := range part {
-		if line, _ := doc.Text.Position(b.Start); b.Kind == markdown.Fence || b.Item && numberedStep().MatchString(doc.Text.Line(line)) {
+		if line := doc.Text.LineNumber(b.Start); b.Kind == markdown.Fence || b.Item && numberedStep().MatchString(doc.Text.Line(line)) {
 			steps++
 		}
 	}

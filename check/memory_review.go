@@ -178,7 +178,7 @@ func inventoryOf(doc *load.Document) []MemoryLine {
 			if span.Kind != markdown.Text || word == "" {
 				continue
 			}
-			if line, _ := doc.Text.Position(span.Start); len(lines) == 0 || lines[len(lines)-1].Line != line {
+			if line := doc.Text.LineNumber(span.Start); len(lines) == 0 || lines[len(lines)-1].Line != line {
 				lines = append(lines, MemoryLine{File: doc.Path, Line: line, Text: strings.TrimSpace(masked.Line(line)), Keyword: word, Cut: doc.CutLine > 0 && line >= doc.CutLine})
 			}
 		}

@@ -10,12 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/memory"
+	"github.com/claudevet/claudevet/check/internal/parallel"
 )
 
 // MemorySurvey is the state of every project's memory. Its JSON form is the report of `memory review --all`; lists are never null.
@@ -114,22 +113,17 @@ func compareProjects(projects []StoredMemory) *memory.Survey {
 
 // judge judges some projects side by side, and scores the survey. A project's failure is its own Error.
 func (s *MemorySurvey) judge(ctx context.Context, projects []*SurveyedMemory) error {
-	var group errgroup.Group
 	// Much of a project's time is spent waiting for git.
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
-	for _, p := range projects {
+	parallel.With(2*runtime.GOMAXPROCS(0), len(projects), func(i int) {
+		p := projects[i]
 		if p.memory == nil {
-			continue
+			return
 		}
-		group.Go(func() error {
-			p.Error = ""
-			if err := p.inProject(s.options, func(options Options) error { return p.judge(ctx, options) }); err != nil {
-				p.Error, p.Score = err.Error(), nil
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // no project returns an error
+		p.Error = ""
+		if err := p.inProject(s.options, func(options Options) error { return p.judge(ctx, options) }); err != nil {
+			p.Error, p.Score = err.Error(), nil
+		}
+	})
 	s.Score = averageScore(s.Projects)
 	return context.Cause(ctx)
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -67,7 +66,23 @@ func Why(ctx context.Context, options Options, file string, line int) ([]Claim, 
 
 // explain words what each rule made of a file.
 func (s *session) explain(doc *load.Document) []Claim {
-	claims, fates := []Claim{}, s.fatesIn(doc)
+	// fates holds what ends the reason of each finding: nothing for one that counts.
+	claims, fates := []Claim{}, map[occurrence]string{}
+	for _, f := range s.Head.Findings {
+		if f.File != doc.Path {
+			continue
+		}
+		fate := ""
+		if s.Head.Dismissals.Find(&f) != nil {
+			fate = " (dismissed)"
+		}
+		fates[occurrence{rules.IdentityOf(&f), f.Line}] = fate
+		if rule := rules.Find(f.Rule); rule.Check != nil {
+			claims = append(claims, Claim{
+				File: f.File, Line: f.Line, column: f.Column, Ref: f.Ref, Kind: f.Rule, Verdict: string(claim.False), Sought: rule.Summary, Reason: f.Message + fate,
+			})
+		}
+	}
 	for _, rule := range rules.All {
 		for _, o := range s.Head.claimsByRule[rule.ID] {
 			if o.Page.Doc != doc {
@@ -86,14 +101,6 @@ func (s *session) explain(doc *load.Document) []Claim {
 			}
 			claims = append(claims, c)
 		}
-		for _, f := range s.Head.Findings {
-			if rule.Check != nil && f.Rule == rule.ID && f.File == doc.Path {
-				claims = append(claims, Claim{
-					File: f.File, Line: f.Line, column: f.Column, Ref: f.Ref, Kind: f.Rule, Verdict: string(claim.False),
-					Sought: rule.Summary, Reason: f.Message + fates[occurrence{rules.IdentityOf(&f), f.Line}],
-				})
-			}
-		}
 	}
 	return claims
 }
@@ -102,21 +109,6 @@ func (s *session) explain(doc *load.Document) []Claim {
 type occurrence struct {
 	rules.Identity
 	line int
-}
-
-// fatesIn returns what ends the reason of each finding in a file: nothing for one that counts.
-func (s *session) fatesIn(doc *load.Document) map[occurrence]string {
-	fates := map[occurrence]string{}
-	note := func(findings []finding.Finding, fate string) {
-		for _, f := range findings {
-			if f.File == doc.Path {
-				fates[occurrence{rules.IdentityOf(&f), f.Line}] = fate
-			}
-		}
-	}
-	note(s.Head.Findings, " (dismissed)")
-	note(s.Head.Counted(), "")
-	return fates
 }
 
 func (s *session) instructionFile(name string) (*load.Document, error) {

@@ -92,6 +92,12 @@ func (t *Text) Position(offset int) (line, column int) {
 	return line, offset - t.LineStart(line) + 1
 }
 
+// LineNumber returns the 1-based line of an offset.
+func (t *Text) LineNumber(offset int) int {
+	line, _ := t.Position(offset)
+	return line
+}
+
 // Tokens estimates what text costs in a model's context: four ASCII characters to a token, one for any other.
 func Tokens(text string) int {
 	ascii, others := 0, 0

@@ -47,8 +47,7 @@ func Parse(name, dir string, raw []byte, ruleIDs []string) (*Config, error) {
 func pastingHint(text *textfile.Text) string {
 	for _, stray := range [][2]string{{"\u00a0", "a no-break space"}, {"```", "a Markdown fence"}} {
 		if at := strings.Index(text.Source, stray[0]); at >= 0 {
-			line, _ := text.Position(at)
-			return fmt.Sprintf("; line %d holds %s", line, stray[1])
+			return fmt.Sprintf("; line %d holds %s", text.LineNumber(at), stray[1])
 		}
 	}
 	return ""

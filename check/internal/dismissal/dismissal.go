@@ -78,7 +78,7 @@ func (d *Set) readComment(doc *load.Document, block int, span markdown.Span) {
 	start := span.Start + at + len(Directive)
 	body, _, _ := strings.Cut(doc.Text.Source[start:], "-->")
 	ids, reason, _ := strings.Cut(body, ":")
-	line, _ := doc.Text.Position(start)
+	line := doc.Text.LineNumber(start)
 	if reason = strings.Join(strings.Fields(reason), " "); reason == "" || strings.TrimSpace(ids) == "" {
 		d.Invalid = append(d.Invalid, finding.Note{File: doc.Path, Line: line, Message: "this comment dismisses nothing; write `<!-- " + Directive + " RULE: reason -->`"})
 		return
@@ -114,8 +114,7 @@ func reach(doc *load.Document, block, line int) (first, last int) {
 	}
 	for end := next; ; end++ {
 		if end == len(blocks)-1 || blocks[end+1].Outer != blocks[next] {
-			last, _ = doc.Text.Position(blocks[end].End)
-			return first, last
+			return first, doc.Text.LineNumber(blocks[end].End)
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (f *File) readMark() {
 		isTitle := i == 0 && p.Kind == markdown.Heading && !slices.ContainsFunc(f.Passages[1:], func(other *Passage) bool { return other.Kind == markdown.Heading && other.Level <= p.Level })
 		if mark := p.Mark(); mark != "" && (isTitle || p.Kind == markdown.Paragraph && !p.Item && (opensWith(p.Words, mark) || opensWith(p.Words, "STATUS"))) {
 			f.Mark = mark
-			f.MarkLine, _ = f.Text.Position(p.Start)
+			f.MarkLine = f.Text.LineNumber(p.Start)
 			return
 		}
 		if !isTitle {

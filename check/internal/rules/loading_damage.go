@@ -85,10 +85,9 @@ func checkSwallowedImports(p *Pass, doc *load.Document, fence *markdown.Block) {
 			if loaded := p.At(target); kind != tree.File || loaded != nil && loaded.IsStanding() {
 				continue
 			}
-			firstLine, _ := doc.Text.Position(fence.Start)
-			importLine, _ := doc.Text.Position(line.Start)
+			importLine := doc.Text.LineNumber(line.Start)
 			p.Report(doc, finding.Finding{
-				Line: firstLine - 1, Ref: "@" + name, Subject: "fence", Suggestion: "add its closing line", Related: []finding.Place{{File: doc.Path, Line: importLine}},
+				Line: doc.Text.LineNumber(fence.Start) - 1, Ref: "@" + name, Subject: "fence", Suggestion: "add its closing line", Related: []finding.Place{{File: doc.Path, Line: importLine}},
 				Message: fmt.Sprintf("this fence is not closed, so `@%s` on line %d is code and does not load", name, importLine),
 			})
 			return

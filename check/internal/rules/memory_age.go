@@ -96,7 +96,7 @@ func (p *Pass) reportAgedEntries(file *memory.File) {
 		if passage.Kind == markdown.Heading {
 			end = file.Section(passage.Block).End
 		}
-		line, _ := file.Text.Position(start)
+		line := file.Text.LineNumber(start)
 		if done, f.TokensSaved = end, f.TokensSaved+tokensBetween(file.Document, start, end); f.Line == 0 {
 			f.Line, f.Ref = line, passage.Words[date.Start:date.End]
 		} else {

@@ -55,7 +55,7 @@ Filter orders by tenant first.
 				Subject: "content", Message: fmt.Sprintf("%s of notes here load every time, needed or not", display.Count(lines, "line")),
 				Suggestion: "move them to a topic file, and leave a link", TokensSaved: tokens,
 			}
-			if f.Line, _ = index.Text.Position(section.Start); section.Heading != nil {
+			if f.Line = index.Text.LineNumber(section.Start); section.Heading != nil {
 				f.Ref = excerptOf(prose.Of(index.Markdown, section.Heading))
 			}
 			if crowded || isList {

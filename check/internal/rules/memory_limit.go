@@ -47,8 +47,8 @@ var memoryTruncated = &Rule{
 }
 
 func (p *Pass) reportCut(index *memory.File, start, end int, cause string) {
-	first, _ := index.Text.Position(start)
-	last, _ := index.Text.Position(end - 1)
+	first := index.Text.LineNumber(start)
+	last := index.Text.LineNumber(end - 1)
 	f := finding.Finding{Line: first, Subject: wholeIndex, Suggestion: shortenAdvice, TokensSaved: tokensBetween(index.Document, start, end)}
 	var lostRules, lostLinks []string
 	for _, s := range prose.Statements(index.Document) {
@@ -58,7 +58,7 @@ func (p *Pass) reportCut(index *memory.File, start, end int, cause string) {
 	}
 	for _, ref := range index.RefsIn(start, end) {
 		if ref.To != nil && ref.To != index {
-			lostLinks, f.Related = append(lostLinks, "`"+ref.Name+"`"), append(f.Related, placeAt(index.Document, ref.Start))
+			lostLinks, f.Related = append(lostLinks, "`"+ref.Name+"`"), append(f.Related, finding.Place{File: index.Path, Line: index.Text.LineNumber(ref.Start)})
 		}
 	}
 	f.Message = fmt.Sprintf("%s, which loses %s from here on", cause, display.Count(last-first+1, "line"))

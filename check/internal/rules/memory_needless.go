@@ -61,7 +61,7 @@ func (p *Pass) reportBlocks(file *memory.File, blocks []*markdown.Block, f findi
 	for _, b := range blocks {
 		f.TokensSaved += tokensBetween(file.Document, b.Start, b.End)
 	}
-	f.Line, _ = file.Text.Position(blocks[0].Start)
+	f.Line = file.Text.LineNumber(blocks[0].Start)
 	p.Report(file.Document, f)
 }
 

@@ -157,8 +157,8 @@ var memoryMerge = &Rule{
 	Check: eachMemory(func(p *Pass, folder *memory.Folder) {
 		const fewestFiles = 3
 		groups := map[string][]*memory.File{}
-		for _, topic := range folder.Topics {
-			if subject := subjectOfName(topic); subject != "" && isTiny(topic.Body()) && !p.isRetired(topic) {
+		for _, topic := range p.staying(folder.Topics) {
+			if subject := subjectOfName(topic); subject != "" && isTiny(topic.Body()) {
 				kind, _ := topic.Kind()
 				groups[subject+" "+kind] = append(groups[subject+" "+kind], topic)
 			}

@@ -124,7 +124,7 @@ func (p *Pass) complete(doc *load.Document, f finding.Finding) finding.Finding {
 	f.Rule, f.File, f.Source, f.Line = p.rule.ID, doc.Path, finding.FromRule, max(f.Line, 1)
 	f.Kind, f.Severity, f.Subject = cmp.Or(f.Kind, p.rule.Kind), cmp.Or(f.Severity, p.rule.Severity), cmp.Or(f.Subject, f.Ref)
 	f.SureFix = f.SureFix && len(f.Edits) > 0
-	if doc.Type == load.Linked || doc.Type == load.MemoryTopic && f.Kind != finding.Security {
+	if doc.Type == load.MemoryTopic && f.Kind != finding.Security {
 		f.Severity = finding.Low
 	}
 	if f.Scope == "" {
@@ -140,12 +140,6 @@ func (p *Pass) complete(doc *load.Document, f finding.Finding) finding.Finding {
 func replace(doc *load.Document, start, end int, text string) finding.Edit {
 	line, column := doc.Text.Position(start)
 	return finding.Edit{Op: finding.Replace, File: doc.Path, Line: line, Column: column, Old: doc.Text.Source[start:end], New: text}
-}
-
-// placeAt is the line of a file that holds an offset.
-func placeAt(doc *load.Document, offset int) finding.Place {
-	line, _ := doc.Text.Position(offset)
-	return finding.Place{File: doc.Path, Line: line}
 }
 
 func (in *Input) standing() []*prose.Statement {
@@ -219,7 +213,7 @@ func (p *Pass) reportClaim(o *claim.Outcome) {
 		f.Edits = append(f.Edits, replace(doc, fix.Start, fix.End, fix.Text))
 	}
 	if o.Start == o.End {
-		f.Line, _ = doc.Text.Position(o.Start)
+		f.Line = doc.Text.LineNumber(o.Start)
 		p.Report(doc, f)
 		return
 	}
