@@ -4,53 +4,18 @@ import (
 	"time"
 
 	"github.com/claudevet/claudevet/check/finding"
+	"github.com/claudevet/claudevet/check/internal/review"
 )
 
-// AnalysisOptions say how headless Claude reviews the files. What is unset comes from the configuration, or is the default.
-type AnalysisOptions struct {
-	// APIKey or OAuthToken replaces the user's own login, in the environment or stored. A provider that the environment chooses still applies.
-	APIKey, OAuthToken string
-	// EmptyHome leaves out the user's login and settings even without those, for a CI job whose variables hold a cloud's or a gateway's credentials.
-	EmptyHome bool
-	// Skip is a clause that says why no review can run, such as a fork's lack of a key. It is reported and fails no gate.
-	Skip string
-	// SavedOnly shows the newest saved review of each file and starts none. With no saved run the result has no Analysis.
-	SavedOnly bool
-
-	// All reviews every file although there is a base.
-	All bool
-	// Only reviews the files that match one of these globs or types, whether or not they changed.
-	Only []string
-
-	// Model is an alias or a model id; the default is sonnet.
-	Model string
-	// Budget is the total in US dollars; the default is 2.
-	Budget float64
-	// Timeout bounds the whole review; the default is 10 minutes.
-	Timeout time.Duration
-	// Gate, if true, makes all of Claude's findings count, and a review that is partial or failed fail the gate.
-	// If it is false none counts. Unset, the confirmed ones do, and with a base only those of them that are new.
-	Gate *bool
-
-	// Claude is the program to run instead of the `claude` on PATH.
-	Claude string
-	// Install fetches the pinned Claude Code with the `npm` on PATH, once there is something to review. Claude wins over it.
-	Install bool
-	// CacheDir holds the saved runs instead of the user's cache folder. It serves one repository, wherever that is checked out.
-	CacheDir string
-	// Record is that of an earlier Analysis, which serves as one more saved run, and with SavedOnly as the only one.
-	Record string
-	// Progress is called, never concurrently, whenever a review starts or ends.
-	Progress func(AnalysisProgress)
-}
-
-// AnalysisProgress is the state of a running analysis.
-type AnalysisProgress struct {
-	Done, Total int
-	// Running names the reviews that are under way.
-	Running []string
-	CostUSD float64
-}
+// The review reads and fills these as they are.
+type (
+	// AnalysisOptions say how headless Claude reviews the files.
+	AnalysisOptions = review.Options
+	// AnalysisProgress is the state of a running analysis.
+	AnalysisProgress = review.Progress
+	// ReviewRequest is what headless Claude would be asked, for any agent to answer.
+	ReviewRequest = review.Request
+)
 
 // Analysis describes Claude's review. Its findings are among the result's, with the source "claude".
 type Analysis struct {

@@ -13,13 +13,6 @@ import (
 // AgentModel is the Model of a run that AnswerReview saved. It is no model's name.
 const AgentModel = review.AgentModel
 
-// ReviewRequest is what headless Claude would be asked, for any agent to answer.
-type ReviewRequest struct {
-	ID, Name string
-	// Rubric is the system prompt, Schema the JSON Schema of the answer, and Text the request itself.
-	Rubric, Schema, Text string
-}
-
 // AnsweredReview is what became of an agent's answers.
 type AnsweredReview struct {
 	RunID string
@@ -31,11 +24,8 @@ type AnsweredReview struct {
 
 // PlanReview returns the requests that no saved run answers.
 func PlanReview(ctx context.Context, options Options) (requests []ReviewRequest, err error) {
-	err = withReview(ctx, options, func(s *request, reviewing *review.Options) error {
-		planned, err := review.Plan(s.reviewSubject(), reviewing)
-		for _, one := range planned {
-			requests = append(requests, ReviewRequest(one))
-		}
+	err = withReview(ctx, options, func(_ *session, subject *review.Subject) error {
+		requests, err = review.Plan(subject)
 		return err
 	})
 	return requests, err
@@ -49,9 +39,8 @@ func AnswerReview(ctx context.Context, options Options, answers []byte) (*Answer
 	}
 	options.Base = replies[0].Base()
 	answered := &AnsweredReview{}
-	return answered, withReview(ctx, options, func(s *request, reviewing *review.Options) error {
-		subject := s.reviewSubject()
-		run, rejections, err := review.Answer(subject, reviewing, replies)
+	return answered, withReview(ctx, options, func(s *session, subject *review.Subject) error {
+		run, rejections, err := review.Answer(subject, replies)
 		if err != nil {
 			return err
 		}
@@ -64,7 +53,7 @@ func AnswerReview(ctx context.Context, options Options, answers []byte) (*Answer
 	})
 }
 
-func withReview(ctx context.Context, options Options, work func(*request, *review.Options) error) error {
+func withReview(ctx context.Context, options Options, work func(*session, *review.Subject) error) error {
 	s, err := openSession(ctx, options)
 	if err != nil {
 		return err
@@ -73,10 +62,9 @@ func withReview(ctx context.Context, options Options, work func(*request, *revie
 	if err := s.Judge(ctx); err != nil {
 		return err
 	}
-	asking := &request{session: s, asked: cmp.Or(options.Analysis, &AnalysisOptions{})}
-	reviewing, err := asking.reviewOptions()
+	asked, err := s.reviewOptions(*cmp.Or(options.Analysis, &AnalysisOptions{}))
 	if err != nil {
 		return err
 	}
-	return cmp.Or(work(asking, reviewing), context.Cause(ctx))
+	return cmp.Or(work(s, s.reviewSubject(asked)), context.Cause(ctx))
 }

@@ -26,7 +26,7 @@ func (s *session) review(ctx context.Context, asked *AnalysisOptions) (*Analysis
 	if asked == nil {
 		return nil, nil, nil
 	}
-	result, found, err := (&request{session: s, asked: asked}).analyze(ctx)
+	result, found, err := s.analyze(ctx, *asked)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -37,36 +37,29 @@ func (s *session) review(ctx context.Context, asked *AnalysisOptions) (*Analysis
 	return result, found, err
 }
 
-// request is a judged session with the review that was asked of it.
-type request struct {
-	*session
-	asked *AnalysisOptions
-}
-
-func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, error) {
-	asked := s.asked
+func (s *session) analyze(ctx context.Context, asked AnalysisOptions) (*Analysis, []finding.Finding, error) {
 	gate := s.Policy.GateAnalysis
 	gated := gate != nil && *gate
-	options, err := s.reviewOptions()
+	asked, err := s.reviewOptions(asked)
 	switch {
 	case err != nil:
 		return nil, nil, err
 	case asked.Skip != "":
-		return &Analysis{Status: "skipped", Error: asked.Skip, Gated: gated, Model: options.Model, Files: []AnalysedFile{}, Runs: []SavedRun{}}, nil, nil
+		return &Analysis{Status: "skipped", Error: asked.Skip, Gated: gated, Model: asked.Model, Files: []AnalysedFile{}, Runs: []SavedRun{}}, nil, nil
 	}
-	subject := s.reviewSubject()
+	subject := s.reviewSubject(asked)
 	if asked.SavedOnly {
-		result, found := s.savedAnalysis(subject, options.Store)
+		result, found := s.savedAnalysis(subject)
 		return result, found, nil
 	}
-	done, err := review.Analyze(ctx, subject, options)
+	done, err := review.Analyze(ctx, subject)
 	if err != nil {
 		return nil, nil, err
 	}
 	if done.SaveError != nil {
 		s.Notes = append(s.Notes, finding.Note{Message: "Claude's review was not saved, so the next run pays for it again: " + done.SaveError.Error()})
 	}
-	saved, shown := s.savedRuns(options.Store), done.Reviews
+	saved, shown := s.savedRuns(subject.Store), done.Reviews
 	// What a gate or a pull request sees must not depend on what happens to be saved.
 	if !gated && s.Base == nil {
 		shown = slices.Concat(shown, subject.Others(&done.Run, saved))
@@ -86,52 +79,44 @@ func (s *request) analyze(ctx context.Context) (*Analysis, []finding.Finding, er
 	return result, found, nil
 }
 
-func (s *request) reviewOptions() (*review.Options, error) {
-	asked := s.asked
-	options := &review.Options{
-		// A secret is often pasted with its line end.
-		APIKey: strings.TrimSpace(asked.APIKey), OAuthToken: strings.TrimSpace(asked.OAuthToken),
-		EmptyHome: asked.EmptyHome, All: asked.All, Only: asked.Only, Claude: asked.Claude, Install: asked.Install, Record: asked.Record,
-		Model:   cmp.Or(strings.TrimSpace(asked.Model), s.Policy.Model, defaultModel),
-		Budget:  cmp.Or(asked.Budget, s.Policy.Budget, defaultBudget),
-		Timeout: cmp.Or(asked.Timeout, s.Policy.Timeout, defaultTimeout),
-		Progress: func(p review.Progress) {
-			if asked.Progress != nil {
-				asked.Progress(AnalysisProgress(p))
-			}
-		},
+// reviewOptions fills in what is unset.
+func (s *session) reviewOptions(options AnalysisOptions) (AnalysisOptions, error) {
+	// A secret is often pasted with its line end.
+	options.APIKey, options.OAuthToken = strings.TrimSpace(options.APIKey), strings.TrimSpace(options.OAuthToken)
+	options.Model = cmp.Or(strings.TrimSpace(options.Model), s.Policy.Model, defaultModel)
+	options.Budget = cmp.Or(options.Budget, s.Policy.Budget, defaultBudget)
+	options.Timeout = cmp.Or(options.Timeout, s.Policy.Timeout, defaultTimeout)
+	if options.Progress == nil {
+		options.Progress = func(AnalysisProgress) {}
 	}
 	if alias := strings.ToLower(options.Model); slices.Contains([]string{"sonnet", "opus", "fable", "haiku"}, alias) {
 		options.Model = alias
 	}
 	if strings.HasPrefix(options.Model, "-") || strings.ContainsFunc(options.Model, func(r rune) bool { return r == '`' || r == ' ' || !unicode.IsPrint(r) }) {
-		return nil, fmt.Errorf("%q is not a model; use sonnet, opus, fable or a model id", options.Model)
+		return options, fmt.Errorf("%q is not a model; use sonnet, opus, fable or a model id", options.Model)
 	}
 	if !(options.Budget > 0) || options.Timeout <= 0 {
-		return nil, fmt.Errorf("the review's budget (%v) and timeout (%v) must be above zero", options.Budget, options.Timeout)
-	}
-	if asked.Skip == "" {
-		options.Store = s.openStore()
+		return options, fmt.Errorf("the review's budget (%v) and timeout (%v) must be above zero", options.Budget, options.Timeout)
 	}
 	return options, nil
 }
 
 // openStore returns a store that keeps nothing where there is no folder to trust.
-func (s *request) openStore() review.Store {
-	dir := s.asked.CacheDir
+func (s *session) openStore(asked AnalysisOptions) review.Store {
+	dir := asked.CacheDir
 	if dir != "" && s.repositoryControls(dir) {
 		s.Notes = append(s.Notes, finding.Note{Message: fmt.Sprintf("saved reviews are not used: `%s` holds tracked files or is reached by a link, so a commit could forge them", dir)})
 		return review.Store{}
 	}
 	store, err := review.OpenStore(dir, s.Repo)
-	if err != nil && !s.asked.SavedOnly {
+	if err != nil && !asked.SavedOnly {
 		s.Notes = append(s.Notes, finding.Note{Message: err.Error()})
 	}
 	return store
 }
 
 // repositoryControls reports whether a commit decides what a folder holds or where it leads.
-func (s *request) repositoryControls(dir string) bool {
+func (s *session) repositoryControls(dir string) bool {
 	t := s.Head.Tree
 	abs, err := filepath.Abs(dir)
 	if err != nil {
@@ -153,8 +138,8 @@ func (s *request) repositoryControls(dir string) bool {
 	return false
 }
 
-func (s *request) reviewSubject() *review.Subject {
-	subject := &review.Subject{Tree: s.Head.Tree, Documents: s.Selected(s.Head), Claims: s.Head.Claims, Now: s.Options.Now}
+func (s *session) reviewSubject(asked AnalysisOptions) *review.Subject {
+	subject := &review.Subject{Tree: s.Head.Tree, Documents: s.Selected(s.Head), Claims: s.Head.Claims, Now: s.Options.Now, Options: asked, Store: s.openStore(asked)}
 	for _, f := range s.Head.Findings {
 		if lacksRepair := strings.HasPrefix(f.Rule, "stale-") && !f.SureFix && f.Installed == ""; lacksRepair && s.Head.Dismissals.Find(&f) == nil {
 			subject.Doubts = append(subject.Doubts, f)
@@ -168,7 +153,7 @@ func (s *request) reviewSubject() *review.Subject {
 	return subject
 }
 
-func (s *request) savedRuns(store review.Store) []*review.Run {
+func (s *session) savedRuns(store review.Store) []*review.Run {
 	runs, problems := store.Runs(s.Options.User)
 	for _, problem := range problems {
 		s.Notes = append(s.Notes, finding.Note{Message: problem.Error()})
@@ -182,9 +167,9 @@ func (s *request) savedRuns(store review.Store) []*review.Run {
 }
 
 // savedAnalysis shows each file's newest review. It never gates, since it may be out of date.
-func (s *request) savedAnalysis(subject *review.Subject, store review.Store) (*Analysis, []finding.Finding) {
-	saved := s.savedRuns(store)
-	if recorded := review.FromRecord(s.asked.Record); recorded != nil {
+func (s *session) savedAnalysis(subject *review.Subject) (*Analysis, []finding.Finding) {
+	saved := s.savedRuns(subject.Store)
+	if recorded := review.FromRecord(subject.Options.Record); recorded != nil {
 		saved = []*review.Run{recorded}
 	}
 	if len(saved) == 0 {

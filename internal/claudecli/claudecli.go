@@ -37,11 +37,11 @@ var (
 // IsNetwork reports whether a variable names a proxy or certificates.
 func IsNetwork(name string) bool { return slices.Contains(network, name) }
 
-// Inherit returns the variables of this process that any child needs, and those whose upper-case name also accepts.
-func Inherit(also func(name string) bool) []string {
+// Inherit returns the variables of this process that any child needs, and those whose upper-case name has one of some starts.
+func Inherit(starts ...string) []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		return !slices.Contains(basics, name) && !IsNetwork(name) && !also(name)
+		return !slices.Contains(basics, name) && !IsNetwork(name) && !hasPrefix(name, starts)
 	})
 }
 
@@ -60,7 +60,7 @@ func Install(ctx context.Context, dir string) (string, error) {
 		"--no-audit", "--no-fund", "--no-package-lock", "--no-update-notifier", "--loglevel=error", npmPackage+"@"+Version)
 	var complaint bytes.Buffer
 	cmd.Dir, cmd.Stderr = dir, &complaint
-	cmd.Env = Inherit(func(name string) bool { return strings.HasPrefix(name, "NPM_CONFIG_") })
+	cmd.Env = Inherit("NPM_CONFIG_")
 	switch err := process.Run(cmd); {
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)

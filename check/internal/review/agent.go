@@ -17,7 +17,7 @@ import (
 // Request is one question to an agent.
 type Request struct {
 	ID, Name string
-	// Rubric is the system prompt, Schema the form of the answer, and Text the request itself.
+	// Rubric is the system prompt, Schema the JSON Schema of the answer, and Text the request itself.
 	Rubric, Schema, Text string
 }
 
@@ -58,13 +58,13 @@ func (r *Reply) Base() string {
 }
 
 // Plan returns the requests that no saved run answers. The confirmation comes once there are no others.
-func Plan(s *Subject, options *Options) ([]Request, error) {
-	a, open, err := start(s, options, true)
+func Plan(s *Subject) ([]Request, error) {
+	a, open, err := start(s, true)
 	if err != nil {
 		return nil, err
 	}
 	// Which files are compared depends on the choice, which an answer does not know.
-	open = slices.DeleteFunc(open, func(i int) bool { return len(options.Only) > 0 && a.jobs[i].path() == "" })
+	open = slices.DeleteFunc(open, func(i int) bool { return len(s.Options.Only) > 0 && a.jobs[i].path() == "" })
 	if len(open) == 0 {
 		open = a.addConfirmation()
 	}
@@ -107,8 +107,8 @@ func ParseReplies(raw []byte) (replies []Reply, err error) {
 }
 
 // Answer verifies an agent's replies and saves them as a run, or else saves nothing. It returns what it rejected, and why.
-func Answer(s *Subject, options *Options, replies []Reply) (a *Analysis, rejections []string, err error) {
-	if a, _, err = start(s, options, true); err != nil {
+func Answer(s *Subject, replies []Reply) (a *Analysis, rejections []string, err error) {
+	if a, _, err = start(s, true); err != nil {
 		return nil, nil, err
 	}
 	a.addConfirmation()
@@ -151,16 +151,15 @@ func (a *Analysis) jobOf(reply *Reply) (int, error) {
 
 // saveForAgent puts one run in the place of the agent's earlier ones, so that many answers do not push out runs that were paid for.
 func (a *Analysis) saveForAgent() (err error) {
-	store := a.options.Store
+	store := a.subject.Store
 	if store.project == "" {
 		return errors.New("there is no folder in which to save the run")
 	}
 	a.Reviews = slices.DeleteFunc(a.Reviews, func(review Review) bool {
-		return review.Error == unfinished && len(review.Findings) == 0 || review.Reviewer == string(confirmer)
+		return review.Error == unfinished && len(review.Findings) == 0 || review.Reviewer == confirmer
 	})
-	own, _ := store.ownRuns() // the caller reports what cannot be read
+	own, _ := store.Runs(false) // the caller reports what cannot be read
 	earlier := slices.DeleteFunc(own, func(run *Run) bool { return !run.ByAgent })
-	slices.SortFunc(earlier, newestFirst)
 	for _, run := range earlier {
 		kept := slices.Clone(a.Reviews)
 		for _, review := range run.Reviews {

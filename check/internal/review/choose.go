@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -14,43 +15,44 @@ import (
 	"github.com/claudevet/claudevet/internal/display"
 )
 
-// choice says which files get a review of their own, and in which the lines that a change wrote or put at risk are reviewed.
-type choice struct {
-	reviews, asksAboutChange func(*load.Document) bool
-	// scope is "" where the change decides.
-	scope string
+// checkOnly rejects a pattern that is no type and matches none of some files.
+func (s *Subject) checkOnly(docs []*load.Document) error {
+	for _, pattern := range s.Options.Only {
+		if !slices.ContainsFunc(docs, func(doc *load.Document) bool { return s.matches(pattern, doc) }) && !slices.Contains(fileTypes, pattern) {
+			return fmt.Errorf("no instruction file matches %q; give a path, a glob or one of the types %s", pattern, strings.Join(fileTypes, ", "))
+		}
+	}
+	return nil
 }
 
-func (s *Subject) choose(all []unit, options *Options) (choice, error) {
-	always := func(*load.Document) bool { return true }
-	switch {
-	case len(options.Only) > 0:
-		docs := slices.Concat(all...)
-		for _, pattern := range options.Only {
-			if !slices.ContainsFunc(docs, func(doc *load.Document) bool { return s.matches(pattern, doc) }) && !slices.Contains(fileTypes, pattern) {
-				return choice{}, fmt.Errorf("no instruction file matches %q; give a path, a glob or one of the types %s", pattern, strings.Join(fileTypes, ", "))
-			}
-		}
-		matched := func(doc *load.Document) bool {
-			return slices.ContainsFunc(options.Only, func(pattern string) bool { return s.matches(pattern, doc) })
-		}
-		return choice{matched, matched, "only `" + strings.Join(options.Only, "`, `") + "`"}, nil
-	case s.Change == nil || options.All:
-		return choice{func(doc *load.Document) bool { return doc.Type != load.Linked }, always, "all files"}, nil
-	}
-	return choice{func(*load.Document) bool { return false }, always, ""}, nil
+// isChosen reports whether the options let a file be reviewed at all.
+func (s *Subject) isChosen(doc *load.Document) bool {
+	return len(s.Options.Only) == 0 || slices.ContainsFunc(s.Options.Only, func(pattern string) bool { return s.matches(pattern, doc) })
 }
 
-// describe says in a few words what the jobs cover, or why there are none.
-func (c choice) describe(jobs []*job) string {
-	switch {
-	case len(jobs) == 0 && c.scope == "":
-		return "this change writes no instruction and puts no line at risk"
-	case len(jobs) == 0:
-		return "there is no instruction file to review (" + c.scope + ")"
-	case c.scope != "":
-		return c.scope
+// isReadWhole reports whether a file gets a review of its own.
+func (s *Subject) isReadWhole(doc *load.Document) bool {
+	if len(s.Options.Only) > 0 {
+		return s.isChosen(doc)
 	}
+	return (s.Change == nil || s.Options.All) && doc.Type != load.Linked
+}
+
+// scope says in a few words what the jobs cover, or why there are none.
+func (s *Subject) scope(jobs []*job) string {
+	files := "all files"
+	if len(s.Options.Only) > 0 {
+		files = "only `" + strings.Join(s.Options.Only, "`, `") + "`"
+	} else if s.Change != nil && !s.Options.All {
+		return cmp.Or(countLines(jobs), "this change writes no instruction and puts no line at risk")
+	}
+	if len(jobs) == 0 {
+		return "there is no instruction file to review (" + files + ")"
+	}
+	return files
+}
+
+func countLines(jobs []*job) string {
 	counts := map[mark]int{}
 	for _, j := range jobs {
 		for _, l := range j.lines {

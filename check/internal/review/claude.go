@@ -30,7 +30,7 @@ var hardenedFlags = []string{
 type claude struct {
 	program, model string
 	env            []string
-	// credentials are those in env.
+	// credentials are those in env, to mask in whatever it says.
 	credentials []string
 	// flags pass on the user's settings for the provider.
 	flags []string
@@ -87,8 +87,8 @@ func (c *claude) run(ctx context.Context, dir, input string, args ...string) (ou
 }
 
 func stopReason(ctx context.Context) string {
-	if timeout, ok := errors.AsType[timeoutError](context.Cause(ctx)); ok {
-		return timeout.Error()
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return context.Cause(ctx).Error()
 	}
 	return "the run was interrupted"
 }

@@ -48,18 +48,9 @@ func (r *Remark) charge() string {
 // id names all that a verdict is given on.
 func (r *Remark) id() string { return digest(r.charge() + *cmp.Or(r.Replacement, new("\x00")))[:8] }
 
-// confirmation returns the job for the false statements that have no verdict yet, or nil.
-func (s *Subject) confirmation(reviews []Review) *job {
-	j := &job{reviewer: confirmer}
-	for _, p := range s.placeAll(reviews) {
-		if p.isStatement() && p.Verdict == "" {
-			j.candidates = append(j.candidates, p)
-		}
-	}
-	if len(j.candidates) == 0 {
-		return nil
-	}
-	return j
+// unconfirmed returns the false statements that have no verdict yet.
+func (s *Subject) unconfirmed(reviews []Review) []placed {
+	return slices.DeleteFunc(s.placeAll(reviews), func(p placed) bool { return !p.isStatement() || p.Verdict != "" })
 }
 
 func (r *request) candidates(j *job) {

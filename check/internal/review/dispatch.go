@@ -23,8 +23,9 @@ const (
 // Progress is the state of a running analysis.
 type Progress struct {
 	Done, Total int
-	Running     []string
-	CostUSD     float64
+	// Running names the reviews that are under way.
+	Running []string
+	CostUSD float64
 }
 
 // dispatcher runs jobs side by side. The allowances of those under way never add up to more than is left of the budget.

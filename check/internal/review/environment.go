@@ -1,7 +1,6 @@
 package review
 
 import (
-	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,32 +13,39 @@ import (
 // usesOwnLogin is false where Claude Code gets an empty home, and so none of the user's logins or settings.
 func (o *Options) usesOwnLogin() bool { return o.APIKey == "" && o.OAuthToken == "" && !o.EmptyHome }
 
-// provider is how Claude Code reaches the provider that the user chose.
-type provider struct {
-	variables claudecli.Environment
-	// settings are the user's own that choose the model or the account.
-	settings map[string]any
-}
-
-// flags are what each call of Claude Code needs besides the environment.
-func (p *provider) flags() []string {
-	if len(p.settings) == 0 {
-		return nil
-	}
-	text, _ := json.Marshal(p.settings) // they came from JSON
-	return []string{"--settings", string(text)}
-}
-
-// access finds the provider. It is an error if a setting would be lost, and the repository sent elsewhere or in another name.
-func access(options *Options, t *tree.Tree) (_ *provider, err error) {
-	env, inherited := claudecli.Environ(), claudecli.Environ()
-	var settings map[string]any
+// newClaude returns a Claude Code, as yet without its program, that reaches the provider which the user chose.
+// It is an error if a setting would be lost, and the repository sent elsewhere or in another name.
+func newClaude(options *Options, t *tree.Tree) (*claude, error) {
+	c, env := &claude{model: options.Model}, claudecli.Environ()
 	if options.usesOwnLogin() {
-		if settings, err = applySettings(env, t, options.Model); err != nil {
+		settings, err := applySettings(env, t, options.Model)
+		if err != nil {
 			return nil, err
 		}
+		if len(settings) > 0 {
+			c.flags = []string{"--settings", encode(settings)}
+		}
 	}
-	passed := claudecli.Environment{}
+	// By default a bad key is tried for three minutes, and one request may take ten. Of two entries with one name the later counts.
+	c.env = append(claudecli.Inherit(), "CLAUDE_CODE_MAX_RETRIES=3", "API_TIMEOUT_MS=300000")
+	passed := passedVariables(options, env)
+	for _, name := range slices.Sorted(maps.Keys(passed)) {
+		c.env = append(c.env, name+"="+passed[name])
+		if strings.HasSuffix(name, "_PROXY") {
+			// Programs differ in which spelling they prefer.
+			c.env = append(c.env, strings.ToLower(name)+"="+passed[name])
+		}
+		// A stand-in such as "x", which some gateways take, would mask ordinary words.
+		if claudecli.IsSecret(name) && len(passed[name]) >= 8 {
+			c.credentials = append(c.credentials, passed[name])
+		}
+	}
+	return c, nil
+}
+
+// passedVariables is an allow-list: a CI job's other secrets never reach Claude Code.
+func passedVariables(options *Options, env claudecli.Environment) claudecli.Environment {
+	passed, inherited := claudecli.Environment{}, claudecli.Environ()
 	for name, value := range env {
 		// A gateway may want its token beside the key.
 		forGateway := name == "ANTHROPIC_AUTH_TOKEN" && options.EmptyHome && env["ANTHROPIC_BASE_URL"] != ""
@@ -60,21 +66,12 @@ func access(options *Options, t *tree.Tree) (_ *provider, err error) {
 	} else if options.OAuthToken != "" {
 		passed["CLAUDE_CODE_OAUTH_TOKEN"] = options.OAuthToken
 	}
-	return &provider{passed, settings}, nil
+	return passed
 }
 
-// environment is an allow-list: a CI job's other secrets never reach Claude Code. Of two entries with one name the later counts.
-func environment(options *Options, p *provider, w workspace) []string {
-	// By default a bad key is tried for three minutes, and one request may take ten.
-	env := append(claudecli.Inherit(func(string) bool { return false }), "CLAUDE_CODE_MAX_RETRIES=3", "API_TIMEOUT_MS=300000")
-	for _, name := range slices.Sorted(maps.Keys(p.variables)) {
-		env = append(env, name+"="+p.variables[name])
-		if strings.HasSuffix(name, "_PROXY") {
-			// Programs differ in which spelling they prefer.
-			env = append(env, strings.ToLower(name)+"="+p.variables[name])
-		}
-	}
-	env = slices.Concat(env, claudecli.Offline, []string{
+// confinement returns the variables that keep Claude Code to its workspace and the API.
+func confinement(options *Options, w workspace) []string {
+	env := slices.Concat(claudecli.Offline, []string{
 		// Otherwise an `@path` in a pasted file is read into the request.
 		"CLAUDE_CODE_DISABLE_ATTACHMENTS=1",
 		"CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1",
@@ -86,15 +83,4 @@ func environment(options *Options, p *provider, w workspace) []string {
 		return env
 	}
 	return append(env, "HOME="+w.folder("home"), "USERPROFILE="+w.folder("home"), "CLAUDE_CONFIG_DIR="+w.folder("home"))
-}
-
-// credentials are the values to mask in whatever Claude Code says.
-func credentials(p *provider) (all []string) {
-	for name, value := range p.variables {
-		// A stand-in such as "x", which some gateways take, would mask ordinary words.
-		if claudecli.IsSecret(name) && len(value) >= 8 {
-			all = append(all, value)
-		}
-	}
-	return all
 }

@@ -50,7 +50,8 @@ func (x *excerpts) add(f *tree.FileDiff, hunk, offset, limit int) {
 	}
 	i := slices.IndexFunc(x.files, func(shown *fileExcerpt) bool { return shown.OldPath == f.OldPath && shown.NewPath == f.NewPath })
 	if i < 0 {
-		i, x.files = len(x.files), append(x.files, newFileExcerpt(f))
+		before, after := textfile.New(secret.MaskFile(f.OldPath, f.Old.Source)), textfile.New(secret.MaskFile(f.NewPath, f.New.Source))
+		i, x.files = len(x.files), append(x.files, &fileExcerpt{f, before, after, map[page]string{}})
 	}
 	x.size += x.files[i].add(page{hunk, offset / pageLines})
 }
@@ -92,7 +93,7 @@ func (c *Change) hunksFor(atRisk []risk.Line) string {
 			others = append(others, f)
 		}
 	}
-	slices.SortStableFunc(others, func(a, b *tree.FileDiff) int { return changedLines(a) - changedLines(b) })
+	slices.SortStableFunc(others, func(a, b *tree.FileDiff) int { return risk.ChangedLines(a) - risk.ChangedLines(b) })
 	for _, f := range append(files, others...) {
 		for hunk := range f.Hunks {
 			x.add(f, hunk, 0, hunkLimit)
@@ -102,13 +103,6 @@ func (c *Change) hunksFor(atRisk []risk.Line) string {
 		x.add(cause.File, cause.Hunk, cause.Offset, hunkLimit/2)
 	}
 	return x.String()
-}
-
-func changedLines(f *tree.FileDiff) (lines int) {
-	for _, h := range f.Hunks {
-		lines += len(h.Removed) + len(h.Added)
-	}
-	return lines
 }
 
 // addFor shows what the change did to a false statement's lines, and to its evidence.
@@ -140,14 +134,14 @@ func (x *excerpts) addFor(c placed) {
 
 func (x *excerpts) String() string {
 	var out strings.Builder
+	byPlace := func(a, b page) int { return cmp.Or(a.hunk-b.hunk, a.number-b.number) }
 	for _, f := range x.files {
-		f.write(&out)
+		fmt.Fprintf(&out, "--- %s\n+++ %s\n", cmp.Or(f.OldPath, "(no file)"), cmp.Or(f.NewPath, "(deleted)"))
+		for _, p := range slices.SortedFunc(maps.Keys(f.pages), byPlace) {
+			out.WriteString(f.pages[p])
+		}
 	}
 	return out.String()
-}
-
-func newFileExcerpt(f *tree.FileDiff) *fileExcerpt {
-	return &fileExcerpt{f, textfile.New(secret.MaskFile(f.OldPath, f.Old.Source)), textfile.New(secret.MaskFile(f.NewPath, f.New.Source)), map[page]string{}}
 }
 
 // add returns by how many bytes a page makes the excerpt grow.
@@ -202,12 +196,4 @@ func (f *fileExcerpt) startOf(hunk int) int {
 		return f.after.LineCount() + 1
 	}
 	return f.Hunks[hunk].NewLine
-}
-
-func (f *fileExcerpt) write(out *strings.Builder) {
-	fmt.Fprintf(out, "--- %s\n+++ %s\n", cmp.Or(f.OldPath, "(no file)"), cmp.Or(f.NewPath, "(deleted)"))
-	byPlace := func(a, b page) int { return cmp.Or(a.hunk-b.hunk, a.number-b.number) }
-	for _, p := range slices.SortedFunc(maps.Keys(f.pages), byPlace) {
-		out.WriteString(f.pages[p])
-	}
 }

@@ -74,32 +74,32 @@ func (set *lineSet) fill(doc *load.Document, s span) {
 	}
 }
 
-// linesInQuestion returns, request by request, what a change wrote or put in doubt, with the text around it.
-func (s *Subject) linesInQuestion(chosen choice) [][]askedLine {
+// linesInQuestion returns, request by request, what a change wrote or put in doubt in some files, with the text around it.
+func (s *Subject) linesInQuestion(docs []*load.Document) [][]askedLine {
 	set := &lineSet{has: map[finding.Place]bool{}}
-	add := func(file string, line int, m mark) {
-		if doc := s.document(file); doc != nil && reviewable(doc) && !doc.User && chosen.asksAboutChange(doc) {
-			set.add(doc, span{line, line}, m)
+	doubt := func(file string, line int) {
+		if doc := load.Find(docs, file); doc != nil {
+			set.add(doc, span{line, line}, atRisk)
 		}
 	}
-	for _, doc := range s.Documents {
+	for _, doc := range docs {
 		// A linked document is mostly for people, and each edit of a README is not to cost a request.
-		if isReadWhole := chosen.reviews(doc); isReadWhole || doc.Type == load.Linked {
+		if s.isReadWhole(doc) || doc.Type == load.Linked {
 			continue
 		}
 		for line := 1; line <= doc.Text.LineCount(); line++ {
 			if s.Change.wrote(doc, span{line, line}) {
-				add(doc.Path, line, written)
+				set.add(doc, span{line, line}, written)
 			}
 		}
 	}
 	for _, f := range s.Doubts {
 		if f.Status == finding.New && f.Severity == finding.Low {
-			add(f.File, f.Line, atRisk)
+			doubt(f.File, f.Line)
 		}
 	}
 	for _, line := range s.Change.atRisk {
-		add(line.File, line.Line, atRisk)
+		doubt(line.File, line.Line)
 	}
 	inQuestion := slices.Clone(set.lines)
 	for _, asked := range inQuestion {

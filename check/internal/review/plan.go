@@ -47,7 +47,7 @@ func (j *job) shows(file string, line int) bool {
 
 // path is the file that the job is about, and "" if it is about several.
 func (j *job) path() string {
-	if j.reviewer == crossReviewer || j.reviewer == changeReviewer || j.reviewer == confirmer {
+	if _, isBroad := broadTasks[j.reviewer]; isBroad {
 		return ""
 	}
 	return j.docs[0].Path
@@ -55,15 +55,7 @@ func (j *job) path() string {
 
 // name is what a user sees while the job runs.
 func (j *job) name() string {
-	switch j.reviewer {
-	case crossReviewer:
-		return "comparing the files"
-	case changeReviewer:
-		return "the change"
-	case confirmer:
-		return "confirming the findings"
-	}
-	return j.path()
+	return cmp.Or(j.path(), broadTasks[j.reviewer].name)
 }
 
 // ofUser reports whether the job knows nothing of the repository, so that its result holds in every project.
@@ -130,14 +122,13 @@ func rank(doc *load.Document) int {
 }
 
 // plan returns the jobs for the change, for each chosen unit and for the comparison, and says in a few words what was chosen.
-func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) {
+func (s *Subject) plan() (jobs []*job, scope string, err error) {
 	all := units(s.Documents)
-	choice, err := s.choose(all, options)
-	if err != nil {
+	if err := s.checkOnly(slices.Concat(all...)); err != nil {
 		return nil, "", err
 	}
 	if s.Change != nil {
-		jobs = s.changeJobs(choice)
+		jobs = s.changeJobs()
 	}
 	var userFiles []*load.Document
 	for _, u := range all {
@@ -148,7 +139,7 @@ func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) 
 	cross, userAudited, chosen := &job{reviewer: crossReviewer}, false, 0
 	for _, u := range all {
 		switch r := reviewerOf(u[0]); {
-		case slices.ContainsFunc(u, choice.reviews):
+		case slices.ContainsFunc(u, s.isReadWhole):
 			jobs, chosen = append(jobs, s.jobFor(u, userFiles)), chosen+1
 			cross.docs, userAudited = append(cross.docs, u...), userAudited || r == userReviewer
 		case r == userReviewer:
@@ -163,14 +154,14 @@ func (s *Subject) plan(options *Options) (jobs []*job, scope string, err error) 
 	case chosen == 1 && !jobs[len(jobs)-1].ofUser():
 		jobs[len(jobs)-1].others = cross.others
 	}
-	return jobs, choice.describe(jobs), nil
+	return jobs, s.scope(jobs), nil
 }
 
 // changeJobs are one job for a usual change, more for one that writes much, and none if no line is in question.
-func (s *Subject) changeJobs(chosen choice) (jobs []*job) {
+func (s *Subject) changeJobs() (jobs []*job) {
 	// The same statement is often in a file that shares no word with the change.
-	others := slices.DeleteFunc(slices.Clone(s.Documents), func(doc *load.Document) bool { return !reviewable(doc) || doc.User || !chosen.asksAboutChange(doc) })
-	for _, lines := range s.linesInQuestion(chosen) {
+	others := slices.DeleteFunc(slices.Clone(s.Documents), func(doc *load.Document) bool { return !reviewable(doc) || doc.User || !s.isChosen(doc) })
+	for _, lines := range s.linesInQuestion(others) {
 		j := &job{reviewer: changeReviewer, kinds: changeReviewer.kinds(false), lines: lines, others: others}
 		for _, l := range lines {
 			if !slices.Contains(j.docs, l.doc) {

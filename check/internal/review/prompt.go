@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"slices"
@@ -35,17 +36,8 @@ type request struct {
 // The reviews are those of the run so far, with what stands from earlier ones.
 func (s *Subject) prompt(j *job, reviews []Review) string {
 	r := &request{Subject: s, mark: rand.Text()[:8]}
-	switch j.reviewer {
-	case confirmer:
-		r.WriteString("Defend these lines, and give a verdict on each case.\n")
-	case crossReviewer:
-		r.WriteString("Compare the instruction files with each other.\n")
-	case changeReviewer:
-		r.WriteString("Say which statements in these passages the change has made false, or has written falsely.\n")
-	default:
-		fmt.Fprintf(r, "Review %q.\n", nameInCopy(j.path()))
-	}
-	fmt.Fprintf(r, "Today is %s.\n", s.Now.Format(time.DateOnly))
+	order := cmp.Or(broadTasks[j.reviewer].order, fmt.Sprintf("Review %q.", nameInCopy(j.path())))
+	fmt.Fprintf(r, "%s\nToday is %s.\n", order, s.Now.Format(time.DateOnly))
 	if j.ofUser() {
 		r.WriteString("The working directory holds copies of the user's instruction files and nothing else.\n")
 	} else {

@@ -2,6 +2,7 @@ package review
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -60,10 +61,8 @@ func Overlap(source, a, b string) bool {
 		}
 	}
 	for start, end := range p.find(b) {
-		for i := start; i < end; i++ {
-			if covered[i] {
-				return true
-			}
+		if slices.Contains(covered[start:end], true) {
+			return true
 		}
 	}
 	return false

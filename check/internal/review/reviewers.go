@@ -25,6 +25,14 @@ const (
 	confirmer       reviewer = "confirmer"
 )
 
+// broadTasks are those of the reviewers that are about several files: what a user sees while one runs,
+// the order that opens its request, and what is missed if it fails.
+var broadTasks = map[reviewer]struct{ name, order, missed string }{
+	changeReviewer: {"the change", "Say which statements in these passages the change has made false, or has written falsely.", "the change was not reviewed in full"},
+	crossReviewer:  {"comparing the files", "Compare the instruction files with each other.", "the files were not compared with each other"},
+	confirmer:      {"confirming the findings", "Defend these lines, and give a verdict on each case.", "the findings were not all confirmed"},
+}
+
 var tools = []string{"Read", "Grep", "Glob"}
 
 func reviewerOf(doc *load.Document) reviewer {
@@ -129,7 +137,7 @@ func (j *job) schema() string {
 	return encode(record(object{"summary": text, "unchecked": list(text), "findings": list(one)}, "summary", "findings"))
 }
 
-func encode(value object) string {
-	data, _ := json.Marshal(value) // strings, numbers and lists of them always encode
+func encode(value any) string {
+	data, _ := json.Marshal(value) // it holds only what JSON has
 	return string(data)
 }

@@ -35,9 +35,9 @@ type Run struct {
 // Review is the result of one job.
 type Review struct {
 	// Path is "" for the review of a change, the comparison of the files and the confirmation.
-	Path     string `json:"path"`
-	Reviewer string `json:"reviewer"`
-	Key      string `json:"key"`
+	Path     string   `json:"path"`
+	Reviewer reviewer `json:"reviewer"`
+	Key      string   `json:"key"`
 	// Files holds a digest of each file under review.
 	Files map[string]string `json:"files"`
 	// User is set on a review that holds in every project.
@@ -51,8 +51,6 @@ type Review struct {
 	Dropped   int      `json:"dropped,omitempty"`
 	Findings  []Remark `json:"findings,omitempty"`
 }
-
-func (r *Review) isOfChange() bool { return r.Reviewer == string(changeReviewer) }
 
 // Remark is a finding whose quote was verified.
 type Remark struct {
@@ -129,12 +127,8 @@ func (r *Run) Status() (status, cause string) {
 		return "complete", ""
 	case len(failed) == len(r.Reviews):
 		return "failed", cause
-	case len(failed) == 1 && failed[0].isOfChange():
-		return "partial", "the change was not reviewed in full: " + cause
-	case len(failed) == 1 && failed[0].Reviewer == string(confirmer):
-		return "partial", "the findings were not all confirmed: " + cause
 	case len(failed) == 1 && failed[0].Path == "":
-		return "partial", "the files were not compared with each other: " + cause
+		return "partial", broadTasks[failed[0].Reviewer].missed + ": " + cause
 	}
 	return "partial", fmt.Sprintf("%d of %d reviews did not finish: %s", len(failed), len(r.Reviews), cause)
 }
@@ -164,7 +158,7 @@ func (r *Run) Summary() string {
 	for _, review := range chosen[:min(len(chosen), most)] {
 		about := "`" + review.Path + "`: "
 		switch {
-		case review.isOfChange():
+		case review.Reviewer == changeReviewer:
 			about = "The change: "
 		case review.Path == "":
 			about = "Across files: "

@@ -54,7 +54,7 @@ func (s *Subject) Newest(runs []*Run) []Review {
 			review.Reused, review.CostUSD = review.Reused || i > 0, 0
 			at, seen := place[review.Path]
 			switch {
-			case review.isOfChange() || review.Reviewer == string(confirmer):
+			case review.Reviewer == changeReviewer || review.Reviewer == confirmer:
 				// It speaks of one change or run, which the next may not be about.
 				if i == 0 {
 					newest = append(newest, review)

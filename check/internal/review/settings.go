@@ -173,8 +173,7 @@ func asVariable(value any) string {
 	if text, isText := value.(string); isText {
 		return text
 	}
-	text, _ := json.Marshal(value) // it came from JSON
-	return string(text)
+	return encode(value)
 }
 
 // applyProjectVariables takes a project's value only where the user has exported the same, since it could send their key anywhere.

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/secret"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
@@ -26,8 +26,11 @@ type Subject struct {
 	// Change is nil without a base.
 	Change *Change
 	Now    time.Time
+	// Options have their Model, Budget, Timeout and Progress set.
+	Options Options
+	Store   Store
 
-	shown map[string]*shownFile
+	shown lazy.Map[string, *shownFile]
 	// holders has, for each name that was searched for, the files of code that hold it.
 	holders map[string][]string
 }
@@ -44,19 +47,15 @@ type shownFile struct {
 
 // show masks the whole of a file before any line is taken from it, since a credential can span lines.
 func (s *Subject) show(p string) *shownFile {
-	if s.shown == nil {
-		s.shown = map[string]*shownFile{}
-	}
-	if s.shown[p] == nil {
+	return s.shown.Get(p, func() *shownFile {
 		var source string
 		if doc := s.document(p); doc != nil && reviewable(doc) {
 			source = doc.Text.Source
 		} else if content := shareable(s.Tree, p); content != standIn {
 			source = textfile.Source([]byte(content))
 		}
-		s.shown[p] = &shownFile{Text: textfile.New(printable(secret.MaskFile(p, source)))}
-	}
-	return s.shown[p]
+		return &shownFile{Text: textfile.New(printable(secret.MaskFile(p, source)))}
+	})
 }
 
 // printable puts a question mark for each byte that is not UTF-8, so that a quote survives JSON and offsets stay.
@@ -109,7 +108,7 @@ func (f *shownFile) locate(quote string, near int) (found location, ok bool) {
 		at := location{start: start, end: end}
 		at.first, at.column = f.Position(start)
 		at.last, _ = f.Position(end - 1)
-		if !ok || cmp.Less(distance(at), distance(found)) {
+		if !ok || distance(at) < distance(found) {
 			found, ok = at, true
 		}
 	}

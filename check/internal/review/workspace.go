@@ -39,8 +39,6 @@ func newWorkspace() (workspace, error) {
 	return workspace(dir), err
 }
 
-func (w workspace) remove() { _ = os.RemoveAll(string(w)) }
-
 // dirFor keeps the reviewers of the user's files away from the repository.
 func (w workspace) dirFor(ofUser bool) string {
 	if ofUser {

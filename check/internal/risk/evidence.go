@@ -56,12 +56,12 @@ type source struct {
 	shares bool
 }
 
-func newSource(f *tree.FileDiff, role role) *source {
-	lines := 0
+// ChangedLines counts what a file's diff removes and adds.
+func ChangedLines(f *tree.FileDiff) (lines int) {
 	for _, h := range f.Hunks {
 		lines += len(h.Removed) + len(h.Added)
 	}
-	return &source{FileDiff: f, role: role, weight: roleWeights[role] * math.Pow(1+float64(lines)/smallEdit, -sizeDamping)}
+	return lines
 }
 
 func isImport(line string) bool {
@@ -124,7 +124,8 @@ func indexDiff(diff []tree.FileDiff, isInstruction func(path string) bool) *diff
 		if !isInstruction(diff[i].Path()) {
 			role = roleOf(diff[i].Path())
 		}
-		x.sources = append(x.sources, newSource(&diff[i], role))
+		weight := roleWeights[role] * math.Pow(1+float64(ChangedLines(&diff[i]))/smallEdit, -sizeDamping)
+		x.sources = append(x.sources, &source{FileDiff: &diff[i], role: role, weight: weight})
 	}
 	slices.SortStableFunc(x.sources, func(a, b *source) int { return cmp.Compare(a.role, b.role) })
 	spent := 0
