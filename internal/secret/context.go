@@ -47,7 +47,7 @@ func assignedValue(text string, i int) Match {
 	for start < min(len(text), i+8) && strings.IndexByte(padding, text[start]) >= 0 {
 		start++
 	}
-	m := randomValue(text, start)
+	m := randomValue(text, start, "a key or password")
 	if m.End == 0 {
 		return Match{}
 	}
@@ -67,20 +67,11 @@ func assignedValue(text string, i int) Match {
 	default:
 		return Match{}
 	}
-	m.Kind = "a key or password"
-	return m
-}
-
-func bearerToken(text string, start int) Match {
-	m := randomValue(text, start)
-	if m.End > 0 {
-		m.Kind = "a bearer token"
-	}
 	return m
 }
 
 // randomValue bounds the machine-made string at start. One with an issuer's prefix is left to its format, which knows more.
-func randomValue(text string, start int) Match {
+func randomValue(text string, start int, kind string) Match {
 	const shortest = 20
 	window := text[:min(start+longestValue, len(text))]
 	end := runEnd(window, start, "+/-_")
@@ -93,5 +84,5 @@ func randomValue(text string, start int) Match {
 	}
 	cutShort := strings.HasPrefix(text[end:], "...") || strings.HasPrefix(text[end:], "…")
 	public := slices.ContainsFunc([]string{"pk_", "phc_", "0x", "AIza", "eyJ"}, func(prefix string) bool { return strings.HasPrefix(value, prefix) })
-	return Match{Start: start, End: end, live: !cutShort && !public && !isPlaceholder(value)}
+	return Match{Start: start, End: end, Kind: kind, live: !cutShort && !public && !isPlaceholder(value)}
 }

@@ -62,7 +62,7 @@ func scan(text string) []Match {
 		case c == ':' || c == '=':
 			m = assignedValue(text, i)
 		case c == 'B' && strings.HasPrefix(text[i:], "Bearer "):
-			m = bearerToken(text, i+len("Bearer "))
+			m = randomValue(text, i+len("Bearer "), "a bearer token")
 		case c == 'P' && strings.HasPrefix(text[i:], keyMarker):
 			m, next = privateKey(text, i)
 		case isAlnum(c):

@@ -66,11 +66,7 @@ func ChangedLines(f *tree.FileDiff) (lines int) {
 
 func isImport(line string) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-	switch first {
-	case "import", "from", "use", "using", "require", "package", "#include":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"import", "from", "use", "using", "require", "package", "#include"}, first)
 }
 
 // maxEvidence bounds the bytes of changed lines that are read, and so the time and memory that a huge change takes.

@@ -39,13 +39,14 @@ type Cause struct {
 const ByName = -1
 
 // Ranking is the lines that share enough with a diff, best first.
-type Ranking struct{ ranked []candidate }
+type Ranking []candidate
 
 // Rank ranks the lines of a repository's own instructions. The documents are those after the change, sorted by path.
 func Rank(diff []tree.FileDiff, docs []*load.Document) Ranking {
 	docs = slices.DeleteFunc(slices.Clone(docs), func(doc *load.Document) bool { return doc.User || len(doc.Markdown.Blocks) == 0 })
 	isLinked := func(doc *load.Document) bool { return doc.Type == load.Linked }
 	ranked := rankAmong(diff, slices.DeleteFunc(slices.Clone(docs), isLinked))
+	// A line that is reported otherwise counts here: a change that breaks one statement often breaks its neighbours.
 	if len(ranked) > 0 && ranked[0].score < standsOut {
 		ranked = nil
 	}
@@ -56,7 +57,7 @@ func Rank(diff []tree.FileDiff, docs []*load.Document) Ranking {
 			ranked = append(ranked, c)
 		}
 	}
-	return Ranking{ranked}
+	return ranked
 }
 
 func rankAmong(diff []tree.FileDiff, docs []*load.Document) []candidate {
@@ -80,12 +81,8 @@ func rankAmong(diff []tree.FileDiff, docs []*load.Document) []candidate {
 // Lines lists the best lines but those that are reported otherwise. It is empty when nothing stands out.
 func (r Ranking) Lines(reported func(file string, line int) bool) []Line {
 	lines := []Line{}
-	// A reported line counts here: a change that breaks one statement often breaks its neighbours.
-	if len(r.ranked) == 0 || r.ranked[0].score < standsOut {
-		return lines
-	}
 	masked := map[*load.Document]*textfile.Text{}
-	for _, c := range r.ranked {
+	for _, c := range r {
 		if len(lines) == maxLines {
 			break
 		}

@@ -3,12 +3,12 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // Call is one run of a program.
@@ -117,7 +117,8 @@ func (r *Reader) add(parsed *syntax.CallExpr, when When) {
 		args[i] = newWord(arg, r.line, r.offset)
 	}
 	r.tested = r.tested || len(args) > 0 && testPrograms.Has(args[0].Text)
-	call := Call{Args: Unwrap(args), Dir: r.Dir, When: when, AfterTest: r.tested, Altered: Alters(args) || r.exported || len(parsed.Assigns) > 0}
+	args, altered := Unwrap(args)
+	call := Call{Args: args, Dir: r.Dir, When: when, AfterTest: r.tested, Altered: altered || r.exported || len(parsed.Assigns) > 0}
 	if len(call.Args) == 0 {
 		return
 	}
@@ -135,35 +136,21 @@ func (r *Reader) add(parsed *syntax.CallExpr, when When) {
 // Wrappers run the rest of the line.
 const Wrappers vocab.Words = " sudo time env exec command nohup npx bunx pnpx uvx xvfb-run "
 
-// Unwrap drops the wrappers, their flags and the variables that stand before a program.
-func Unwrap(args []Word) []Word {
+// Unwrap drops the wrappers, their flags and the variables that stand before a program. It reports whether it dropped a flag or a variable.
+func Unwrap(args []Word) (rest []Word, altered bool) {
 	for len(args) > 0 && (Wrappers.Has(args[0].Text) || isSetting(args[0])) {
-		args = args[1:]
+		args, altered = args[1:], altered || isSetting(args[0])
 	}
-	return args
-}
-
-// Alters reports whether Unwrap drops a flag or a variable.
-func Alters(args []Word) bool {
-	return slices.ContainsFunc(args[:len(args)-len(Unwrap(args))], isSetting)
+	return args, altered
 }
 
 func isSetting(arg Word) bool { return arg.IsFlag() || strings.Contains(arg.Text, "=") }
 
+var placeholder = lazy.Regexp(`<[^ <(>][^>]*>`)
+
 // withoutPlaceholders overwrites each "<name>", which a shell takes for redirections, with a word of the same length.
 func withoutPlaceholders(text string) string {
-	for from := 0; ; {
-		open := strings.IndexByte(text[from:], '<')
-		if open < 0 {
-			return text
-		}
-		open += from
-		length := strings.IndexByte(text[open:], '>') + 1
-		if length > 2 && !strings.ContainsAny(text[open+1:open+2], " <(") {
-			text = text[:open] + strings.Repeat("_", length) + text[open+length:]
-		}
-		from = open + 1
-	}
+	return placeholder().ReplaceAllStringFunc(text, func(name string) string { return strings.Repeat("_", len(name)) })
 }
 
 // Elsewhere is the folder of a call after a `cd` that cannot be followed.

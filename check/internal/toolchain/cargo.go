@@ -133,20 +133,17 @@ func declareCargo(l *list, root node) {
 		holders = append(holders, target)
 	}
 	for _, holder := range holders {
-		for _, table := range []node{holder.get("dependencies"), holder.get("dev-dependencies"), holder.get("build-dependencies")} {
-			for name, wanted := range table.members() {
-				l.add(Dependency, name, wanted.version())
-				l.add(Dependency, wanted.get("package").text(), wanted.version())
-			}
+		for name, wanted := range membersOf(holder.get("dependencies"), holder.get("dev-dependencies"), holder.get("build-dependencies")) {
+			l.add(Dependency, name, wanted.version())
+			l.add(Dependency, wanted.get("package").text(), wanted.version())
 		}
 	}
 }
 
-func readRustToolchain(l *list, text string) error {
-	if !strings.Contains(text, "[") {
-		return pinReader("rust")(l, text)
+func readRustToolchain(l *list, text string) {
+	read := pinReader("rust")
+	if strings.Contains(text, "[") {
+		read = structured(func(l *list, root node) { l.add(Toolchain, "rust", root.get("toolchain", "channel").text()) })
 	}
-	root, err := decode("rust-toolchain.toml", text)
-	l.add(Toolchain, "rust", root.get("toolchain", "channel").text())
-	return err
+	read(l, text)
 }

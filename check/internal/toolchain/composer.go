@@ -50,9 +50,7 @@ func parseComposer(p *Parser) {
 
 func readComposer(l *list, root node) {
 	l.add(Own, root.get("name").text(), root.get("version").text())
-	for _, table := range []node{root.get("require"), root.get("require-dev")} {
-		for name, wanted := range table.members() {
-			l.add(roleOfTool(name), name, wanted.text())
-		}
+	for name, wanted := range membersOf(root.get("require"), root.get("require-dev")) {
+		l.add(roleOfTool(name), name, wanted.text())
 	}
 }

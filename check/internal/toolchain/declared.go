@@ -42,13 +42,18 @@ type Entry struct {
 	Version string
 }
 
-// list collects a file's entries.
-type list []Entry
+// list collects the entries of a file.
+type list struct {
+	file    string
+	entries []Entry
+	// err is why the file could not be decoded.
+	err error
+}
 
 func (l *list) add(role Role, name, version string) {
 	name, version = strings.TrimSpace(name), strings.TrimSpace(version)
 	if name != "" || role == Own && version != "" {
-		*l = append(*l, Entry{role, name, version})
+		l.entries = append(l.entries, Entry{role, name, version})
 	}
 }
 
@@ -59,97 +64,87 @@ func (l *list) pin(toolchain, version string) {
 	}
 }
 
-type reader func(l *list, text string) error
-
-// structured makes the reader of a JSON, TOML or YAML file.
-func structured(file string, read func(*list, node)) reader {
-	return func(l *list, text string) error {
-		root, err := decode(file, text)
-		read(l, root)
-		return err
+// addMatches adds what a pattern finds in a text. Its groups are the name and the version.
+func (l *list) addMatches(role Role, p pattern, text string) {
+	for _, match := range p.all(text) {
+		l.add(role, match[1], match[2])
 	}
 }
 
-// structuredReaders are by the file's name.
-var structuredReaders = map[string]func(*list, node){
-	"package.json":            readPackageJSON,
-	"pnpm-workspace.yaml":     (*list).addCatalogs,
-	"deno.json":               readDeno,
-	"deno.jsonc":              readDeno,
-	"pyproject.toml":          readPyproject,
-	"Pipfile":                 readPipfile,
-	"Cargo.toml":              declareCargo,
-	"composer.json":           readComposer,
-	"pubspec.yaml":            readPubspec,
-	"global.json":             readGlobalJSON,
-	"mise.toml":               readMise,
-	".mise.toml":              readMise,
-	".pre-commit-config.yaml": readPreCommit,
-	"compose.yml":             declareCompose,
-	"compose.yaml":            declareCompose,
-	"docker-compose.yml":      declareCompose,
-	"docker-compose.yaml":     declareCompose,
-	".mcp.json":               readServers,
+type reader func(l *list, text string)
+
+// structured makes the reader of a JSON, TOML or YAML file.
+func structured(read func(*list, node)) reader {
+	return func(l *list, text string) {
+		var root node
+		root, l.err = decode(l.file, text)
+		read(l, root)
+	}
+}
+
+// readers are by the file's name.
+var readers = map[string]reader{
+	"package.json":              structured(readPackageJSON),
+	"pnpm-workspace.yaml":       structured((*list).addCatalogs),
+	"deno.json":                 structured(readDeno),
+	"deno.jsonc":                structured(readDeno),
+	"pyproject.toml":            structured(readPyproject),
+	"Pipfile":                   structured(readPipfile),
+	"setup.py":                  readSetuptools,
+	"setup.cfg":                 readSetuptools,
+	"Cargo.toml":                structured(declareCargo),
+	"rust-toolchain":            readRustToolchain,
+	"rust-toolchain.toml":       readRustToolchain,
+	"go.mod":                    readGoMod,
+	"Gemfile":                   readRuby,
+	"Podfile":                   readRuby,
+	"Gemfile.lock":              readGemfileLock,
+	"build.gradle":              readGradle,
+	"build.gradle.kts":          readGradle,
+	"settings.gradle":           readGradle,
+	"settings.gradle.kts":       readGradle,
+	"gradle.properties":         readGradleProperties,
+	"gradle-wrapper.properties": readGradleProperties,
+	"pom.xml":                   readPom,
+	"mix.exs":                   readMix,
+	"composer.json":             structured(readComposer),
+	"pubspec.yaml":              structured(readPubspec),
+	"Package.swift":             readSwiftPackage,
+	"global.json":               structured(readGlobalJSON),
+	"Directory.Packages.props":  readMSBuild,
+	"Directory.Build.props":     readMSBuild,
+	"mise.toml":                 structured(readMise),
+	".mise.toml":                structured(readMise),
+	".tool-versions":            readToolVersions,
+	".nvmrc":                    pinReader("node"),
+	"VERSION":                   readVersionFile,
+	"version.txt":               readVersionFile,
+	".pre-commit-config.yaml":   structured(readPreCommit),
+	"compose.yml":               structured(declareCompose),
+	"compose.yaml":              structured(declareCompose),
+	"docker-compose.yml":        structured(declareCompose),
+	"docker-compose.yaml":       structured(declareCompose),
+	".mcp.json":                 structured(readServers),
 }
 
 func readerOf(file string) reader {
-	name := path.Base(file)
-	if read := structuredReaders[name]; read != nil {
-		return structured(name, read)
+	name, extension := path.Base(file), path.Ext(file)
+	if read := readers[name]; read != nil {
+		return read
 	}
-	switch name {
-	case "setup.py", "setup.cfg":
-		return readSetuptools
-	case "rust-toolchain", "rust-toolchain.toml":
-		return readRustToolchain
-	case "go.mod":
-		return readGoMod
-	case "Gemfile", "Podfile":
-		return readRuby
-	case "Gemfile.lock":
-		return readGemfileLock
-	case "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts":
-		return readGradle
-	case "gradle-wrapper.properties", "gradle.properties":
-		return readGradleProperties
-	case "pom.xml":
-		return readPom
-	case "mix.exs":
-		return readMix
-	case "Directory.Packages.props", "Directory.Build.props":
-		return msbuildReader("")
-	case "Package.swift":
-		return readSwiftPackage
-	case ".tool-versions":
-		return readToolVersions
-	case ".nvmrc":
-		return pinReader("node")
-	case ".node-version", ".python-version", ".ruby-version", ".java-version", ".go-version", ".bun-version", ".swift-version", ".terraform-version":
+	switch {
+	case strings.HasSuffix(name, "-version") && pinFiles.Has(name):
 		return pinReader(strings.TrimSuffix(name[1:], "-version"))
-	case "VERSION", "version.txt":
-		return readVersionFile
-	}
-	return readerByPattern(file, name)
-}
-
-func readerByPattern(file, name string) reader {
-	switch extension := path.Ext(name); extension {
-	case ".txt", ".in":
-		if strings.Contains(name, "requirements") || path.Base(path.Dir(file)) == "requirements" {
-			return readRequirements
-		}
-	case ".gemspec":
+	case (extension == ".txt" || extension == ".in") && (strings.Contains(name, "requirements") || path.Base(path.Dir(file)) == "requirements"):
+		return readRequirements
+	case extension == ".gemspec":
 		return readRuby
-	case ".csproj", ".fsproj", ".vbproj":
-		return msbuildReader(strings.TrimSuffix(name, extension))
-	case ".toml":
-		if strings.HasSuffix(name, ".versions.toml") {
-			return structured(name, readVersionCatalog)
-		}
-	case ".json":
-		if strings.HasSuffix(file, ".claude-plugin/plugin.json") {
-			return structured(name, readPlugin)
-		}
+	case extension == ".csproj", extension == ".fsproj", extension == ".vbproj":
+		return readMSBuild
+	case strings.HasSuffix(name, ".versions.toml"):
+		return structured(readVersionCatalog)
+	case strings.HasSuffix(file, ".claude-plugin/plugin.json"):
+		return structured(readPlugin)
 	}
 	return nil
 }
@@ -159,16 +154,17 @@ func IsManifest(file string) bool { return readerOf(file) != nil }
 
 // Declared returns what a manifest declares, in a stable order. It fails on a file that its own tool could not read either.
 func Declared(file, text string) ([]Entry, error) {
-	var entries list
+	l := &list{file: file}
 	if read := readerOf(file); read != nil {
-		if err := read(&entries, textfile.AsSeen(text)); err != nil {
-			return nil, err
-		}
+		read(l, textfile.AsSeen(text))
 	}
-	slices.SortFunc(entries, func(a, b Entry) int {
+	if l.err != nil {
+		return nil, l.err
+	}
+	slices.SortFunc(l.entries, func(a, b Entry) int {
 		return cmp.Or(cmp.Compare(a.Role, b.Role), strings.Compare(a.Name, b.Name), strings.Compare(a.Version, b.Version))
 	})
-	return slices.Compact(entries), nil
+	return slices.Compact(l.entries), nil
 }
 
 // pattern is a regular expression that costs nothing until a file needs it.

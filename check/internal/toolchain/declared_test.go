@@ -79,3 +79,20 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAFilesNameSaysWhatItDeclares(t *testing.T) {
+	const project = "<Project><PropertyGroup><Version>1.2</Version></PropertyGroup></Project>"
+	for _, s := range []sample{
+		{"src/Harbor.csproj", project, "own Harbor 1.2\n"},
+		{"Directory.Build.props", project, "own  1.2\n"},
+		{"api/.python-version", "3.12\n", "toolchain python 3.12\n"},
+		{"rust-toolchain", "1.80\n", "toolchain rust 1.80\n"},
+		{"rust-toolchain", "[toolchain]\nchannel = '1.80'\n", "toolchain rust 1.80\n"},
+		{"requirements/version.txt", "1.2\n", "own  1.2\n"},
+		{".schema-version", "3\n", ""},
+	} {
+		if entries, err := Declared(s.file, s.text); err != nil || describe(entries) != s.want {
+			t.Errorf("%s: got %v\n%swant\n%s", s.file, err, describe(entries), s.want)
+		}
+	}
+}

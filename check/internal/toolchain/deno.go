@@ -29,8 +29,6 @@ var denoSpecifier = newPattern(`^(?:npm|jsr):/?(@?[^@]+)(?:@([^/]+))?`)
 func readDeno(l *list, root node) {
 	l.add(Own, root.get("name").text(), root.get("version").text())
 	for _, specifier := range root.get("imports").members() {
-		for _, match := range denoSpecifier.all(specifier.text()) {
-			l.add(Dependency, match[1], match[2])
-		}
+		l.addMatches(Dependency, denoSpecifier, specifier.text())
 	}
 }

@@ -27,12 +27,12 @@ func readGo(l *Line) {
 	}
 }
 
-func readGoMod(l *list, text string) error {
+func readGoMod(l *list, text string) {
 	// Only the strict parser reads the toolchain and the tools, and only the lax one a directive that is newer than it.
 	file, err := modfile.Parse("go.mod", []byte(text), nil)
 	if err != nil {
-		if file, err = modfile.ParseLax("go.mod", []byte(text), nil); err != nil {
-			return err
+		if file, l.err = modfile.ParseLax("go.mod", []byte(text), nil); l.err != nil {
+			return
 		}
 	}
 	if file.Module != nil {
@@ -54,5 +54,4 @@ func readGoMod(l *list, text string) error {
 	for _, tool := range file.Tool {
 		l.add(Dependency, tool.Path, "")
 	}
-	return nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -37,7 +36,7 @@ var _ = register(&Tool{
 const gradleOwnTasks vocab.Words = " build test check clean assemble run jar javadoc publish tasks dependencies projects properties help wrapper init lint "
 
 // gradleVariantTask matches what the Android and Kotlin plugins make for each variant or platform.
-var gradleVariantTask = lazy.Regexp(`^(?:assemble|install|bundle|connected|lint|test)\w*(?:Debug|Release)|^compile[A-Z]|^(?:jvm|js|ios\w+|desktop|all)Tests?$`)
+var gradleVariantTask = newPattern(`^(?:assemble|install|bundle|connected|lint|test)\w*(?:Debug|Release)|^compile[A-Z]|^(?:jvm|js|ios\w+|desktop|all)Tests?$`)
 
 // isGradleLogic is true of build scripts, the catalog that names their plugins, and a build's own plugins.
 func isGradleLogic(file string) bool {
@@ -72,12 +71,10 @@ var (
 	ownProperty   = newPattern(`(?m)^(?:version|VERSION_NAME)\s*=\s*(\d\S*)`)
 )
 
-func readGradle(l *list, text string) error {
+func readGradle(l *list, text string) {
 	text = withoutComments(text, "//")
 	l.add(Own, "", gradleVersion.first(linesWith(text, "version")))
-	for _, library := range coordinates.all(linesWith(text, ":")) {
-		l.add(Dependency, library[1], library[2])
-	}
+	l.addMatches(Dependency, coordinates, linesWith(text, ":"))
 	for _, plugin := range gradlePlugin.all(text) {
 		if plugin[1] == "kotlin" {
 			plugin[2] = kotlinPlugins + plugin[2]
@@ -93,10 +90,7 @@ func readGradle(l *list, text string) error {
 	for _, java := range gradleJava.all(linesWith(text, "Java", "jvmToolchain", "sourceCompatibility")) {
 		l.add(Toolchain, "java", java[1])
 	}
-	for _, level := range androidLevel.all(linesWith(text, "Sdk")) {
-		l.add(Toolchain, level[1], level[2])
-	}
-	return nil
+	l.addMatches(Toolchain, androidLevel, linesWith(text, "Sdk"))
 }
 
 const (
@@ -116,10 +110,9 @@ func (l *list) addPlugin(id, version string) {
 	}
 }
 
-func readGradleProperties(l *list, text string) error {
+func readGradleProperties(l *list, text string) {
 	l.add(Own, "", ownProperty.first(text))
 	l.pin("gradle", wrapperURL.first(text))
-	return nil
 }
 
 func readVersionCatalog(l *list, root node) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/shell"
 	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -41,10 +40,10 @@ func readJust(l *Line) {
 }
 
 var (
-	justImport = lazy.Regexp(`^import\??\s*(x?['"].*)`)
-	justModule = lazy.Regexp(`^mod\??\s+([\w-]+)\s*(x?['"].*)?(?:#.*)?$`)
-	justAlias  = lazy.Regexp(`^alias\s+([\w-]+)\s*:=`)
-	justRecipe = lazy.Regexp(`^(?:\[.*\]\s*)?@?([A-Za-z_][\w-]*)(?:[^:]*:(?:[^=]|$)|.*\\$)`)
+	justImport = newPattern(`^import\??\s*(x?['"].*)`)
+	justModule = newPattern(`^mod\??\s+([\w-]+)\s*(x?['"].*)?(?:#.*)?$`)
+	justAlias  = newPattern(`^alias\s+([\w-]+)\s*:=`)
+	justRecipe = newPattern(`^(?:\[.*\]\s*)?@?([A-Za-z_][\w-]*)(?:[^:]*:(?:[^=]|$)|.*\\$)`)
 )
 
 // parseJustfile lists a file's recipes under the prefix of their module.

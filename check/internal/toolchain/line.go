@@ -103,12 +103,12 @@ func (u *Uses) Read(call shell.Call, mayBeSentence bool) {
 
 // run reads a call that starts with its program.
 func (l *Line) run(args []shell.Word) {
-	altered := l.Altered || shell.Alters(args)
-	if args = shell.Unwrap(args); len(args) == 0 {
+	args, altered := shell.Unwrap(args)
+	if len(args) == 0 {
 		return
 	}
 	program, tool := args[0], tools[args[0].Text]
-	task := Task{Tool: tool, Start: program.Start, Dir: l.Dir, UnknownFlag: l.UnknownFlag, Altered: altered}
+	task := Task{Tool: tool, Start: program.Start, Dir: l.Dir, UnknownFlag: l.UnknownFlag, Altered: l.Altered || altered}
 	inner := &Line{Task: task, Args: args[1:], MayBeSentence: l.MayBeSentence, uses: l.uses}
 	if tool == nil {
 		inner.readProgram(program)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -52,8 +51,8 @@ type makefile struct {
 }
 
 var (
-	makeAssignment = lazy.Regexp(`^(?:(?:export|override|private)\s+)*([^\s:=?+!]+)\s*(:{0,3}=|[?+!]=)\s*(.*)`)
-	makeReference  = lazy.Regexp(`\$[({][^(){}]*[)}]`)
+	makeAssignment = newPattern(`^(?:(?:export|override|private)\s+)*([^\s:=?+!]+)\s*(:{0,3}=|[?+!]=)\s*(.*)`)
+	makeReference  = newPattern(`\$[({][^(){}]*[)}]`)
 )
 
 const (

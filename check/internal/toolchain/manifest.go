@@ -51,7 +51,8 @@ type Manifest struct {
 	// Damaged is the file that could not be decoded, if that is the flaw.
 	Damaged string
 
-	related taskIndex
+	// byWord and byBody find tasks without a pass over all of them for each broken command.
+	byWord, byBody func() map[string][]string
 	// texts are the files that were read, the manifest's own first. With isWords, any word in them counts as a task.
 	texts   []string
 	isWords bool
@@ -143,6 +144,10 @@ func (m *Manifests) parse(format *Format, file string, text *string) *Manifest {
 	} else {
 		format.Parse(p)
 	}
+	words := func(task string) []string { return slices.Compact(slices.Sorted(slices.Values(vocab.SplitName(task)))) }
+	body := func(task string) []string { return []string{manifest.Tasks[task]} }
+	manifest.byWord = sync.OnceValue(func() map[string][]string { return fileBy(taskNames(manifest), words) })
+	manifest.byBody = sync.OnceValue(func() map[string][]string { return fileBy(taskNames(manifest), body) })
 	return manifest
 }
 
@@ -216,11 +221,11 @@ func (m *Manifests) readAll(format *Format, paths []string) []*Manifest {
 	return all
 }
 
-func fileBy(all []*Manifest, keys func(*Manifest) []string) map[string][]*Manifest {
-	filed := map[string][]*Manifest{}
-	for _, manifest := range all {
-		for _, key := range keys(manifest) {
-			filed[key] = append(filed[key], manifest)
+func fileBy[T any](all []T, keys func(T) []string) map[string][]T {
+	filed := map[string][]T{}
+	for _, one := range all {
+		for _, key := range keys(one) {
+			filed[key] = append(filed[key], one)
 		}
 	}
 	return filed
@@ -251,28 +256,8 @@ func (m *Manifests) Above(format *Format, dir string) []*Manifest {
 	return m.readAll(format, paths)
 }
 
-// taskIndex finds a manifest's tasks without a pass over all of them for each broken command. It is filled on first use.
-type taskIndex struct {
-	once           sync.Once
-	byWord, byBody map[string][]string
-}
-
-func (m *Manifest) indexed() *taskIndex {
-	x := &m.related
-	x.once.Do(func() {
-		x.byWord, x.byBody = map[string][]string{}, map[string][]string{}
-		for name, body := range m.Tasks {
-			x.byBody[body] = append(x.byBody[body], name)
-			for _, word := range slices.Compact(slices.Sorted(slices.Values(vocab.SplitName(name)))) {
-				x.byWord[word] = append(x.byWord[word], name)
-			}
-		}
-	})
-	return x
-}
-
 // TasksWithWord returns, in no order, the tasks whose names hold a word. The caller must not change the list.
-func (m *Manifest) TasksWithWord(word string) []string { return m.indexed().byWord[word] }
+func (m *Manifest) TasksWithWord(word string) []string { return m.byWord()[word] }
 
 // TasksThatRun returns, in no order, the tasks with a body. The caller must not change the list.
-func (m *Manifest) TasksThatRun(body string) []string { return m.indexed().byBody[body] }
+func (m *Manifest) TasksThatRun(body string) []string { return m.byBody()[body] }

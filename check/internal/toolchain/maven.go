@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -41,12 +40,11 @@ var (
 			return vocab.Words(" exec versions build-helper flatten license ").Has(name)
 		},
 	}
-	mavenPrefix = lazy.Regexp(`>\s*([\w.-]+)-maven-plugin\s*<`)
+	mavenPrefix = newPattern(`>\s*([\w.-]+)-maven-plugin\s*<`)
 )
 
-func readPom(l *list, text string) error {
-	root, err := decodeXML(text)
-	values := propertiesIn(&root, "properties")
+func readPom(l *list, text string) {
+	root, values := l.decodeXML(text, "properties")
 	l.add(Own, root.field("artifactId"), values.expand(root.field("version")))
 	root.walk(func(_, e *element) {
 		switch e.XMLName.Local {
@@ -65,5 +63,4 @@ func readPom(l *list, text string) error {
 			l.add(Pinned, product, values.expand(value))
 		}
 	}
-	return err
 }

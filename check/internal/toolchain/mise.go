@@ -3,8 +3,6 @@ package toolchain
 import (
 	"path"
 	"strings"
-
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -40,9 +38,9 @@ var _ = register(&Tool{
 })
 
 var (
-	miseConfig = lazy.Regexp(`(?:^|/)\.?mise(?:/config|/conf\.d/[^/]+)?(?:\.[\w-]+)*\.toml$`)
-	miseScript = lazy.Regexp(`(?:^|/)\.?mise[-/]tasks/(.+)`)
-	miseAlias  = lazy.Regexp(`(?m)^(?:#|//) ?\[?MISE\]? alias(?:es)? ?= ?\[?"([^"]+)"(?:, ?"([^"]+)")?`)
+	miseConfig = newPattern(`(?:^|/)\.?mise(?:/config|/conf\.d/[^/]+)?(?:\.[\w-]+)*\.toml$`)
+	miseScript = newPattern(`(?:^|/)\.?mise[-/]tasks/(.+)`)
+	miseAlias  = newPattern(`(?m)^(?:#|//) ?\[?MISE\]? alias(?:es)? ?= ?\[?"([^"]+)"(?:, ?"([^"]+)")?`)
 )
 
 func parseMise(p *Parser) {

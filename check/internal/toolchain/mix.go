@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 var _ = register(&Tool{
@@ -33,11 +32,11 @@ const (
 	mixEctoTasks vocab.Words = " ecto.create ecto.drop ecto.migrate ecto.rollback ecto.dump ecto.load "
 )
 
-var mixModule = lazy.Regexp(`\bdefmodule\s+Mix\.Tasks\.([\w.]+)`)
+var mixModule = newPattern(`\bdefmodule\s+Mix\.Tasks\.([\w.]+)`)
 
 // parseMix adds the tasks that modules define, which are spelt otherwise there.
 func parseMix(p *Parser) {
-	for _, match := range mixModule().FindAllStringSubmatch(p.words(), -1) {
+	for _, match := range mixModule.all(p.words()) {
 		parts := strings.Split(match[1], ".")
 		for i, part := range parts {
 			parts[i] = strings.ToLower(strings.Join(vocab.SplitName(part), "_"))
@@ -53,12 +52,9 @@ var (
 	mixDependency = newPattern(`\{\s*:(\w+)\s*,\s*(?:"([~<>=\d][^"]*)"|(?:git|github|path|in_umbrella|only):)`)
 )
 
-func readMix(l *list, text string) error {
+func readMix(l *list, text string) {
 	text = withoutComments(text, "#")
 	l.add(Own, mixApp.first(text), mixVersion.first(text))
 	l.pin("elixir", mixElixir.first(text))
-	for _, dependency := range mixDependency.all(text) {
-		l.add(Dependency, dependency[1], dependency[2])
-	}
-	return nil
+	l.addMatches(Dependency, mixDependency, text)
 }

@@ -89,12 +89,16 @@ func (n node) text() string {
 // version reads both `name = "1"` and `name = { version = "1" }`.
 func (n node) version() string { return cmp.Or(n.text(), n.get("version").text()) }
 
-func (n node) members() iter.Seq2[string, node] {
+func (n node) members() iter.Seq2[string, node] { return membersOf(n) }
+
+func membersOf(tables ...node) iter.Seq2[string, node] {
 	return func(yield func(string, node) bool) {
-		table, _ := n.value.(map[string]any)
-		for key, value := range table {
-			if !yield(key, node{value}) {
-				return
+		for _, n := range tables {
+			table, _ := n.value.(map[string]any)
+			for key, value := range table {
+				if !yield(key, node{value}) {
+					return
+				}
 			}
 		}
 	}
@@ -121,10 +125,8 @@ func (n node) texts() (all []string) {
 
 // addTables adds tables of names and versions.
 func (l *list) addTables(role Role, tables ...node) {
-	for _, table := range tables {
-		for name, wanted := range table.members() {
-			l.add(role, name, wanted.version())
-		}
+	for name, wanted := range membersOf(tables...) {
+		l.add(role, name, wanted.version())
 	}
 }
 
@@ -136,12 +138,19 @@ type element struct {
 	Children []element  `xml:",any"`
 }
 
-func decodeXML(text string) (root element, err error) {
+// decodeXML returns the root of a file, and what the children of each element of some name hold.
+func (l *list) decodeXML(text, holder string) (root *element, values properties) {
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	// The text is decoded already, whatever encoding its first line names.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	err = decoder.Decode(&root)
-	return root, err
+	root, values = &element{}, properties{}
+	l.err = decoder.Decode(root)
+	root.walk(func(parent, child *element) {
+		if parent.XMLName.Local == holder {
+			values[child.XMLName.Local] = strings.TrimSpace(child.Text)
+		}
+	})
+	return root, values
 }
 
 // field returns the attribute or the child of some name, or "".
@@ -169,17 +178,6 @@ func (e *element) walk(visit func(parent, child *element)) {
 
 // properties holds the values that a build file names once and refers to as ${name} or $(name).
 type properties map[string]string
-
-// propertiesIn collects the children of each element of some name.
-func propertiesIn(root *element, holder string) properties {
-	found := properties{}
-	root.walk(func(parent, child *element) {
-		if parent.XMLName.Local == holder {
-			found[child.XMLName.Local] = strings.TrimSpace(child.Text)
-		}
-	})
-	return found
-}
 
 func (p properties) expand(value string) string {
 	if strings.HasPrefix(value, "$") {

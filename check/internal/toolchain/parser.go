@@ -2,7 +2,6 @@ package toolchain
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -83,10 +82,8 @@ func (p *Parser) decode(file string) node {
 
 // addKeys lists the keys of some tables as tasks, each of which runs its value.
 func (p *Parser) addKeys(tables ...node) {
-	for _, table := range tables {
-		for name, body := range table.members() {
-			p.Tasks[name] = fmt.Sprint(body.value)
-		}
+	for name, body := range membersOf(tables...) {
+		p.Tasks[name] = fmt.Sprint(body.value)
 	}
 }
 
@@ -100,8 +97,8 @@ func (p *Parser) add(names ...string) {
 }
 
 // addMatches lists what the groups of a pattern find in a text.
-func (p *Parser) addMatches(pattern func() *regexp.Regexp, text string) {
-	for _, match := range pattern().FindAllStringSubmatch(text, -1) {
+func (p *Parser) addMatches(names pattern, text string) {
+	for _, match := range names.all(text) {
 		p.add(match[1:]...)
 	}
 }

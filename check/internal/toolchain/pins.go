@@ -10,6 +10,8 @@ import (
 
 const toolchains vocab.Words = " node nodejs bun deno npm pnpm yarn python go golang rust ruby java kotlin gradle maven php elixir erlang dart flutter dotnet swift zig terraform "
 
+const pinFiles vocab.Words = " .node-version .python-version .ruby-version .java-version .go-version .bun-version .swift-version .terraform-version "
+
 func roleOfTool(name string) Role {
 	if toolchains.Has(name) {
 		return Toolchain
@@ -22,22 +24,20 @@ var pinnedVersion = newPattern(`^(?:[A-Za-z]+-)*(\S+)`)
 
 // pinReader reads a file that holds nothing but a toolchain's version.
 func pinReader(toolchain string) reader {
-	return func(l *list, text string) error {
+	return func(l *list, text string) {
 		for version := range strings.FieldsSeq(withoutComments(text, "#")) {
 			l.add(Toolchain, toolchain, pinnedVersion.first(version))
 		}
-		return nil
 	}
 }
 
-func readToolVersions(l *list, text string) error {
+func readToolVersions(l *list, text string) {
 	for line := range strings.Lines(withoutComments(text, "#")) {
 		fields := strings.Fields(line)
 		for i := 1; i < len(fields); i++ {
 			l.add(roleOfTool(fields[0]), fields[0], pinnedVersion.first(fields[i]))
 		}
 	}
-	return nil
 }
 
 func readMise(l *list, root node) {
@@ -53,9 +53,8 @@ func readMise(l *list, root node) {
 	}
 }
 
-func readVersionFile(l *list, text string) error {
+func readVersionFile(l *list, text string) {
 	if fields := strings.Fields(text); len(fields) == 1 {
 		l.add(Own, "", fields[0])
 	}
-	return nil
 }

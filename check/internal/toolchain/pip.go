@@ -31,17 +31,10 @@ func readPipfile(l *list, root node) {
 // requirement is a name, its extras and its range, before a marker, an address or an option.
 var requirement = newPattern(`^\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*\(?\s*([<>=!~][^;)\\]*?)?\s*\)?\s*(?:[;@\\]|--|$)`)
 
-func (l *list) addRequirement(text string) {
-	for _, match := range requirement.all(text) {
-		l.add(Dependency, match[1], match[2])
-	}
-}
-
-func readRequirements(l *list, text string) error {
+func readRequirements(l *list, text string) {
 	for line := range strings.SplitSeq(withoutComments(text, "#"), "\n") {
-		l.addRequirement(line)
+		l.addMatches(Dependency, requirement, line)
 	}
-	return nil
 }
 
 var (
@@ -54,7 +47,7 @@ var (
 	quoted     = newPattern(`"([^"]*)"|'([^']*)'`)
 )
 
-func readSetuptools(l *list, text string) error {
+func readSetuptools(l *list, text string) {
 	text = withoutComments(text, "#")
 	if names := setupName.all(text); len(names) > 0 {
 		l.add(Own, names[0][1]+names[0][2], setupVersion.first(text))
@@ -62,13 +55,10 @@ func readSetuptools(l *list, text string) error {
 	l.pin("python", setupPython.first(text))
 	for _, requirements := range setupLists.all(text) {
 		for _, item := range quoted.all(requirements[1]) {
-			l.addRequirement(item[1] + item[2])
+			l.addMatches(Dependency, requirement, item[1]+item[2])
 		}
 	}
 	for _, lines := range setupLines.all(text) {
-		for line := range strings.SplitSeq(lines[1], "\n") {
-			l.addRequirement(line)
-		}
+		readRequirements(l, lines[1])
 	}
-	return nil
 }

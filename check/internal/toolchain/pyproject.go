@@ -48,10 +48,8 @@ func pythonKey(name string) string {
 }
 
 func addPythonNames(p *Parser, tables ...node) {
-	for _, table := range tables {
-		for name := range table.members() {
-			p.add(pythonKey(name))
-		}
+	for name := range membersOf(tables...) {
+		p.add(pythonKey(name))
 	}
 }
 
@@ -86,27 +84,23 @@ func readPyproject(l *list, root node) {
 	}
 	l.pin("python", project.get("requires-python").text())
 	lists := []node{project.get("dependencies"), root.get("build-system", "requires"), tool.get("uv", "dev-dependencies")}
-	for _, groups := range []node{project.get("optional-dependencies"), root.get("dependency-groups"), tool.get("pdm", "dev-dependencies")} {
-		for _, group := range groups.members() {
-			lists = append(lists, group)
-		}
+	for _, group := range membersOf(project.get("optional-dependencies"), root.get("dependency-groups"), tool.get("pdm", "dev-dependencies")) {
+		lists = append(lists, group)
 	}
 	for _, environment := range tool.get("hatch", "envs").members() {
 		lists = append(lists, environment.get("dependencies"))
 	}
 	for _, requirements := range lists {
-		for _, requirement := range requirements.items() {
-			l.addRequirement(requirement.text())
+		for _, item := range requirements.items() {
+			l.addMatches(Dependency, requirement, item.text())
 		}
 	}
 	tables := []node{poetry.get("dependencies"), poetry.get("dev-dependencies")}
 	for _, group := range poetry.get("group").members() {
 		tables = append(tables, group.get("dependencies"))
 	}
-	for _, table := range tables {
-		for name, wanted := range table.members() {
-			l.add(roleOfTool(name), name, wanted.version())
-		}
+	for name, wanted := range membersOf(tables...) {
+		l.add(roleOfTool(name), name, wanted.version())
 	}
 	for configured := range tool.members() {
 		l.add(Configured, configured, "")

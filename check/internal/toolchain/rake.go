@@ -55,20 +55,14 @@ var (
 )
 
 // readRuby reads a Gemfile, a gemspec or a Podfile.
-func readRuby(l *list, text string) error {
+func readRuby(l *list, text string) {
 	text = withoutComments(text, "#")
 	l.add(Own, gemName.first(text), gemVersion.first(text))
 	l.pin("ruby", rubyVersion.first(text))
-	for _, gem := range gemLine.all(text) {
-		l.add(Dependency, gem[1], gem[2])
-	}
-	return nil
+	l.addMatches(Dependency, gemLine, text)
 }
 
 // readGemfileLock gives the versions that a Gemfile mostly leaves out.
-func readGemfileLock(l *list, text string) error {
-	for _, gem := range lockedGem.all(text) {
-		l.add(Pinned, gem[1], gem[2])
-	}
-	return nil
+func readGemfileLock(l *list, text string) {
+	l.addMatches(Pinned, lockedGem, text)
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // ScriptFlags reads a script as the list of its long flags. It is open unless the script parses them itself and rejects all others.
@@ -14,7 +13,7 @@ var ScriptFlags = &Format{Parse: func(p *Parser) {
 	switch {
 	case isStrictArgparse(text):
 		// argparse also takes any start of a flag.
-		for _, match := range quotedFlag().FindAllStringSubmatch(text, -1) {
+		for _, match := range quotedFlag.all(text) {
 			for flag := match[1]; len(flag) > len("--"); flag = flag[:len(flag)-1] {
 				p.add(flag)
 			}
@@ -25,7 +24,7 @@ var ScriptFlags = &Format{Parse: func(p *Parser) {
 	case isStrictShell(text):
 		p.addMatches(LongFlag, shellComment().ReplaceAllString(text, ""))
 	case isStrictParseArgs(text):
-		for _, match := range parseArgsOption().FindAllStringSubmatch(text, -1) {
+		for _, match := range parseArgsOption.all(text) {
 			p.add("--"+match[1], "--no-"+match[1])
 		}
 	default:
@@ -35,13 +34,13 @@ var ScriptFlags = &Format{Parse: func(p *Parser) {
 }}
 
 // LongFlag finds a flag such as `--dry-run`.
-var LongFlag = lazy.Regexp(`(--[a-zA-Z][\w-]{0,60})`)
+var LongFlag = newPattern(`(--[a-zA-Z][\w-]{0,60})`)
 
 var (
-	quotedFlag      = lazy.Regexp(`["'](--[\w-]{1,60})["']`)
-	literalArgument = lazy.Regexp(`add_argument\(\s*(?:#.*\s*)?["'][\w-]*\w["']\s*[,)]`)
-	argparseParser  = lazy.Regexp(`(\w+)\s*=\s*[\w.]*(?:ArgumentParser|add_parser|add_subparsers|_group)\(`)
-	passedName      = lazy.Regexp(`[(,=]\s*(\w+)\s*[,)]`)
+	quotedFlag      = newPattern(`["'](--[\w-]{1,60})["']`)
+	literalArgument = newPattern(`add_argument\(\s*(?:#.*\s*)?["'][\w-]*\w["']\s*[,)]`)
+	argparseParser  = newPattern(`(\w+)\s*=\s*[\w.]*(?:ArgumentParser|add_parser|add_subparsers|_group)\(`)
+	passedName      = newPattern(`[(,=]\s*(\w+)\s*[,)]`)
 )
 
 func isStrictArgparse(text string) bool {
@@ -49,24 +48,24 @@ func isStrictArgparse(text string) bool {
 		return false
 	}
 	parsers := map[string]bool{}
-	for _, match := range argparseParser().FindAllStringSubmatch(text, -1) {
+	for _, match := range argparseParser.all(text) {
 		parsers[match[1]] = true
 	}
 	// A function that is handed the parser may add to it.
-	for _, match := range passedName().FindAllStringSubmatch(text, -1) {
+	for _, match := range passedName.all(text) {
 		if parsers[match[1]] {
 			return false
 		}
 	}
-	return len(literalArgument().FindAllString(text, -1)) == strings.Count(text, "add_argument(")
+	return len(literalArgument.all(text)) == strings.Count(text, "add_argument(")
 }
 
 var (
-	shellComment    = lazy.Regexp(`(?m)^\s*#.*`)
-	shellFlagBranch = lazy.Regexp(`(?m)^\s*(?:-\w\s*\|\s*)?--[\w-]+[^\n)]*\)`)
-	shellRejection  = lazy.Regexp(`(?i)\n\s*-{0,2}\*\)[^;]{0,80}(?:unknown|unrecogni[sz]ed|invalid|unexpected) (?:option|flag|arg|param)`)
-	shellWildFlag   = lazy.Regexp(`--[\w-]+\*`)
-	shellOwnArgs    = lazy.Regexp(`\b(?:in|main|parse_args) "\$@"`)
+	shellComment    = newPattern(`(?m)^\s*#.*`)
+	shellFlagBranch = newPattern(`(?m)^\s*(?:-\w\s*\|\s*)?--[\w-]+[^\n)]*\)`)
+	shellRejection  = newPattern(`(?i)\n\s*-{0,2}\*\)[^;]{0,80}(?:unknown|unrecogni[sz]ed|invalid|unexpected) (?:option|flag|arg|param)`)
+	shellWildFlag   = newPattern(`--[\w-]+\*`)
+	shellOwnArgs    = newPattern(`\b(?:in|main|parse_args) "\$@"`)
 )
 
 func isStrictShell(text string) bool {
@@ -77,7 +76,7 @@ func isStrictShell(text string) bool {
 	return !handsOnArguments
 }
 
-var parseArgsOption = lazy.Regexp(`([\w-]+)["']?:\s*\{[^{}]*\btype:\s*["'](?:string|boolean)["']`)
+var parseArgsOption = newPattern(`([\w-]+)["']?:\s*\{[^{}]*\btype:\s*["'](?:string|boolean)["']`)
 
 // isStrictParseArgs is true of a script that gives Node's own parser its options in place.
 func isStrictParseArgs(text string) bool {

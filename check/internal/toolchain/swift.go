@@ -12,7 +12,7 @@ var (
 	swiftPlatform   = newPattern(`\.(iOS|macOS|tvOS|watchOS|visionOS)\((?:\.v|")([\d_.]+)`)
 )
 
-func readSwiftPackage(l *list, text string) error {
+func readSwiftPackage(l *list, text string) {
 	if least := swiftTools.first(text); least != "" {
 		l.add(Toolchain, "swift", ">="+least)
 	}
@@ -24,5 +24,4 @@ func readSwiftPackage(l *list, text string) error {
 	for _, platform := range swiftPlatform.all(text) {
 		l.add(Toolchain, platform[1], ">="+strings.ReplaceAll(platform[2], "_", "."))
 	}
-	return nil
 }

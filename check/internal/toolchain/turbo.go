@@ -9,10 +9,8 @@ var _ = register(&Tool{
 		Format: &Format{Names: []string{"turbo.json", "turbo.jsonc"}, Parse: func(p *Parser) {
 			// Version 1 calls the tasks a pipeline.
 			root := p.decode(p.Path)
-			for _, tasks := range []node{root.get("tasks"), root.get("pipeline")} {
-				for name := range tasks.members() {
-					p.add(name[strings.LastIndexByte(name, '#')+1:])
-				}
+			for name := range membersOf(root.get("tasks"), root.get("pipeline")) {
+				p.add(name[strings.LastIndexByte(name, '#')+1:])
 			}
 		}},
 	},

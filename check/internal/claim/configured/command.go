@@ -103,7 +103,7 @@ func callsOf(command setup.Command) []shell.Call {
 	for i, literal := range append([]setup.Literal{command.Literal}, command.Args...) {
 		words = append(words, shell.Literal(strings.Replace(literal.Value, ":-.}", "}", 1), i*setup.MaxCommand))
 	}
-	if words = shell.Unwrap(words); len(words) == 0 {
+	if words, _ = shell.Unwrap(words); len(words) == 0 {
 		return nil
 	}
 	return []shell.Call{{Args: words}}

@@ -117,10 +117,7 @@ func (v *value) isEmpty() bool { return v == nil || v.is(null) || v.Value == "" 
 
 // label is the place at which a fault of the value is shown: its key, where it has one.
 func (v *value) label() *value {
-	if v.key != nil {
-		return v.key
-	}
-	return v
+	return cmp.Or(v.key, v)
 }
 
 // becomes is the fix that rewrites a value, inside its quotes.
