@@ -60,8 +60,8 @@ func (p *SurveyedMemory) Ranked() RankedMemory {
 func newProject(m StoredMemory) *SurveyedMemory {
 	p := &SurveyedMemory{Findings: []finding.Finding{}, Dismissed: []finding.Dismissed{}}
 	p.StoredMemory, p.FileCount = m, len(m.Files)+len(m.Skipped)
-	for _, file := range m.Files {
-		p.Bytes += len(file.Content)
+	for _, doc := range cmp.Or(m.memory, &load.Memory{}).Documents() {
+		p.Bytes += len(doc.Raw)
 	}
 	return p
 }
@@ -139,9 +139,7 @@ func (p *SurveyedMemory) takeFiles(s *session, m *load.Memory) {
 }
 
 func (p *SurveyedMemory) takeFindings(findings []finding.Finding, dismissed []finding.Dismissed) {
-	lacksRepository := func(f finding.Finding) bool {
-		return f.Kind == finding.Stale && !strings.HasPrefix(f.Rule, "memory-") && !p.hasRepository()
-	}
+	lacksRepository := func(f finding.Finding) bool { return strings.HasPrefix(f.Rule, "stale-") && !p.hasRepository() }
 	p.Findings = slices.DeleteFunc(findings, lacksRepository)
 	p.Dismissed = slices.DeleteFunc(dismissed, func(d finding.Dismissed) bool { return lacksRepository(d.Finding) })
 	for i := range p.Findings {

@@ -67,3 +67,14 @@ Name each slow query.
 	wantOutput(t, `Memory score 99/100, `, "memory", "review", "--memory-dir", ".")
 	wantOutput(t, `\n +99 `, "memory", "list", "--memory-dir", ".")
 }
+
+func TestAMemoryWithoutItsProjectIsHeldToAllButItsReferences(t *testing.T) {
+	repo := testrepo.New(t, "-- README.md --\n")
+	repo.UseHome()
+	t.Chdir(repo.Dir)
+	folder := memoryOf(repo.Home)
+	repo.Write(folder+"MEMORY.md", "- Run `npm run lint`.\r\n")
+	repo.Write(folder+"style.md -> lost.md", "")
+
+	wantOutput(t, `"bytes": 23,.*"rule": "broken-symlink"`, "memory", "review", "--all", "--format", "json")
+}
