@@ -39,8 +39,8 @@ type Kind[C Claim] struct {
 	Scope Scope
 	// Extract returns a page's claims. Wrap what depends on the text alone in Once, and both sides of a change share it.
 	Extract func(*Page) []C
-	// Resolve answers for all mentions at once, so that one git call can serve many. Each makes it of a function for one.
-	Resolve func(*World, []Mention[C]) []Resolution
+	// Resolve looks a claim up. It is called for many at once.
+	Resolve func(Mention[C]) Resolution
 	// Sought says what is looked for and where, as in "the script `lint` in `package.json`".
 	Sought func(Mention[C]) string
 	// Hedges and Guards overrule evidence. Any one is enough, so their order decides only which reason is given.
@@ -59,12 +59,3 @@ func (m Mention[C]) Text() string { return m.TextAt(m.Claim.spot()) }
 
 // Says returns how the page speaks of the claim.
 func (m Mention[C]) Says() prose.Reading { return m.Reading(m.Claim.spot()) }
-
-// Each makes a kind's Resolve of a function that needs no batch.
-func Each[C Claim](resolve func(Mention[C]) Resolution) func(*World, []Mention[C]) []Resolution {
-	return func(w *World, mentions []Mention[C]) []Resolution {
-		resolutions := make([]Resolution, len(mentions))
-		w.Tree.Repo().Each(len(mentions), func(i int) { resolutions[i] = resolve(mentions[i]) })
-		return resolutions
-	}
-}

@@ -14,56 +14,39 @@ type Judge interface {
 
 // Judge extracts, resolves and decides. It is the one way from a text to a verdict.
 func (k *Kind[C]) Judge(w *World) []*Outcome {
-	extracted := make([][]C, len(w.Pages))
+	byPage := make([][]Mention[C], len(w.Pages))
 	parallel.Each(len(w.Pages), func(i int) {
 		if page := w.Pages[i]; !w.OnlyMemory || page.Doc.IsMemory() {
-			extracted[i] = k.Extract(page)
-		}
-	})
-	count := 0
-	for _, claims := range extracted {
-		count += len(claims)
-	}
-	mentions, inScope := make([]Mention[C], 0, count), make([]Mention[C], 0, count)
-	resolutions, positions := make([]Resolution, 0, count), make([]int, 0, count)
-	for i, page := range w.Pages {
-		exclusion := k.Scope.exclusion(page)
-		for _, c := range extracted[i] {
-			if exclusion == "" {
-				inScope, positions = append(inScope, Mention[C]{page, c}), append(positions, len(mentions))
+			for _, c := range k.Extract(page) {
+				byPage[i] = append(byPage[i], Mention[C]{page, c})
 			}
-			mentions, resolutions = append(mentions, Mention[C]{page, c}), append(resolutions, Unknown(exclusion))
-		}
-	}
-	if len(inScope) > 0 {
-		for i, resolution := range k.Resolve(w, inScope) {
-			resolutions[positions[i]] = resolution
-		}
-	}
-	outcomes := make([]*Outcome, len(mentions))
-	w.Tree.Repo().Each(len(mentions), func(i int) {
-		if !resolutions[i].isNoClaim {
-			outcomes[i] = k.decide(mentions[i], &resolutions[i])
 		}
 	})
+	mentions := slices.Concat(byPage...)
+	outcomes := make([]*Outcome, len(mentions))
+	w.Tree.Repo().Each(len(mentions), func(i int) { outcomes[i] = k.decide(mentions[i]) })
 	return slices.DeleteFunc(outcomes, func(o *Outcome) bool { return o == nil })
 }
 
-func (k *Kind[C]) decide(m Mention[C], r *Resolution) *Outcome {
-	o := &Outcome{Page: m.Page, Spot: m.Claim.spot(), Kind: k.Name, Verdict: Unchecked, at: r.at, reason: r.reason, sought: func() string { return k.Sought(m) }}
-	if r.holds {
-		o.Verdict = True
+// decide returns nil for what turns out to be no claim.
+func (k *Kind[C]) decide(m Mention[C]) *Outcome {
+	r := Unknown(k.Scope.exclusion(m.Page))
+	if r.reason == "" {
+		r = k.Resolve(m)
 	}
-	for _, fault := range r.Faults {
-		if guard, why := k.weigh(Case[C]{m, &fault}); guard != "" {
+	if r.verdict == "" {
+		return nil
+	}
+	o := &Outcome{Page: m.Page, Spot: m.Claim.spot(), Kind: k.Name, Verdict: r.verdict, Sought: func() string { return k.Sought(m) }, at: r.at, reason: r.reason}
+	for _, fault := range r.faults {
+		if guard, why := k.weigh(Case[C]{m, fault}); guard != "" {
 			if o.Verdict == Unchecked && o.Guard == "" {
-				o.Guard, o.reason, o.overruled = guard, why, &fault
+				o.Guard, o.reason, o.fault = guard, why, fault
 			}
 			continue
 		}
 		if o.Verdict != False {
-			report := fault.Report()
-			o.Verdict, o.Report, o.Guard, o.isLineNewer = False, &report, "", fault.isLineNewer
+			o.Verdict, o.Report, o.Guard, o.fault = False, new(fault.Report()), "", fault
 		}
 		if slices.Index(firmness, fault.Evidence) > slices.Index(firmness, o.Proof) {
 			o.Proof = fault.Evidence

@@ -41,12 +41,23 @@ func (w *World) LossOf(p string) *Loss {
 	return nil
 }
 
-// Fault makes evidence of the loss.
-func (l *Loss) Fault(report func() Report) Fault {
-	if l.Step == nil {
-		return Fault{Evidence: RemovedByChange, Loss: l, Report: report}
+// LossSince returns the removal of something that a file had right after a step, or nil. Without a step it is not known.
+func (w *World) LossSince(step *tree.Step, file string, has func(text string) bool) *Loss {
+	if step == nil || !has(w.TextAfter(step, file)) {
+		return nil
 	}
-	return Fault{Evidence: RemovedEarlier, Loss: l, Report: report}
+	if ended := w.StepThatEnded(step, file, has); ended != nil {
+		return w.NewLoss(file, ended)
+	}
+	return nil
+}
+
+// Fault makes evidence of the loss.
+func (l *Loss) Fault(report func() Report) *Fault {
+	if l.Step == nil {
+		return &Fault{Evidence: RemovedByChange, Loss: l, Report: report}
+	}
+	return &Fault{Evidence: RemovedEarlier, Loss: l, Report: report}
 }
 
 // Cause ends a sentence with what made the change.

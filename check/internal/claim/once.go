@@ -16,3 +16,11 @@ func Once[H memoHolder, T any](compute func(H) T) func(H) T {
 		return holder.memos().results.Get(key, func() any { return compute(holder) }).(T)
 	}
 }
+
+// OnceEach is Once for a result that also depends on a key.
+func OnceEach[H memoHolder, K comparable, T any](compute func(H, K) T) func(H, K) T {
+	known := Once(func(H) *lazy.Map[K, T] { return &lazy.Map[K, T]{} })
+	return func(holder H, key K) T {
+		return known(holder).Get(key, func() T { return compute(holder, key) })
+	}
+}

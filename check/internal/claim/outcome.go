@@ -23,12 +23,12 @@ type Outcome struct {
 	Proof  Evidence
 	// Guard names the guard that overruled the strongest evidence, if one did.
 	Guard string
+	// Sought says what was looked for, and where.
+	Sought func() string
 
-	isLineNewer bool
-	// The reason is put into words only when it is asked for.
+	// The reason is put into words only when it is asked for. The fault is the one that is reported, or else overruled.
 	at, reason string
-	overruled  *Fault
-	sought     func() string
+	fault      *Fault
 }
 
 // IsListed reports whether the outcome is shown and counted.
@@ -37,22 +37,19 @@ func (o *Outcome) IsListed() bool { return !o.Tentative || o.Verdict != Unchecke
 // IsProven reports whether the claim is false on evidence that may block a merge.
 func (o *Outcome) IsProven() bool { return o.Proof > Plausible }
 
-// Sought says what was looked for, and where.
-func (o *Outcome) Sought() string { return o.sought() }
-
 // Reason gives the evidence or the guard that decided.
 func (o *Outcome) Reason() string {
 	switch {
 	case o.IsProven():
 		return o.Report.Message
-	case o.isLineNewer:
+	case o.Verdict == False && o.fault.isLineNewer:
 		return o.Report.Message + " (low: the line is not known to be older than that)"
 	case o.Verdict == False:
 		return o.Report.Message + " (low: that is no proof)"
 	case o.Verdict == True && o.reason == "":
 		return fmt.Sprintf("found: `%s`", o.at)
 	case o.Verdict == Unchecked && o.Guard != "":
-		return fmt.Sprintf("%s, but %s (guard: %s)", o.overruled.Report().Message, o.reason, o.Guard)
+		return fmt.Sprintf("%s, but %s (guard: %s)", o.fault.Report().Message, o.reason, o.Guard)
 	}
 	return o.reason
 }

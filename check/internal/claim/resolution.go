@@ -18,26 +18,23 @@ const (
 
 // Resolution is what a kind found when it looked a claim up.
 type Resolution struct {
-	// Faults are the evidence against the claim. The first that no guard overrules makes it false and words the finding,
-	// which is low unless one such fault is better than Plausible.
-	Faults []Fault
-
-	// Without such a fault the claim is true if it holds, and else unchecked.
-	holds, isNoClaim bool
-	at, reason       string
+	// verdict stands unless a fault does. It is "" for no claim.
+	verdict    Verdict
+	at, reason string
+	faults     []*Fault
 }
 
 // Holds says that the claim is true, by what is at a path. With no path, it needs a reason.
-func Holds(at string) Resolution { return Resolution{holds: true, at: at} }
+func Holds(at string) Resolution { return Resolution{verdict: True, at: at} }
 
 // Unknown says that the claim could not be shown true, and why that does not make it false.
-func Unknown(reason string) Resolution { return Resolution{reason: reason} }
+func Unknown(reason string) Resolution { return Resolution{verdict: Unchecked, reason: reason} }
 
 // Missing says that the claim is false, unless guards overrule each fault.
-func Missing(faults ...Fault) Resolution { return Resolution{Faults: faults} }
+func Missing(faults ...*Fault) Resolution { return Unknown("").Despite(faults...) }
 
 // NoClaim says that the text turned out to claim nothing of this kind.
-func NoClaim() Resolution { return Resolution{isNoClaim: true} }
+func NoClaim() Resolution { return Resolution{} }
 
 // Because gives the reason in words.
 func (r Resolution) Because(reason string) Resolution {
@@ -45,9 +42,10 @@ func (r Resolution) Because(reason string) Resolution {
 	return r
 }
 
-// Despite adds evidence against the claim.
-func (r Resolution) Despite(faults ...Fault) Resolution {
-	r.Faults = slices.Concat(r.Faults, faults)
+// Despite gives the evidence against the claim, of which any may be nil. The first fault that no guard overrules
+// makes the claim false and words the finding, which is low unless one such fault is better than Plausible.
+func (r Resolution) Despite(faults ...*Fault) Resolution {
+	r.faults = slices.DeleteFunc(faults, func(f *Fault) bool { return f == nil })
 	return r
 }
 
@@ -62,8 +60,13 @@ type Fault struct {
 	isLineNewer bool
 }
 
+// Fault makes evidence whose words need no more work.
+func (e Evidence) Fault(message, suggestion string) *Fault {
+	return &Fault{Evidence: e, Report: func() Report { return Report{Message: message, Suggestion: suggestion} }}
+}
+
 // WeakIf grades the fault as Plausible where its kind has a doubt.
-func (f Fault) WeakIf(doubt bool) Fault {
+func (f *Fault) WeakIf(doubt bool) *Fault {
 	if doubt {
 		f.Evidence = Plausible
 	}

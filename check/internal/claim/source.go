@@ -1,6 +1,8 @@
 package claim
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -51,11 +53,18 @@ type Piece struct {
 	Uses *toolchain.Uses
 }
 
-// Of returns a piece's text.
-func (s *Source) Of(p *Piece) string { return s.Text.Source[p.Start:p.End] }
-
-// Pieces returns the text that Claude is sent, in order. Kinds extract their claims from it, so that it is parsed once.
-func (s *Source) Pieces() []Piece { return piecesOf(s) }
+// Pieces yields the text that Claude is sent, in order: all of it, or what is set in some forms.
+// Kinds extract their claims from it, so that it is parsed once.
+func (s *Source) Pieces(forms ...Form) iter.Seq2[*Piece, string] {
+	return func(yield func(*Piece, string) bool) {
+		pieces := piecesOf(s)
+		for i := range pieces {
+			if p := &pieces[i]; (forms == nil || slices.Contains(forms, p.Form)) && !yield(p, s.Text.Source[p.Start:p.End]) {
+				return
+			}
+		}
+	}
+}
 
 var piecesOf = Once(func(source *Source) []Piece {
 	s := &scanner{source: shell.PlainSpaces(source.Text.Source)}

@@ -27,39 +27,29 @@ type World struct {
 	// History reads what was removed before the base, or else the head. It asks git only if a claim needs it.
 	History func() *tree.History
 
-	*shared
 	memo
 	texts lazy.Map[string, *textfile.Text]
 }
 
-// shared is what both sides of a change work out only once.
-type shared struct {
-	sources      map[*load.Content]*Source
-	earlierTexts lazy.Map[tree.Version, string]
-	earlierLines lazy.Map[tree.Version, lineSet]
-}
-
 // NewWorld returns the head's world. The base and the change may be nil. Both sides are judged by the same history.
 func NewWorld(head, base *load.Project, change *tree.Change) *World {
-	common := &shared{sources: map[*load.Content]*Source{}}
-	w := newWorld(head, common)
-	oldest := w
+	sources := map[*load.Content]*Source{}
+	w := newWorld(head, sources)
 	if base != nil {
-		w.Base, w.Change = newWorld(base, common), change
-		w.Base.Head, oldest = w, w.Base
+		w.Base, w.Change = newWorld(base, sources), change
+		w.Base.Head, w.History = w, w.Base.History
 	}
-	w.History = sync.OnceValue(oldest.readHistory)
-	oldest.History = w.History
 	return w
 }
 
-func newWorld(project *load.Project, common *shared) *World {
-	w := &World{Project: project, Tree: project.Tree, Manifests: &toolchain.Manifests{Tree: project.Tree}, shared: common}
+func newWorld(project *load.Project, sources map[*load.Content]*Source) *World {
+	w := &World{Project: project, Tree: project.Tree, Manifests: &toolchain.Manifests{Tree: project.Tree}}
+	w.History = sync.OnceValue(w.readHistory)
 	for _, doc := range project.Documents {
-		if common.sources[doc.Content] == nil {
-			common.sources[doc.Content] = &Source{Content: doc.Content}
+		if sources[doc.Content] == nil {
+			sources[doc.Content] = &Source{Content: doc.Content}
 		}
-		w.Pages = append(w.Pages, newPage(w, doc, common.sources[doc.Content]))
+		w.Pages = append(w.Pages, newPage(w, doc, sources[doc.Content]))
 	}
 	return w
 }

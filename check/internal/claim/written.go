@@ -4,11 +4,11 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -27,7 +27,7 @@ func (p *Page) LineIsOlder(s *Spot, loss *Loss) bool {
 		return p.Base != nil && p.oldestWith(p.lineKeyAt(s)) != nil
 	}
 	page := p.oldestWith(p.lineKeyAt(s))
-	if page == nil || !page.Tree.Tracked(page.Doc.Path) && len(p.History().Versions(page.Doc.Path)) == 0 {
+	if page == nil || !page.isInGit() {
 		return false
 	}
 	// This much is known without reading old files, which a clone may lack.
@@ -38,6 +38,10 @@ func (p *Page) LineIsOlder(s *Spot, loss *Loss) bool {
 	return written != nil && written.Age > loss.Step.Age
 }
 
+func (p *Page) isInGit() bool {
+	return p.Tree.Tracked(p.Doc.Path) || len(p.History().Versions(p.Doc.Path)) > 0
+}
+
 // LineWritten returns the step of history that last wrote the line at a spot. To move or realign a line is not to write it.
 // It returns nil if that cannot be known, or if the change under test wrote the line.
 func (p *Page) LineWritten(s *Spot) *tree.Step {
@@ -46,23 +50,36 @@ func (p *Page) LineWritten(s *Spot) *tree.Step {
 	if page == nil {
 		return nil
 	}
-	return page.heldSince(func(version tree.Version) bool {
-		return p.earlierLines.Get(version, func() lineSet { return linesIn(p.TextOf(version)) })[key]
-	})
+	return page.heldSince(func(then *wording) bool { return then.lines()[key] })
 }
 
-// lineSet holds the keys of a text's lines.
-type lineSet map[string]bool
-
-var linesOf = Once(func(s *Source) lineSet { return linesIn(s.Text.Source) })
-
-func linesIn(text string) lineSet {
-	lines := lineSet{}
-	for line := range strings.Lines(text) {
-		lines[lineKey(line)] = true
-	}
-	return lines
+// wording is a text that many claims ask about.
+type wording struct {
+	text string
+	// lines holds the keys of its lines.
+	lines func() map[string]bool
+	holds func(name string) bool
 }
+
+func newWording(text string) *wording {
+	return &wording{text: text, holds: code.Indexed(text), lines: sync.OnceValue(func() map[string]bool {
+		lines := map[string]bool{}
+		for line := range strings.Lines(text) {
+			lines[lineKey(line)] = true
+		}
+		return lines
+	})}
+}
+
+var wordingOf = Once(func(s *Source) *wording { return newWording(s.Text.Source) })
+
+var wordingAt = OnceEach(func(oldest *World, version tree.Version) *wording {
+	raw, _ := oldest.History().Read(version) // what cannot be read shows nothing
+	return newWording(textfile.Source(raw))
+})
+
+// Holds reports whether the text has a name as a whole word.
+func (s *Source) Holds(name string) bool { return wordingOf(s).holds(name) }
 
 // lineKey leaves out what tools and neighbours change: spacing, a list's bullet or number, a drawing's branches.
 func lineKey(line string) string {
@@ -73,11 +90,11 @@ func lineKey(line string) string {
 	return strings.Join(words, " ")
 }
 
-var lineKeys = Once(func(*Source) *lazy.Map[int, string] { return &lazy.Map[int, string]{} })
+var keyOfLine = OnceEach(func(s *Source, line int) string { return lineKey(s.Text.Line(line)) })
 
 func (p *Page) lineKeyAt(s *Spot) string {
 	line, _ := p.Doc.Text.Position(s.Start)
-	return lineKeys(p.Source).Get(line, func() string { return lineKey(p.Doc.Text.Line(line)) })
+	return keyOfLine(p.Source, line)
 }
 
 // oldestWith returns the page that had one of this page's lines at the base, or nil. Without a base that is this page.
@@ -85,7 +102,7 @@ func (p *Page) oldestWith(key string) *Page {
 	if p.Base == nil {
 		return p
 	}
-	if old := p.AtBase(); old != nil && (old.Source == p.Source || linesOf(old.Source)[key]) {
+	if old := p.AtBase(); old != nil && (old.Source == p.Source || wordingOf(old.Source).lines()[key]) {
 		return old
 	}
 	return linesTakenOut(p.World)[key]
@@ -99,8 +116,8 @@ var linesTakenOut = Once(func(w *World) map[string]*Page {
 		if now != nil && now.Source == old.Source {
 			continue
 		}
-		for key := range linesOf(old.Source) {
-			if now == nil || !linesOf(now.Source)[key] {
+		for key := range wordingOf(old.Source).lines() {
+			if now == nil || !wordingOf(now.Source).lines()[key] {
 				from[key] = old
 			}
 		}
@@ -112,19 +129,20 @@ var linesTakenOut = Once(func(w *World) map[string]*Page {
 func (p *Page) WhenWritten(name string) *tree.Step {
 	page := p
 	if p.Base != nil {
-		if page = p.AtBase(); page == nil || page.Source != p.Source && !code.Holds(page.Doc.Text.Source, name) {
+		if page = p.AtBase(); page == nil || page.Source != p.Source && !page.Source.Holds(name) {
 			return nil
 		}
 	}
-	return page.heldSince(func(version tree.Version) bool { return code.Holds(p.TextOf(version), name) })
+	return page.heldSince(func(then *wording) bool { return then.holds(name) })
 }
 
 // heldSince returns the step since which the page, or a file that it got the text from, has held a text, or nil.
-func (p *Page) heldSince(holds func(tree.Version) bool) *tree.Step {
+func (p *Page) heldSince(has func(*wording) bool) *tree.Step {
 	history := p.History()
-	if !p.Tree.Tracked(p.Doc.Path) && len(history.Versions(p.Doc.Path)) == 0 || !history.HasOldFiles() {
+	if !p.isInGit() || !history.HasOldFiles() {
 		return nil
 	}
+	holds := func(version tree.Version) bool { return has(wordingAt(p.Oldest(), version)) }
 	const maxMoves = 4
 	file, newerThan := p.Doc.Path, -2
 	for moves := 0; ; moves++ {
@@ -159,7 +177,7 @@ func (p *Page) forerunner(lacking tree.Version, holds func(tree.Version) bool) s
 	// Text is often moved out of these files.
 	others := []string{tree.Join(p.Doc.Home, "CLAUDE.md"), tree.Join(p.Doc.Home, "AGENTS.md"), tree.Join(p.Doc.Home, ".claude/CLAUDE.md"), "CLAUDE.md", "AGENTS.md"}
 	if !lacking.Exists() {
-		others = slices.Insert(others, 0, earlierName(lacking.Path, step))
+		others = slices.Insert(others, 0, earlierName(p.Oldest(), lacking))
 	}
 	for _, other := range others {
 		if before, changed := p.History().VersionAfter(step.Previous(), other); changed && before.Until == step && holds(before) {
@@ -170,49 +188,35 @@ func (p *Page) forerunner(lacking tree.Version, holds func(tree.Version) bool) s
 }
 
 // earlierName returns the path from which a step moved a document, or "". Comparing it with removed code would be in vain.
-func earlierName(file string, step *tree.Step) string {
-	mayBeDocument := func(old string) bool { return !vocab.IsSource(old) || vocab.IsSource(file) }
-	if !step.RemovedAny(mayBeDocument) {
+var earlierName = OnceEach(func(_ *World, lacking tree.Version) string {
+	mayBeDocument := func(old string) bool { return !vocab.IsSource(old) || vocab.IsSource(lacking.Path) }
+	if !lacking.Until.RemovedAny(mayBeDocument) {
 		return ""
 	}
-	return step.MovedFrom(file)
-}
+	return lacking.Until.MovedFrom(lacking.Path)
+})
 
 // TextOf returns the text of an old version of a file, and "" if there is none or it cannot be read.
 func (w *World) TextOf(version tree.Version) string {
-	return w.earlierTexts.Get(version, func() string {
-		raw, _ := w.History().Read(version) // what cannot be read shows nothing
-		return textfile.Source(raw)
-	})
+	return wordingAt(w.Oldest(), version).text
 }
 
-// TextsOf is TextOf for many versions, which it reads in one go.
-func (w *World) TextsOf(versions []tree.Version) []string {
-	texts, isRead := make([]string, len(versions)), make([]bool, len(versions))
-	w.History().ReadEach(versions, func(i int, content []byte) bool {
-		texts[i], isRead[i] = textfile.Source(content), true
-		return true
-	})
-	for i, version := range versions {
-		if isRead[i] {
-			w.earlierTexts.Get(version, func() string { return texts[i] })
-		} else {
-			texts[i] = w.TextOf(version)
-		}
-	}
-	return texts
-}
-
-// TextAfter returns a file's text as it was right after a step, and "" if there was none.
+// TextAfter returns a file's text as it was right after a step, and "" if there was none. A nil step stands for the change under test.
 func (w *World) TextAfter(step *tree.Step, file string) string {
+	if step == nil {
+		return w.FileText(file).Source
+	}
 	if version, changed := w.History().VersionAfter(step, file); changed {
 		return w.TextOf(version)
 	}
 	return w.Oldest().FileText(file).Source
 }
 
-// TextBefore returns a file's text as it was right before a step, and "" if there was none.
+// TextBefore is TextAfter for the moment right before the step.
 func (w *World) TextBefore(step *tree.Step, file string) string {
+	if step == nil {
+		return w.Base.FileText(file).Source
+	}
 	return w.TextAfter(step.Previous(), file)
 }
 

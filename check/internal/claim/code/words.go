@@ -2,7 +2,10 @@ package code
 
 import (
 	"iter"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
@@ -15,13 +18,18 @@ func Offsets(text, name string) iter.Seq[int] {
 			if i < 0 {
 				return
 			}
-			start, end := from+i, from+i+len(name)
-			isWhole := (start == 0 || !vocab.IsWordByte(text[start-1])) && (end == len(text) || !vocab.IsWordByte(text[end]))
-			if from = end; isWhole && !yield(start) {
+			start := from + i
+			if from = start + len(name); standsAt(text, name, start) && !yield(start) {
 				return
 			}
 		}
 	}
+}
+
+func standsAt(text, name string, start int) bool {
+	end := start + len(name)
+	isThere := start >= 0 && strings.HasPrefix(text[start:], name)
+	return isThere && (start == 0 || !vocab.IsWordByte(text[start-1])) && (end == len(text) || !vocab.IsWordByte(text[end]))
 }
 
 // Holds reports whether a text has a name as a whole word.
@@ -30,6 +38,35 @@ func Holds(text, name string) bool {
 		return true
 	}
 	return false
+}
+
+// Indexed returns Holds for one text. Once that was asked often, a name is sought only where its rarest word stands.
+func Indexed(text string) func(name string) bool {
+	// About so many scans cost as much as the index.
+	const scans = 200
+	var asked atomic.Int64
+	index := sync.OnceValue(func() map[string][]int {
+		offsets := map[string][]int{}
+		for at, word := range Words(text, "") {
+			offsets[word] = append(offsets[word], at)
+		}
+		return offsets
+	})
+	return func(name string) bool {
+		if asked.Add(1) <= scans {
+			return Holds(text, name)
+		}
+		rarest, shift := "", 0
+		for at, word := range Words(name, "") {
+			if rarest == "" || len(index()[word]) < len(index()[rarest]) {
+				rarest, shift = word, at
+			}
+		}
+		if rarest == "" {
+			return Holds(text, name)
+		}
+		return slices.ContainsFunc(index()[rarest], func(at int) bool { return standsAt(text, name, at-shift) })
+	}
 }
 
 // Words yields the offset and text of each run of letters, digits and underscores. A byte among the joiners continues a run that goes on after it.

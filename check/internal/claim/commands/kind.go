@@ -26,7 +26,7 @@ type mention = claim.Mention[*command]
 var Kind = &claim.Kind[*command]{
 	Name: "command", Scope: claim.AboutRepository,
 	Extract: func(on *claim.Page) []*command { return append(inHooks(on), commandsIn(on.Source)...) },
-	Resolve: claim.Each(resolve), Sought: sought,
+	Resolve: resolve, Sought: sought,
 	Hedges: []claim.Hedge{
 		{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned},
 		{UpTo: claim.RemovedEarlier, Own: prose.Dropped | prose.Example | prose.Quoted},
@@ -37,10 +37,7 @@ var Kind = &claim.Kind[*command]{
 
 var commandsIn = claim.Once(func(source *claim.Source) []*command {
 	var found []*command
-	for _, piece := range source.Pieces() {
-		if piece.Form != claim.Command {
-			continue
-		}
+	for piece := range source.Pieces(claim.Command) {
 		for i := range piece.Uses.Tasks {
 			found = append(found, newCommand(source, &piece.Uses.Tasks[i], piece.Block))
 		}
@@ -82,7 +79,7 @@ func resolve(m mention) claim.Resolution {
 	}
 	now := lookUp(m.Page, m.Claim)
 	if now.Adrift {
-		return claim.Unknown("the folder or package that it runs in is not here").Despite(folderRemoval(m, now)...)
+		return claim.Unknown("the folder or package that it runs in is not here").Despite(folderRemoval(m, now))
 	}
 	if now.Reach == toolchain.Here && list.Partial {
 		return claim.Holds(now.Manifest.Path).Because(fmt.Sprintf("`%s` holds the name", now.Manifest.Path))
@@ -96,18 +93,18 @@ func resolve(m mention) claim.Resolution {
 	if now.Open != nil && now.Open.Damaged != "" {
 		m.Tree.NoteUnread(now.Open.Damaged, now.Open.Flaw)
 	}
-	removals := removal(m, now)
+	removed := removal(m, now)
 	if now.Reach == toolchain.Elsewhere {
-		return claim.Holds(now.Manifest.Path).Despite(removals...)
+		return claim.Holds(now.Manifest.Path).Despite(removed)
 	}
 	if doubt := whyAbsenceProvesNothing(m, now); doubt != "" {
-		return claim.Unknown(doubt).Despite(removals...)
+		return claim.Unknown(doubt).Despite(removed)
 	}
 	// A change that removes a name may well write a line which says so, and only the removal is graded by the line's age.
-	if len(removals) > 0 && removals[0].Loss.Step == nil {
-		return claim.Missing(removals...)
+	if removed != nil && removed.Loss.Step == nil {
+		return claim.Missing(removed)
 	}
-	return claim.Missing(removals...).Despite(absence(m, now))
+	return claim.Missing(removed, absence(m, now))
 }
 
 func isImplied(m mention, now toolchain.Lookup) bool {

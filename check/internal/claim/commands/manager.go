@@ -23,7 +23,7 @@ type choice struct {
 var Manager = &claim.Kind[*choice]{
 	Name: "package-manager", Scope: claim.ProjectGuides,
 	Extract: func(on *claim.Page) []*choice { return choicesIn(on.Source) },
-	Resolve: claim.Each(resolveManager),
+	Resolve: resolveManager,
 	Sought:  func(m claim.Mention[*choice]) string { return "a `" + m.Claim.tool.Lockfiles[0] + "` anywhere" },
 	Hedges:  []claim.Hedge{{UpTo: claim.Unlisted, Own: claim.Doubts, Around: claim.Doubts}},
 	Guards: []claim.Guard[*choice]{
@@ -50,11 +50,9 @@ var choicesIn = claim.Once(func(source *claim.Source) []*choice {
 			}
 		}
 	}
-	for _, piece := range source.Pieces() {
-		if piece.Form == claim.Command {
-			for _, install := range piece.Uses.Installs {
-				add(install.Tool, install.Dir, install.Start, install.Name.End(), piece.Block)
-			}
+	for piece := range source.Pieces(claim.Command) {
+		for _, install := range piece.Uses.Installs {
+			add(install.Tool, install.Dir, install.Start, install.Name.End(), piece.Block)
 		}
 	}
 	return found
@@ -104,12 +102,8 @@ func resolveManager(m claim.Mention[*choice]) claim.Resolution {
 	if rival == nil {
 		return claim.Unknown("there is no lockfile to tell by")
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
-		return claim.Report{
-			Message:    fmt.Sprintf("this says to use %s, but `%s` belongs to %s", tool.Name, lockfile, rival.Name),
-			Suggestion: "write the commands for " + rival.Name,
-		}
-	}})
+	message := fmt.Sprintf("this says to use %s, but `%s` belongs to %s", tool.Name, lockfile, rival.Name)
+	return claim.Missing(claim.Unlisted.Fault(message, "write the commands for "+rival.Name))
 }
 
 // rivalOf returns the nearest lockfile above the mention's folder that a manager of the same packages keeps, and that manager.

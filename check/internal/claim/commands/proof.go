@@ -80,8 +80,8 @@ func doubtOfAbsence(m mention) string {
 }
 
 // absence makes evidence of a name that its list lacks.
-func absence(m mention, now toolchain.Lookup) claim.Fault {
+func absence(m mention, now toolchain.Lookup) *claim.Fault {
 	doubt := cmp.Or(doubtOfReading(m, now), doubtOfAbsence(m))
-	fault := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m, now, doubt) }}
+	fault := &claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m, now, doubt) }}
 	return fault.WeakIf(doubt != "" || !m.Claim.task.List.Proven)
 }

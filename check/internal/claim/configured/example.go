@@ -14,14 +14,10 @@ import (
 var Examples = &claim.Kind[*claim.Spot]{
 	Name: "skill-command", Extract: examplesOn,
 	Sought: func(claim.Mention[*claim.Spot]) string { return "a command that a shell can run" },
-	Resolve: claim.Each(func(m claim.Mention[*claim.Spot]) claim.Resolution {
-		return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
-			return claim.Report{
-				Message:    fmt.Sprintf("this skill is aborted when it is used: Claude Code runs `%s`, even in a code block, and a shell cannot", m.Claim.Subject),
-				Suggestion: "write a real command, or if this is an example, put a character other than a space before the `!`",
-			}
-		}})
-	}),
+	Resolve: func(m claim.Mention[*claim.Spot]) claim.Resolution {
+		message := fmt.Sprintf("this skill is aborted when it is used: Claude Code runs `%s`, even in a code block, and a shell cannot", m.Claim.Subject)
+		return claim.Missing(claim.Unlisted.Fault(message, "write a real command, or if this is an example, put a character other than a space before the `!`"))
+	},
 }
 
 // standIns are what people write for any command. `command` itself is missing, since it is one and succeeds.

@@ -42,7 +42,7 @@ type mention = claim.Mention[*reference]
 
 func newKind(name string, extract func(*claim.Page) []*reference) *claim.Kind[*reference] {
 	return &claim.Kind[*reference]{
-		Name: name, Extract: extract, Resolve: claim.Each(resolve),
+		Name: name, Extract: extract, Resolve: resolve,
 		Sought: func(m mention) string { return "`" + tree.Join(m.Claim.base, m.Claim.Ref) + "`" },
 	}
 }
@@ -79,7 +79,7 @@ func resolve(m mention) claim.Resolution {
 	case m.Claim.need == possible && (m.Base == nil || !m.Change.Removed(resolved)):
 		return claim.Unknown("it is an argument, which need not be a path that exists")
 	}
-	absent := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m) }}
+	absent := &claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportUnlisted(m) }}
 	absent = absent.WeakIf(m.Claim.need != required && !isInSkillFolder(m) && m.Tree.OtherCase(tree.Join(m.Claim.base, m.Claim.Ref)) == "")
 	if lost := m.LossOf(resolved); lost != nil {
 		return claim.Missing(lost.Fault(func() claim.Report { return reportLoss(m, lost) }), absent)

@@ -25,14 +25,10 @@ type countMention = claim.Mention[*count]
 var Counts = &claim.Kind[*count]{
 	Name: "count", Scope: claim.AboutRepository, Extract: countsOn,
 	Sought: func(m countMention) string { return "the number of entries in " + folderName(m.Claim.folder) },
-	Resolve: claim.Each(func(m countMention) claim.Resolution {
-		return claim.Missing(claim.Fault{Evidence: claim.Plausible, Report: func() claim.Report {
-			return claim.Report{
-				Message:    fmt.Sprintf("this counts %d in %s, and after this change there are %d", m.Claim.was, folderName(m.Claim.folder), m.Claim.now),
-				Suggestion: "drop the number, or bring it up to date",
-			}
-		}})
-	}),
+	Resolve: func(m countMention) claim.Resolution {
+		message := fmt.Sprintf("this counts %d in %s, and after this change there are %d", m.Claim.was, folderName(m.Claim.folder), m.Claim.now)
+		return claim.Missing(claim.Plausible.Fault(message, "drop the number, or bring it up to date"))
+	},
 }
 
 var (

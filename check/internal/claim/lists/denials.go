@@ -36,7 +36,7 @@ type denialMention = claim.Mention[*denial]
 
 // Denials is a sentence that denies something of the whole project.
 var Denials = &claim.Kind[*denial]{
-	Name: "absence", Scope: claim.ProjectGuides, Extract: denialsOn, Resolve: claim.Each(resolveDenial),
+	Name: "absence", Scope: claim.ProjectGuides, Extract: denialsOn, Resolve: resolveDenial,
 	Sought: func(m denialMention) string { return "files that show " + m.Claim.of.words },
 	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Around: prose.Example | prose.Maybe | prose.Outside}},
 	Guards: []claim.Guard[*denial]{
@@ -104,9 +104,6 @@ func resolveDenial(m denialMention) claim.Resolution {
 	if evidence == "" {
 		return claim.Holds("").Because("no file shows " + m.Claim.of.words)
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
-		return claim.Report{
-			Message: fmt.Sprintf("this denies having %s, but there is `%s`", m.Claim.of.words, evidence), Suggestion: "give the command that runs it instead",
-		}
-	}}.WeakIf(isFew || !m.Claim.isAlone))
+	fault := claim.Unlisted.Fault(fmt.Sprintf("this denies having %s, but there is `%s`", m.Claim.of.words, evidence), "give the command that runs it instead")
+	return claim.Missing(fault.WeakIf(isFew || !m.Claim.isAlone))
 }

@@ -10,11 +10,9 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // growth is a set to which the change adds members.
@@ -34,16 +32,15 @@ var growthOf = claim.Once(func(w *claim.World) []*growth { return slices.Concat(
 type inventory struct {
 	claim.Spot
 	*growth
-	first       int
-	saysAll     bool
-	unmentioned []string
+	first   int
+	saysAll bool
 }
 
 type mention = claim.Mention[*inventory]
 
 // Kind is a list, table, drawing or sentence that names the members of a set which the change adds to.
 var Kind = &claim.Kind[*inventory]{
-	Name: "list", Scope: claim.AboutRepository, Extract: extract, Resolve: claim.Each(resolve),
+	Name: "list", Scope: claim.AboutRepository, Extract: extract, Resolve: resolve,
 	Sought: func(m mention) string { return m.Claim.place + ", each in this file" },
 	Guards: []claim.Guard[*inventory]{
 		{Name: "subset", Why: "the text says that it names only some", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*inventory]) bool {
@@ -65,8 +62,10 @@ type index map[string]map[*markdown.Block]word
 
 var namesIn = claim.Once(func(source *claim.Source) index {
 	names, text := index{}, source.Text.Source
-	for _, piece := range source.Pieces() {
-		if piece.Block == nil || !isSetOff(text, &piece) {
+	for piece := range source.Pieces(claim.Prose, claim.Span, claim.Entry, claim.ListedPath, claim.Link) {
+		// In running text, the names of a folder may all turn up as ordinary words.
+		isBold := strings.HasSuffix(text[:piece.Start], "**") && strings.HasPrefix(text[piece.End:], "**")
+		if piece.Form == claim.Prose && !isBold {
 			continue
 		}
 		start := piece.Start
@@ -87,14 +86,6 @@ var namesIn = claim.Once(func(source *claim.Source) index {
 	}
 	return names
 })
-
-// isSetOff is false for running text, in which a folder's names may all turn up as ordinary words.
-func isSetOff(text string, piece *claim.Piece) bool {
-	if piece.Form == claim.Prose {
-		return strings.HasSuffix(text[:piece.Start], "**") && strings.HasPrefix(text[piece.End:], "**")
-	}
-	return slices.Contains([]claim.Form{claim.Span, claim.Entry, claim.ListedPath, claim.Link}, piece.Form)
-}
 
 func (x index) find(member string, list *markdown.Block) word {
 	return cmp.Or(x[member][list], x[stemOf(member)][list])
@@ -129,9 +120,6 @@ func extract(on *claim.Page) []*inventory {
 	return found
 }
 
-// named remembers whether a text has a name anywhere.
-var named = claim.Once(func(*claim.Source) *lazy.Map[string, bool] { return &lazy.Map[string, bool]{} })
-
 // bestInventory returns the first list of a page that stands for a set, or nil.
 func bestInventory(on *claim.Page, g *growth) (best *inventory) {
 	names := namesIn(on.Source)
@@ -152,11 +140,6 @@ func bestInventory(on *claim.Page, g *growth) (best *inventory) {
 			best = &inventory{Spot: claim.Spot{Start: last.start, End: last.end, Block: last.block, Subject: g.subject}, growth: g, first: first.start, saysAll: saysAll}
 		}
 	}
-	if best != nil {
-		best.unmentioned = slices.DeleteFunc(slices.Clone(g.added), func(name string) bool {
-			return named(on.Source).Get(name, func() bool { return code.Holds(on.Doc.Text.Source, stemOf(name)) })
-		})
-	}
 	return best
 }
 
@@ -172,18 +155,15 @@ func introduction(on *claim.Page, first int) prose.Plain {
 }
 
 func resolve(m mention) claim.Resolution {
-	if len(m.Claim.unmentioned) == 0 {
+	unmentioned := slices.DeleteFunc(slices.Clone(m.Claim.added), func(name string) bool { return m.Source.Holds(stemOf(name)) })
+	if len(unmentioned) == 0 {
 		return claim.Holds("").Because("the file names what the change adds")
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.RemovedByChange, Report: func() claim.Report {
-		const shown = 3
-		lacking := "`" + strings.Join(m.Claim.unmentioned[:min(len(m.Claim.unmentioned), shown)], "`, `") + "`"
-		if more := len(m.Claim.unmentioned) - shown; more > 0 {
-			lacking += fmt.Sprintf(" and %d more", more)
-		}
-		return claim.Report{
-			Message:    fmt.Sprintf("this lists %s, and lacks %s, which this change adds", m.Claim.place, lacking),
-			Suggestion: "add to the list, or point to where it is kept instead",
-		}
-	}})
+	const shown = 3
+	lacking := "`" + strings.Join(unmentioned[:min(len(unmentioned), shown)], "`, `") + "`"
+	if more := len(unmentioned) - shown; more > 0 {
+		lacking += fmt.Sprintf(" and %d more", more)
+	}
+	message := fmt.Sprintf("this lists %s, and lacks %s, which this change adds", m.Claim.place, lacking)
+	return claim.Missing(claim.RemovedByChange.Fault(message, "add to the list, or point to where it is kept instead"))
 }

@@ -15,7 +15,7 @@ type dependencyOn = claim.Mention[*dependency]
 
 // Dependency is a library, tool, workspace package or MCP server that a manifest declares, or declared while the text stood.
 var Dependency = &claim.Kind[*dependency]{
-	Name: "dependency", Scope: claim.AboutRepository, Extract: dependenciesOn, Resolve: claim.Each(resolveDependency),
+	Name: "dependency", Scope: claim.AboutRepository, Extract: dependenciesOn, Resolve: resolveDependency,
 	Sought: func(m dependencyOn) string { return "`" + m.Text() + "` in every manifest" },
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Banned | prose.Dropped | prose.Gone | prose.Quoted, Around: prose.Gone}},
 	Guards: []claim.Guard[*dependency]{

@@ -42,7 +42,7 @@ var dependenciesOn = claim.Once(func(on *claim.Page) []*dependency {
 	if on.IsProjectGuide() {
 		r.inventories = append(r.inventories, packages.Earlier(on.World))
 	}
-	for _, piece := range on.Source.Pieces() {
+	for piece := range on.Source.Pieces(wordForms...) {
 		r.block = piece.Block
 		r.read(piece.Start, piece.End, piece.Form)
 	}
@@ -61,9 +61,6 @@ var dependenciesOn = claim.Once(func(on *claim.Page) []*dependency {
 })
 
 func (r *dependencyReader) read(from, to int, form claim.Form) {
-	if form == claim.Link || form == claim.Entry || form == claim.ListedPath {
-		return
-	}
 	source, taken := r.Doc.Text.Source, from
 	for offset, token := range code.Words(source[from:to], "-./") {
 		start := from + offset
@@ -161,10 +158,7 @@ func (r *dependencyReader) useOf(d *dependency, isSpelledOut bool) sought {
 
 // standsBesideMCP is true for "the Charts MCP server", "the MCP server `charts`", and the items under a heading about MCP.
 func (r *dependencyReader) standsBesideMCP(d *dependency) bool {
-	hasServer := func(inv *packages.Inventory) bool {
-		return slices.ContainsFunc(inv.Named(d.Subject), func(item packages.Item) bool { return item.Role == toolchain.Server })
-	}
-	if !slices.ContainsFunc(r.inventories, hasServer) {
+	if !slices.ContainsFunc(r.inventories, func(inv *packages.Inventory) bool { return inv.Has(d.Subject, toolchain.Server) }) {
 		return false
 	}
 	before, after := r.Sentence(&d.Spot)
@@ -180,7 +174,7 @@ func (r *dependencyReader) means(d *dependency, item packages.Item, form claim.F
 	text := r.TextAt(&d.Spot)
 	before, after := r.Sentence(&d.Spot)
 	inSpan := before[strings.LastIndexByte(before, '`')+1:]
-	isCalledPackage := prose.PackageCues.In(prose.PlainWords(after).First(1))
+	isCalledPackage := func() bool { return prose.PackageCues.In(prose.PlainWords(after).First(1)) }
 	isPunctuated := strings.ContainsAny(text, "-_/.")
 	goesOn := strings.HasPrefix(after, "/") && !strings.ContainsAny(text, "@.") && !vocab.IsUpper(text[0])
 	isFileOrMember := strings.Contains(text, ".") && !vocab.IsUpper(text[0]) && !strings.Contains(item.Name, text)
@@ -194,7 +188,7 @@ func (r *dependencyReader) means(d *dependency, item packages.Item, form claim.F
 	case item.Role == toolchain.Own:
 		// A project's packages are called after what they do, and so are its folders and headings. A command's is judged with the command.
 		isExact := text == item.Name || strings.ReplaceAll(text, "_", "-") == item.Name
-		return isExact && form != claim.Command && (isCalledPackage || isPunctuated && (form == claim.Span || !isOrdinary(text)))
+		return isExact && form != claim.Command && (isPunctuated && (form == claim.Span || !isOrdinary(text)) || isCalledPackage())
 	case form == claim.Command && !strings.Contains(inSpan, "#"):
 		lead := strings.Fields(inSpan)
 		return !isOrdinary(text) && (len(lead) == 0 || launchers.Has(lead[len(lead)-1]))
@@ -202,13 +196,13 @@ func (r *dependencyReader) means(d *dependency, item packages.Item, form claim.F
 		return false
 	case isOrdinary(text):
 		isEntry := packages.IsEntry(r.Page, &d.Spot) || form == claim.Span && r.LeadsItem(&d.Spot)
-		return isCalledPackage || isEntry && item.IsOwnName(d.Subject) && prose.IsUnder(r.Doc.Markdown, d.Block, prose.StackCues)
+		return isCalledPackage() || isEntry && item.IsOwnName(d.Subject) && prose.IsUnder(r.Doc.Markdown, d.Block, prose.StackCues)
 	case !item.IsOwnName(d.Subject):
 		// A part of a package's name may be any word of a title.
 		titleGoesOn := len(after) > 1 && after[0] == ' ' && vocab.IsUpper(after[1])
 		return code.IsCompound(text) || text != strings.ToLower(text) && !titleGoesOn
 	}
-	return form == claim.Span || isPunctuated || isCalledPackage || text != strings.ToLower(text) || packages.IsEntry(r.Page, &d.Spot)
+	return form == claim.Span || isPunctuated || text != strings.ToLower(text) || isCalledPackage() || packages.IsEntry(r.Page, &d.Spot)
 }
 
 // isOrdinary reports whether a name is made of nothing but everyday words. Two letters are often short for something else.

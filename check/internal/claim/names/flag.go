@@ -22,7 +22,7 @@ type scriptFlagOn = claim.Mention[*scriptFlag]
 
 // ScriptFlag is a long flag in a command that runs a script.
 var ScriptFlag = &claim.Kind[*scriptFlag]{
-	Name: "script-flag", Scope: claim.Anywhere, Extract: scriptFlagsOn, Resolve: claim.Each(resolveFlag),
+	Name: "script-flag", Scope: claim.Anywhere, Extract: scriptFlagsOn, Resolve: resolveFlag,
 	Sought: func(m scriptFlagOn) string {
 		return fmt.Sprintf("the flag `%s` in `%s`", m.Claim.name, m.Claim.script.Text)
 	},
@@ -39,10 +39,7 @@ var ScriptFlag = &claim.Kind[*scriptFlag]{
 }
 
 var scriptFlagsOn = claim.Once(func(on *claim.Page) (found []*scriptFlag) {
-	for _, piece := range on.Source.Pieces() {
-		if piece.Form != claim.Command {
-			continue
-		}
+	for piece := range on.Source.Pieces(claim.Command) {
 		for i := range piece.Uses.Scripts {
 			script := &piece.Uses.Scripts[i]
 			for _, arg := range script.Args {
@@ -102,18 +99,16 @@ func resolveFlag(m scriptFlagOn) claim.Resolution {
 	if now.Lists(name) {
 		return claim.Holds(file)
 	}
-	var faults []claim.Fault
+	var removal *claim.Fault
 	if lostFlag(m, now) {
-		faults = append(faults, m.NewLoss(file, nil).Fault(func() claim.Report {
+		removal = m.NewLoss(file, nil).Fault(func() claim.Report {
 			return claim.Report{Message: fmt.Sprintf("this change removed the flag `%s` from `%s`", name, file), Suggestion: flagAdvice}
-		}).WeakIf(now.Open))
+		}).WeakIf(now.Open)
 	}
 	if now.Open {
-		return claim.Unknown("the script may hand its flags on, or define them elsewhere").Despite(faults...)
+		return claim.Unknown("the script may hand its flags on, or define them elsewhere").Despite(removal)
 	}
-	return claim.Missing(faults...).Despite(claim.Fault{Evidence: claim.Plausible, Report: func() claim.Report {
-		return claim.Report{Message: fmt.Sprintf("`%s` has no flag `%s`, and rejects those that it does not know", file, name), Suggestion: flagAdvice}
-	}})
+	return claim.Missing(removal, claim.Plausible.Fault(fmt.Sprintf("`%s` has no flag `%s`, and rejects those that it does not know", file, name), flagAdvice))
 }
 
 func lostFlag(m scriptFlagOn, now *toolchain.Manifest) bool {

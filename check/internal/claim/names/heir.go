@@ -9,7 +9,6 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // heirOf returns the one new and similar identifier that stands where a name stood, on a line that is otherwise the same. Or it returns "".
@@ -17,12 +16,7 @@ func heirOf(w *claim.World, name string, lost *claim.Loss) string {
 	if !mayQuote(w, lost.Path) {
 		return ""
 	}
-	return knownHeirs(w).Get(fileEdit{lost.Path, lost.Step}, func() map[string]string {
-		if lost.Step != nil {
-			return heirsIn(w.TextBefore(lost.Step, lost.Path), w.TextAfter(lost.Step, lost.Path))
-		}
-		return heirsIn(w.Base.FileText(lost.Path).Source, w.FileText(lost.Path).Source)
-	})[name]
+	return heirsBy(w, fileEdit{lost.Path, lost.Step})[name]
 }
 
 type fileEdit struct {
@@ -30,11 +24,8 @@ type fileEdit struct {
 	step *tree.Step
 }
 
-var knownHeirs = claim.Once(func(*claim.World) *lazy.Map[fileEdit, map[string]string] {
-	return &lazy.Map[fileEdit, map[string]string]{}
-})
-
-func heirsIn(before, after string) map[string]string {
+var heirsBy = claim.OnceEach(func(w *claim.World, edit fileEdit) map[string]string {
+	before, after := w.TextBefore(edit.step, edit.file), w.TextAfter(edit.step, edit.file)
 	heirs, arrived := map[string]string{}, placesOfOwnNames(after, before)
 	for place, left := range placesOfOwnNames(before, after) {
 		if len(left) != 1 || len(arrived[place]) != 1 {
@@ -46,7 +37,7 @@ func heirsIn(before, after string) map[string]string {
 		}
 	}
 	return heirs
-}
+})
 
 // placesOfOwnNames files the identifiers that a text has and another lacks under the rest of their lines.
 func placesOfOwnNames(text, other string) map[[2]string][]string {

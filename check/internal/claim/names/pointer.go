@@ -27,7 +27,7 @@ type pointerOn = claim.Mention[*pointer]
 
 // Pointer is an identifier beside a source file, and perhaps a line number.
 var Pointer = &claim.Kind[*pointer]{
-	Name: "pointer", Scope: claim.AboutRepository, Extract: pointersOn, Resolve: claim.Each(resolvePointer),
+	Name: "pointer", Scope: claim.AboutRepository, Extract: pointersOn, Resolve: resolvePointer,
 	Sought: func(m pointerOn) string { return fmt.Sprintf("`%s` in `%s`", m.Text(), m.Claim.file.Path) },
 	Hedges: []claim.Hedge{
 		{UpTo: claim.RemovedByChange, Own: prose.Dropped | prose.Banned},
@@ -48,7 +48,7 @@ func pointersOn(on *claim.Page) (found []*pointer) {
 	for _, name := range symbolsIn(on) {
 		line, _ := on.Doc.Text.Position(name.Start)
 		near := foundBetween(files, max(on.Doc.Text.LineStart(line), name.Start-4*nearFile), min(on.Doc.Text.LineStart(line+1), name.End+4*nearFile))
-		if len(near) == 0 || name.shape != identifiers || !isSetApart(name.form) {
+		if len(near) == 0 || name.shape != identifiers || !slices.Contains(formsSetApart, name.form) {
 			continue
 		}
 		p := &pointer{Spot: claim.Spot{Start: name.Start, End: name.End, Block: name.Block, Tentative: true}, name: name, near: near}
@@ -63,7 +63,7 @@ func pointersOn(on *claim.Page) (found []*pointer) {
 func resolvePointer(m pointerOn) claim.Resolution {
 	p, name, file := m.Claim, m.Text(), m.Claim.file.Path
 	// A name that is gone altogether is a stale symbol.
-	if _, isGone := symbolFault(symbolOn{Page: m.Page, Claim: p.name}); isGone {
+	if symbolFault(symbolOn{Page: m.Page, Claim: p.name}) != nil {
 		return claim.NoClaim()
 	}
 	holdsName := func(f paths.Found) bool { return code.Holds(m.FileText(f.Path).Source, name) }
@@ -106,12 +106,7 @@ func lossFromFile(m pointerOn) *claim.Loss {
 		return nil
 	}
 	declares := func(text string) bool { return declaredAt(file, text, name) >= 0 }
-	if written := m.LineWritten(&m.Claim.Spot); written != nil && declares(m.TextAfter(written, file)) {
-		if step := m.StepThatEnded(written, file, declares); step != nil {
-			return m.NewLoss(file, step)
-		}
-	}
-	return nil
+	return m.LossSince(m.LineWritten(&m.Claim.Spot), file, declares)
 }
 
 // newHome returns the changed file that has come to declare the name, or "".
@@ -150,12 +145,8 @@ func resolveLine(m pointerOn, text *textfile.Text) claim.Resolution {
 	if isNear || isInBody(text, nearest, first) {
 		return claim.Holds(p.file.Path)
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
-		return claim.Report{
-			Message:    fmt.Sprintf("`%s` is at line %d of `%s`, not near line %d", m.Text(), nearest, p.file.Path, first),
-			Suggestion: "drop the line number, since the name is enough to find it",
-		}
-	}})
+	message := fmt.Sprintf("`%s` is at line %d of `%s`, not near line %d", m.Text(), nearest, p.file.Path, first)
+	return claim.Missing(claim.Unlisted.Fault(message, "drop the line number, since the name is enough to find it"))
 }
 
 // isInBody reports whether a line lies in the block that another opens, going by indentation.

@@ -21,7 +21,7 @@ type toolOn = claim.Mention[*claim.Spot]
 
 // Tool is the server in an MCP tool's name, `mcp__SERVER__TOOL`. A user has servers of their own, so only one that the change takes away is missed.
 var Tool = &claim.Kind[*claim.Spot]{
-	Name: "mcp-tool", Extract: func(on *claim.Page) []*claim.Spot { return toolsIn(on.Source) }, Resolve: claim.Each(resolveTool),
+	Name: "mcp-tool", Extract: func(on *claim.Page) []*claim.Spot { return toolsIn(on.Source) }, Resolve: resolveTool,
 	Sought: func(m toolOn) string { return "the MCP server `" + serverOf(m.Claim) + "`" },
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned}},
 }
@@ -68,7 +68,7 @@ func resolveTool(m toolOn) claim.Resolution {
 		return claim.Unknown("this subagent declares servers of its own")
 	}
 	heir := renamedServer(m.World, old)
-	fault := claim.Fault{Evidence: claim.RemovedByChange, Report: func() claim.Report { return reportTool(m, name, old, heir) }}
+	fault := &claim.Fault{Evidence: claim.RemovedByChange, Report: func() claim.Report { return reportTool(m, name, old, heir) }}
 	if heir != "" {
 		// Beside the new name, the old one is kept on purpose.
 		return claim.Missing(fault.WeakIf(strings.Contains(m.LineAt(m.Claim), toolPrefix+heir+"__")))

@@ -20,7 +20,7 @@ type skillOn = claim.Mention[*skill]
 var Skill = &claim.Kind[*skill]{
 	Name: "name", Scope: claim.AboutRepository,
 	Extract: func(on *claim.Page) []*skill { return skillsIn(on.Source) },
-	Resolve: claim.Each(resolveSkill),
+	Resolve: resolveSkill,
 	Sought:  func(m skillOn) string { return "a skill, command or subagent called `" + m.Claim.Subject + "`" },
 	Hedges:  []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Dropped | prose.Banned | prose.Quoted}},
 	Guards: []claim.Guard[*skill]{

@@ -19,8 +19,8 @@ func (n *skill) last() string { return n.Subject[strings.LastIndexByte(n.Subject
 
 var skillsIn = claim.Once(func(source *claim.Source) []*skill {
 	found := inFrontmatter(source)
-	for _, piece := range source.Pieces() {
-		if piece.Form != claim.Prose && piece.Form != claim.Span && (piece.Form != claim.Listing || piece.Block == nil) {
+	for piece, text := range source.Pieces(claim.Prose, claim.Span, claim.Listing) {
+		if piece.Block == nil {
 			continue
 		}
 		add := func(start int, text string, slashed bool) {
@@ -30,7 +30,6 @@ var skillsIn = claim.Once(func(source *claim.Source) []*skill {
 			}
 			found = append(found, &skill{claim.Spot{Start: start, End: end, Block: piece.Block, Subject: text, Tentative: true}, slashed})
 		}
-		text := source.Of(&piece)
 		if piece.Form == claim.Span && nameAt(text) == text {
 			add(piece.Start, text, false)
 		}
@@ -40,7 +39,7 @@ var skillsIn = claim.Once(func(source *claim.Source) []*skill {
 			}
 		}
 		for i := range len(text) {
-			if text[i] == '/' && startsWord(source.Text.Source, &piece, piece.Start+i) {
+			if text[i] == '/' && startsWord(source.Text.Source, piece, piece.Start+i) {
 				if command := commandAt(text[i+1:]); command != "" {
 					add(piece.Start+i, command, true)
 				}

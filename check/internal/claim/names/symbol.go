@@ -21,7 +21,7 @@ type symbolOn = claim.Mention[*symbol]
 
 // Symbol is a name from the code. An unknown one is nearly always a library's, so it is false only if the project had it and has it no more.
 var Symbol = &claim.Kind[*symbol]{
-	Name: "symbol", Extract: symbolsOn, Resolve: claim.Each(resolveSymbol),
+	Name: "symbol", Extract: symbolsOn, Resolve: resolveSymbol,
 	Sought: func(m symbolOn) string {
 		return "`" + m.Claim.Subject + "` in the code and its paths, outside comments"
 	},
@@ -57,10 +57,10 @@ func resolveSymbol(m symbolOn) claim.Resolution {
 		return claim.Unknown(claim.NotAboutRepository)
 	}
 	t, s := traceOf(m.World, m.Claim.sought)
-	switch fault, found := symbolFault(m); {
-	case found && isJudgedElsewhere(m, fault.Loss):
+	switch fault := symbolFault(m); {
+	case fault != nil && isJudgedElsewhere(m, fault.Loss):
 		return claim.NoClaim()
-	case found:
+	case fault != nil:
 		return claim.Missing(fault)
 	case m.Head != nil && t.wasAtBase, m.Claim.form != claim.Span && m.Claim.form != claim.Command:
 		return claim.NoClaim()
@@ -76,7 +76,7 @@ func resolveSymbol(m symbolOn) claim.Resolution {
 	return claim.Unknown("the code lacks it, but is not seen to have defined it when the line was written, so it may be a library's or a test's")
 }
 
-func symbolFault(m symbolOn) (fault claim.Fault, found bool) {
+func symbolFault(m symbolOn) *claim.Fault {
 	t, s := traceOf(m.World, m.Claim.sought)
 	if near, isNested := inOwnFolder(m); isNested && t.keptIn != "" {
 		t, _ = traceOf(m.World, near)
@@ -85,7 +85,7 @@ func symbolFault(m symbolOn) (fault claim.Fault, found bool) {
 	case t.keptIn != "" || !s.isWhole:
 	case m.Base != nil && t.removed.role >= leastRole(m):
 		lost := m.NewLoss(t.removed.file, nil)
-		return lost.Fault(func() claim.Report { return reportSymbol(m, t, lost) }).WeakIf(!isProven(m, t)), true
+		return lost.Fault(func() claim.Report { return reportSymbol(m, t, lost) }).WeakIf(!isProven(m, t))
 	case t.earlier.role >= max(leastRole(m), code.Set) && isHeldToHistory(m):
 		written, file := m.WhenWritten(m.Text()), t.earlier.file
 		if written == nil || written.Age <= t.earlier.until.Age {
@@ -93,9 +93,9 @@ func symbolFault(m symbolOn) (fault claim.Fault, found bool) {
 		}
 		lost := m.NewLoss(file, cmp.Or(m.StepThatEnded(written, file, func(text string) bool { return t.isIn(file, text) }), t.earlier.until))
 		// About two in ten are wrong, and a shallow clone could not give the same verdict.
-		return lost.Fault(func() claim.Report { return reportSymbol(m, t, lost) }).WeakIf(true), true
+		return lost.Fault(func() claim.Report { return reportSymbol(m, t, lost) }).WeakIf(true)
 	}
-	return claim.Fault{}, false
+	return nil
 }
 
 func (t *trace) isIn(file, text string) bool {

@@ -10,7 +10,6 @@ import (
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 // symbol is a name that the code may have.
@@ -29,7 +28,7 @@ var symbolsOn = claim.Once(func(on *claim.Page) []*symbol {
 		return s.Tentative && !hasPast(on.World)
 	})
 	if on.Base != nil && len(removedWords(on.World)) > 0 {
-		all = append(all, extractSymbols(on.Source, removedWords(on.World), false)...)
+		all = append(all, extractSymbols(on.Source, removedWords(on.World), wordForms)...)
 		slices.SortStableFunc(all, func(a, b *symbol) int { return a.Start - b.Start })
 	}
 	return slices.DeleteFunc(all, func(s *symbol) bool { return s.program != "" && !isOwnProgram(on.World, s.program) })
@@ -44,12 +43,13 @@ func symbolsIn(on *claim.Page) []*symbol {
 }
 
 var (
-	allSymbols      = claim.Once(func(source *claim.Source) []*symbol { return extractSymbols(source, nil, false) })
-	symbolsSetApart = claim.Once(func(source *claim.Source) []*symbol { return extractSymbols(source, nil, true) })
-)
+	allSymbols      = claim.Once(func(source *claim.Source) []*symbol { return extractSymbols(source, nil, wordForms) })
+	symbolsSetApart = claim.Once(func(source *claim.Source) []*symbol { return extractSymbols(source, nil, formsSetApart) })
 
-// isSetApart is true for a code span, and for a remark in a drawing.
-func isSetApart(form claim.Form) bool { return form == claim.Span || form == claim.Remark }
+	// wordForms leave out the forms that hold nothing but a path.
+	wordForms     = []claim.Form{claim.Prose, claim.Span, claim.Command, claim.Listing, claim.Code, claim.Remark}
+	formsSetApart = []claim.Form{claim.Span, claim.Remark}
+)
 
 // removedWords holds, in lower case, the words of the lines that the change took out of the code.
 var removedWords = claim.Once(func(w *claim.World) map[string]bool {
@@ -67,11 +67,9 @@ var removedWords = claim.Once(func(w *claim.World) map[string]bool {
 	return removed
 })
 
-var knownPrograms = claim.Once(func(*claim.World) *lazy.Map[string, bool] { return &lazy.Map[string, bool]{} })
-
 // isOwnProgram reports whether a file, a folder or one of the project's packages has a program's name.
 func isOwnProgram(w *claim.World, program string) bool {
-	return knownPrograms(w).Get(program, func() bool { return len(w.Tree.Named(program)) > 0 || packages.Now(w).HasOwn(program) })
+	return len(w.Tree.Named(program)) > 0 || packages.Now(w).Has(packages.Key(program), toolchain.Own)
 }
 
 type symbolReader struct {
@@ -81,28 +79,18 @@ type symbolReader struct {
 	found   []*symbol
 }
 
-func extractSymbols(source *claim.Source, removed map[string]bool, onlySetApart bool) []*symbol {
-	r, pieces := &symbolReader{removed: removed}, source.Pieces()
-	for i := range pieces {
-		if r.piece = &pieces[i]; onlySetApart && !isSetApart(r.piece.Form) {
+func extractSymbols(source *claim.Source, removed map[string]bool, forms []claim.Form) []*symbol {
+	r := &symbolReader{removed: removed}
+	for piece, text := range source.Pieces(forms...) {
+		switch r.piece = piece; {
+		case piece.Form == claim.Span && r.span(text):
 			continue
-		}
-		switch text := source.Of(r.piece); r.piece.Form {
-		case claim.Link, claim.Entry, claim.ListedPath:
-		case claim.Span:
-			if !r.span(text) {
-				r.commandLine(text)
-				r.identifiers(text)
-			}
-		case claim.Command:
+		case piece.Form == claim.Span, piece.Form == claim.Command:
 			r.commandLine(text)
-			r.identifiers(text)
-		case claim.Prose:
+		case piece.Form == claim.Prose && removed != nil:
 			r.labels(text)
-			r.identifiers(text)
-		default:
-			r.identifiers(text)
 		}
+		r.identifiers(text)
 	}
 	return r.found
 }
@@ -177,9 +165,6 @@ func (r *symbolReader) span(text string) bool {
 
 // labels adds what running text sets in quotation marks.
 func (r *symbolReader) labels(text string) {
-	if r.removed == nil {
-		return
-	}
 	at := 0
 	for i, part := range strings.Split(text, `"`) {
 		if isQuoted := i%2 == 1 && at+len(part) < len(text); isQuoted && strings.Contains(part, " ") && vocab.IsUpper(part[0]) {

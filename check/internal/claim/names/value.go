@@ -26,7 +26,7 @@ func (v *value) port() sought { return sought{text: v.altered.old, shape: ports}
 
 // Value is a value beside a name or address. A text is full of numbers, so only one that the change touched is taken for a claim.
 var Value = &claim.Kind[*value]{
-	Name: "value", Scope: claim.AboutRepository, Extract: valuesOn, Resolve: claim.Each(resolveValue),
+	Name: "value", Scope: claim.AboutRepository, Extract: valuesOn, Resolve: resolveValue,
 	Sought: func(m valueOn) string {
 		return fmt.Sprintf("the value of `%s` in `%s`", m.Claim.owner, m.Claim.altered.file.Path())
 	},
@@ -48,8 +48,8 @@ var valuesOn = claim.Once(func(on *claim.Page) []*value {
 		return nil
 	}
 	var found []*value
-	for _, piece := range on.Source.Pieces() {
-		for offset, word := range code.Words(on.Source.Of(&piece), ".-,") {
+	for piece, text := range on.Source.Pieces() {
+		for offset, word := range code.Words(text, ".-,") {
 			start := piece.Start + offset
 			for _, altered := range alterationsOf(on.World)[normal(word)] {
 				if owner := ownerOn(on, start, word, altered); owner != "" {
@@ -101,7 +101,7 @@ func resolveValue(m valueOn) claim.Resolution {
 			return claim.Holds(altered.file.Path())
 		}
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.RemovedByChange, Report: func() claim.Report {
+	return claim.Missing(&claim.Fault{Evidence: claim.RemovedByChange, Report: func() claim.Report {
 		return claim.Report{
 			Message:    fmt.Sprintf("this change altered %s from `%s` to `%s` in `%s:%d`", what, altered.old, altered.new, altered.file.Path(), altered.line),
 			Suggestion: fmt.Sprintf("write `%s` if the line means that one, or point to `%s` instead", altered.new, altered.file.Path()),

@@ -8,7 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/internal/lazy"
+	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // Update bots give a manifest thousands of versions, so history is sampled. These limits keep it to about 150 files, or 50 ms.
@@ -31,10 +31,16 @@ var earlierThan = claim.Once(func(w *claim.World) *Inventory {
 	for rank, file := range editedManifests(w.History()) {
 		versions = append(versions, sample(w.History().Versions(file), max(mostSamples/(rank+1), fewestSamples))...)
 	}
-	seen := map[Item]bool{}
-	for i, text := range w.TextsOf(versions) {
-		entries, _ := parse(w, versions[i].Path, text) // a damaged version shows nothing
-		for _, entry := range entries {
+	texts, seen := make([]string, len(versions)), map[Item]bool{}
+	w.History().ReadEach(versions, func(i int, content []byte) bool {
+		texts[i] = textfile.Source(content)
+		return true
+	})
+	for i, text := range texts {
+		if text == "" {
+			text = w.TextOf(versions[i]) // this notes what the clone lacks, or has it fetched
+		}
+		for _, entry := range entriesIn(w, versions[i].Path, text) {
 			entry.Version = ""
 			if item := (Item{Entry: entry, File: versions[i].Path}); !seen[item] {
 				seen[item] = true
@@ -53,7 +59,7 @@ func editedManifests(history *tree.History) (files []string) {
 			files = append(files, file)
 		}
 	}
-	slices.SortFunc(files, topFirst)
+	slices.SortFunc(files, TopFirst)
 	return files[:min(len(files), mostManifests)]
 }
 
@@ -72,8 +78,7 @@ func sample(versions []tree.Version, n int) []tree.Version {
 
 // itemsIn returns the items of a key that some text of a manifest holds.
 func itemsIn(w *claim.World, file, text, key string) (items []Item) {
-	entries, _ := parse(w, file, text) // a damaged version shows nothing
-	for _, entry := range entries {
+	for _, entry := range entriesIn(w, file, text) {
 		if slices.Contains(keysIn(w, entry), key) {
 			items = append(items, Item{Entry: entry, File: file})
 		}
@@ -84,38 +89,30 @@ func itemsIn(w *claim.World, file, text, key string) (items []Item) {
 // Removal returns the step that took an item of Earlier out of its manifest, or nil.
 func Removal(w *claim.World, item Item) *tree.Step {
 	return w.StepThatEnded(&tree.Step{Age: item.Until.Age + 1}, item.File, func(text string) bool {
-		entries, _ := parse(w, item.File, text) // a damaged version shows nothing
-		return slices.ContainsFunc(entries, func(e toolchain.Entry) bool { return e.Name == item.Name && e.Role == item.Role })
+		return slices.ContainsFunc(entriesIn(w, item.File, text), func(e toolchain.Entry) bool { return e.Name == item.Name && e.Role == item.Role })
 	})
 }
-
-type manifestEdit struct {
-	file string
-	step *tree.Step
-	role toolchain.Role
-}
-
-// knownArrivals spares a manifest that loses many packages a pass for each.
-var knownArrivals = claim.Once(func(*claim.World) *lazy.Map[manifestEdit, []string] { return &lazy.Map[manifestEdit, []string]{} })
 
 // Arrivals returns the names, in the role of a lost item, that its manifest gained as it lost that, and that are still declared.
 func Arrivals(w *claim.World, lost Item, loss *claim.Loss) []string {
-	return knownArrivals(w).Get(manifestEdit{lost.File, loss.Step, lost.Role}, func() (names []string) {
-		file := cmp.Or(loss.MovedTo(), lost.File)
-		before, after := BeforeChange(w).byFile[lost.File], Now(w).byFile[file]
-		if loss.Step != nil {
-			before, _ = parse(w, lost.File, w.TextBefore(loss.Step, lost.File)) // a damaged version shows nothing
-			after, _ = parse(w, file, w.TextAfter(loss.Step, file))
-		}
-		had := map[string]bool{}
-		for _, entry := range before {
-			had[entry.Name] = true
-		}
-		for _, entry := range after {
-			if entry.Role == lost.Role && !had[entry.Name] && len(Now(w).Named(Key(entry.Name))) > 0 {
-				names = append(names, entry.Name)
-			}
-		}
-		return slices.Compact(names)
-	})
+	return arrivalsBy(w, manifestEdit{lost.File, cmp.Or(loss.MovedTo(), lost.File), loss.Step, lost.Role})
 }
+
+type manifestEdit struct {
+	from, to string
+	step     *tree.Step
+	role     toolchain.Role
+}
+
+var arrivalsBy = claim.OnceEach(func(w *claim.World, edit manifestEdit) (names []string) {
+	had := map[string]bool{}
+	for _, entry := range entriesIn(w, edit.from, w.TextBefore(edit.step, edit.from)) {
+		had[entry.Name] = true
+	}
+	for _, entry := range entriesIn(w, edit.to, w.TextAfter(edit.step, edit.to)) {
+		if entry.Role == edit.role && !had[entry.Name] && len(Now(w).Named(Key(entry.Name))) > 0 {
+			names = append(names, entry.Name)
+		}
+	}
+	return slices.Compact(names)
+})

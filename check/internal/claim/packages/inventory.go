@@ -24,42 +24,53 @@ type Item struct {
 
 // Inventory is what some manifests declare.
 type Inventory struct {
-	byFile map[string][]toolchain.Entry
-	byKey  map[string][]Item
+	byKey map[string][]Item
+	// roles notes the keys of the project's own packages and of MCP servers.
+	roles map[keyInRole]bool
 	// damaged says why a manifest could not be read or parsed.
 	damaged map[string]error
+	places  lazy.Map[string, places]
 }
 
+type keyInRole struct {
+	key  string
+	role toolchain.Role
+}
+
+// places holds the positions of a key's items: under their own folders, and under each folder above those.
+type places struct{ in, below map[string][]int }
+
 func newInventory() *Inventory {
-	return &Inventory{byFile: map[string][]toolchain.Entry{}, byKey: map[string][]Item{}, damaged: map[string]error{}}
+	return &Inventory{byKey: map[string][]Item{}, roles: map[keyInRole]bool{}, damaged: map[string]error{}}
 }
 
 func (inv *Inventory) add(w *claim.World, item Item) {
 	item.Folder = folderOf(item.File)
 	for _, key := range keysIn(w, item.Entry) {
 		inv.byKey[key] = append(inv.byKey[key], item)
+		if item.Role == toolchain.Own || item.Role == toolchain.Server {
+			inv.roles[keyInRole{key, item.Role}] = true
+		}
 	}
 }
 
 // knownKeys spares work, since a monorepo and a manifest's history repeat most entries.
-var knownKeys = claim.Once(func(*claim.World) *lazy.Map[toolchain.Entry, []string] { return &lazy.Map[toolchain.Entry, []string]{} })
+var knownKeys = claim.OnceEach(func(_ *claim.World, e toolchain.Entry) []string { return keysOf(e) })
 
 func keysIn(w *claim.World, e toolchain.Entry) []string {
 	if e.Role != toolchain.Own {
 		e.Version = ""
 	}
-	return knownKeys(w.Oldest()).Get(e, func() []string { return keysOf(e) })
+	return knownKeys(w.Oldest(), e)
 }
 
 func read(w *claim.World, files []string) *Inventory {
 	inv := newInventory()
-	for _, file := range slices.SortedFunc(slices.Values(files), topFirst) {
+	for _, file := range slices.SortedFunc(slices.Values(files), TopFirst) {
 		raw, err := w.Tree.Read(file)
-		if err == nil {
-			inv.byFile[file], err = parse(w, file, textfile.Source(raw))
-		}
-		inv.damaged[file] = err
-		for _, entry := range inv.byFile[file] {
+		manifest := parse(w.Oldest(), manifestText{file, textfile.Source(raw)})
+		inv.damaged[file] = cmp.Or(err, manifest.err)
+		for _, entry := range manifest.entries {
 			inv.add(w, Item{Entry: entry, File: file})
 		}
 	}
@@ -74,15 +85,15 @@ type (
 	}
 )
 
-var parsedIn = claim.Once(func(*claim.World) *lazy.Map[manifestText, parsed] { return &lazy.Map[manifestText, parsed]{} })
-
 // parse reads each text of a manifest once, for both sides of a change and for history.
-func parse(w *claim.World, file, text string) ([]toolchain.Entry, error) {
-	p := parsedIn(w.Oldest()).Get(manifestText{file, text}, func() (p parsed) {
-		p.entries, p.err = toolchain.Declared(file, text)
-		return p
-	})
-	return p.entries, p.err
+var parse = claim.OnceEach(func(_ *claim.World, manifest manifestText) (p parsed) {
+	p.entries, p.err = toolchain.Declared(manifest.file, manifest.text)
+	return p
+})
+
+// entriesIn returns what some text of a manifest declares. A damaged one shows nothing.
+func entriesIn(w *claim.World, file, text string) []toolchain.Entry {
+	return parse(w.Oldest(), manifestText{file, text}).entries
 }
 
 // Now returns what a world's manifests declare.
@@ -135,7 +146,8 @@ func Home(on *claim.Page) string {
 	return on.Doc.Home
 }
 
-func topFirst(a, b string) int {
+// TopFirst orders paths by their depth, and then by name.
+func TopFirst(a, b string) int {
 	return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), strings.Compare(a, b))
 }
 
@@ -147,18 +159,37 @@ func (inv *Inventory) Named(key string) []Item { return inv.byKey[key] }
 
 // Near returns the items of a key in the manifests above or below a page's folder, those nearest to the top first.
 func (inv *Inventory) Near(on *claim.Page, key string) (near []Item) {
-	home := Home(on)
-	for _, item := range inv.byKey[key] {
-		if tree.Within(item.Folder, home) || tree.Within(home, item.Folder) {
-			near = append(near, item)
-		}
+	home, items := Home(on), inv.byKey[key]
+	if home == "" || len(items) == 0 {
+		return slices.Clone(items)
+	}
+	where := inv.places.Get(key, func() places { return placesOf(items) })
+	positions := slices.Concat(where.below[home], where.in[home])
+	for above := home; above != ""; {
+		above = tree.Parent(above)
+		positions = append(positions, where.in[above]...)
+	}
+	slices.Sort(positions)
+	for _, i := range positions {
+		near = append(near, items[i])
 	}
 	return near
 }
 
-// HasOwn reports whether one of the project's own packages has a name.
-func (inv *Inventory) HasOwn(name string) bool {
-	return slices.ContainsFunc(inv.byKey[Key(name)], func(item Item) bool { return item.Role == toolchain.Own })
+func placesOf(items []Item) places {
+	where := places{map[string][]int{}, map[string][]int{}}
+	for i, item := range items {
+		where.in[item.Folder] = append(where.in[item.Folder], i)
+		for above := tree.Parent(item.Folder); above != ""; above = tree.Parent(above) {
+			where.below[above] = append(where.below[above], i)
+		}
+	}
+	return where
+}
+
+// Has reports whether one of the project's own packages, or an MCP server, goes by a Key.
+func (inv *Inventory) Has(key string, role toolchain.Role) bool {
+	return inv.roles[keyInRole{key, role}]
 }
 
 // Damage returns why a manifest that is there could not be read, or nil.

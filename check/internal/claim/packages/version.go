@@ -28,7 +28,7 @@ type versionOn = claim.Mention[*version]
 // Version is that of a toolchain, a dependency or the project itself. A well-known product's is false if every manifest disagrees.
 // Of any other, only that it matched once shows that the manifest's was meant.
 var Version = &claim.Kind[*version]{
-	Name: "version", Extract: versionsOn, Resolve: claim.Each(resolve),
+	Name: "version", Extract: versionsOn, Resolve: resolve,
 	Sought: func(m versionOn) string { return "`" + plainly(m.Text()) + "` in every manifest, now and earlier" },
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped | prose.Banned, Around: prose.Gone}},
 	Guards: []claim.Guard[*version]{
@@ -166,8 +166,8 @@ func resolve(m versionOn) claim.Resolution {
 	if i := slices.IndexFunc(now, v.agrees); i >= 0 {
 		resolution = holdsBy(now[i])
 	} else if v.release != nil && !tree.IsSample(now[0].File) && !tree.IsTest(now[0].File) && !isLeftOpen(all) {
-		fault := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportConflict(m, now) }}
-		return claim.Missing(fault.WeakIf(!IsEntry(m.Page, &v.Spot)))
+		message := fmt.Sprintf("this says `%s`, but `%s` asks for %s", plainly(m.Text()), now[0].File, listed(inFirstFile(now)))
+		return claim.Missing(claim.Unlisted.Fault(message, adviceOn(now[0].File)).WeakIf(!IsEntry(m.Page, &v.Spot)))
 	}
 	was, loss := whenItMatched(m, all)
 	if loss == nil {
@@ -227,10 +227,8 @@ func whenItMatched(m versionOn, now []Item) (Item, *claim.Loss) {
 		matchIn := func(text string) []Item {
 			return slices.DeleteFunc(v.narrow(itemsIn(m.World, file, text, v.key)), func(item Item) bool { return !v.matches(item) })
 		}
-		if then := matchIn(m.TextAfter(written, file)); len(then) > 0 {
-			if step := m.StepThatEnded(written, file, func(text string) bool { return len(matchIn(text)) > 0 }); step != nil {
-				return then[0], m.NewLoss(file, step)
-			}
+		if lost := m.LossSince(written, file, func(text string) bool { return len(matchIn(text)) > 0 }); lost != nil {
+			return matchIn(m.TextAfter(written, file))[0], lost
 		}
 	}
 	return Item{}, nil
@@ -251,13 +249,6 @@ func listed(items []Item) string {
 
 func adviceOn(file string) string {
 	return fmt.Sprintf("drop the number and point to `%s`, or bring it up to date", file)
-}
-
-func reportConflict(m versionOn, now []Item) claim.Report {
-	return claim.Report{
-		Message:    fmt.Sprintf("this says `%s`, but `%s` asks for %s", plainly(m.Text()), now[0].File, listed(inFirstFile(now))),
-		Suggestion: adviceOn(now[0].File),
-	}
 }
 
 func reportDrift(m versionOn, was Item, now []Item, loss *claim.Loss) claim.Report {

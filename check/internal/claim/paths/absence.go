@@ -14,20 +14,20 @@ import (
 
 // This file weighs a path by its absence alone. Nearly all such are no claims at all, so every doubt keeps it quiet.
 
-// absenceFaults returns the evidence against a path that leads nowhere, or else why there is none.
+// absenceFault returns the evidence against a path that leads nowhere, or else why there is none.
 // Only a link that is dead, or a whole path in another case, is a parsed fact.
-func (m *mention) absenceFaults() (faults []claim.Fault, doubt string) {
+func (m *mention) absenceFault() (fault *claim.Fault, doubt string) {
 	if other, from := m.inOtherCase(); other != "" {
-		fault := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return m.reportCase(other, from) }}
-		return []claim.Fault{fault.WeakIf(!m.isSpecific())}, ""
+		fault = &claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return m.reportCase(other, from) }}
+		return fault.WeakIf(!m.isSpecific()), ""
 	}
 	g := m.deepestFolder()
 	doubt = m.doubtAbout(g)
 	if doubt != "" && !m.isWrittenFromMemory() {
 		return nil, doubt
 	}
-	fault := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return m.reportGap(g) }}
-	return []claim.Fault{fault.WeakIf(m.place != inLink || doubt != "")}, doubt
+	fault = &claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return m.reportGap(g) }}
+	return fault.WeakIf(m.place != inLink || doubt != ""), doubt
 }
 
 // isWrittenFromMemory is true for a whole path that had gone when it was written.

@@ -14,10 +14,9 @@ import (
 // referencesIn returns the paths and links of a text, in its order.
 var referencesIn = claim.Once(func(source *claim.Source) []*reference {
 	e := &extractor{source: source.Text.Source}
-	pieces := source.Pieces()
-	for i := range pieces {
-		e.piece = &pieces[i]
-		e.read(source.Of(e.piece))
+	for piece, text := range source.Pieces() {
+		e.piece = piece
+		e.read(text)
 	}
 	return e.found
 })

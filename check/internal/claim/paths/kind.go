@@ -27,7 +27,7 @@ func newKind(name string, picks func(*mention) bool) *claim.Kind[*mention] {
 				return !picks(m) || m.isJudgedByOthers() || configured.AbortsSkill(on, m.Start, m.End)
 			})
 		},
-		Resolve: claim.Each(func(m claim.Mention[*mention]) claim.Resolution { return m.Claim.resolve() }),
+		Resolve: func(m claim.Mention[*mention]) claim.Resolution { return m.Claim.resolve() },
 		Sought:  func(m claim.Mention[*mention]) string { return m.Claim.sought() },
 		Guards:  slices.Concat(lossGuards, absenceGuards),
 	}
@@ -37,15 +37,15 @@ func (m *mention) resolve() claim.Resolution {
 	if !m.mayBeHere() {
 		return claim.Unknown(claim.NotAboutRepository)
 	}
-	faults := slices.Concat(m.patternFaults(), m.lossFaults(), m.placeFaults())
 	if m.now.tier != nowhere {
-		return claim.Holds(m.now.path).Despite(faults...)
+		return claim.Holds(m.now.path).Despite(m.patternFault(), m.lossFault(), m.placeFault())
 	}
-	absence, doubt := m.absenceFaults()
+	absence, doubt := m.absenceFault()
+	past := "it is not there and is not known to have been"
 	if m.loss() != nil {
-		return claim.Unknown("it was removed before this line named it, and " + doubt).Despite(slices.Concat(faults, absence)...)
+		past = "it was removed before this line named it"
 	}
-	return claim.Unknown("it is not there and is not known to have been, and " + doubt).Despite(slices.Concat(faults, absence)...)
+	return claim.Unknown(past+", and "+doubt).Despite(m.lossFault(), absence)
 }
 
 // isJudgedByOthers is true for an import, and for a memory index's link to a topic.

@@ -90,7 +90,7 @@ var namesIn = claim.Once(func(source *claim.Source) map[string]bool {
 	return names
 })
 
-func (m *mention) lossFaults() []claim.Fault {
+func (m *mention) lossFault() *claim.Fault {
 	if m.loss() == nil || !m.wasNamedBeforeLoss() || m.staysTrueAsEnd() && !m.wasExact() {
 		return nil
 	}
@@ -100,7 +100,7 @@ func (m *mention) lossFaults() []claim.Fault {
 	isPinned := m.wasExact() || m.was.tier == anchored && (m.mustBeExact() || isInFolderOfList)
 	mayMeanOther := !isPinned && (m.isTrueOfAnother() || m.was.matches > 1 && m.lost.Step != nil || isNamingExample)
 	mayMeanOther = mayMeanOther || !isInFolderOfList && m.place != inLink && m.isNameOfASort()
-	return []claim.Fault{m.lost.Fault(m.reportLoss).WeakIf(mayMeanOther || m.staysTrueAsEnd() || m.cameAfterLine())}
+	return m.lost.Fault(m.reportLoss).WeakIf(mayMeanOther || m.staysTrueAsEnd() || m.cameAfterLine())
 }
 
 // isNameOfASort reports whether a plain name may stand for any file or folder so called, of which the deleted one was just one.

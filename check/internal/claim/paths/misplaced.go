@@ -16,8 +16,8 @@ import (
 
 // This file weighs a reference that may well lead somewhere, but not as the text needs it to.
 
-// patternFaults holds the pattern below a folder to the files in it.
-func (m *mention) patternFaults() []claim.Fault {
+// patternFault holds the pattern below a folder to the files in it.
+func (m *mention) patternFault() *claim.Fault {
 	p, folder := m.page, m.now.path
 	if m.glob == "" || m.now.tier != anchored || strings.Count(m.glob, "{") > 2 || p.Tree.Stat(folder) != tree.Dir {
 		return nil
@@ -30,13 +30,13 @@ func (m *mention) patternFaults() []claim.Fault {
 		}
 		return false
 	}
-	fault := func(evidence claim.Evidence, when string) []claim.Fault {
-		return []claim.Fault{{Evidence: evidence, Report: func() claim.Report {
+	fault := func(evidence claim.Evidence, when string) *claim.Fault {
+		return &claim.Fault{Evidence: evidence, Report: func() claim.Report {
 			return claim.Report{
 				Subject: m.Subject + "/" + m.glob, Message: fmt.Sprintf("`%s` matches nothing%s", m.text(), when),
 				Suggestion: "write a pattern that matches the files as they now are, or remove it",
 			}
-		}}}
+		}}
 	}
 	// Plans, notes and data come and go, unless the pattern spells much of a name.
 	const muchOfName = 8
@@ -53,8 +53,8 @@ func (m *mention) patternFaults() []claim.Fault {
 	return nil
 }
 
-// placeFaults is for what is found, but only in a folder other than the one that the text gives.
-func (m *mention) placeFaults() []claim.Fault {
+// placeFault is for what is found, but only in a folder other than the one that the text gives.
+func (m *mention) placeFault() *claim.Fault {
 	if m.now.tier == nowhere || m.now.tier == anchored || !m.page.IsProjectGuide() {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (m *mention) placeFaults() []claim.Fault {
 	default:
 		return nil
 	}
-	return []claim.Fault{{Evidence: claim.Plausible, Report: func() claim.Report { return report }}}
+	return &claim.Fault{Evidence: claim.Plausible, Report: func() claim.Report { return report }}
 }
 
 // projectFiles mark a folder in which people run commands without saying so.

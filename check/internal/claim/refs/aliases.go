@@ -21,18 +21,26 @@ type aliasMention = claim.Mention[*claim.Spot]
 // Aliases are the imports in a sample of JavaScript that start with an alias from tsconfig.json, such as "@/lib/api".
 // Samples make modules up, so one is reported only where the repository shows what was meant, and is low.
 var Aliases = &claim.Kind[*claim.Spot]{
-	Name: "alias", Scope: claim.ProjectGuides, Extract: aliasesOn, Resolve: claim.Each(resolveAlias),
+	Name: "alias", Scope: claim.ProjectGuides, Extract: aliasesOn, Resolve: resolveAlias,
 	Sought: func(m aliasMention) string { return "the module `" + strings.Join(modulesMeant(m), "` or `") + "`" },
 	Hedges: []claim.Hedge{{UpTo: claim.Plausible, Own: claim.Doubts, Around: prose.Gone | prose.Banned | prose.Outside}},
 }
 
-var aliasImport = lazy.Regexp(`(?:\bfrom |\bimport[ (]|\brequire\()["']([@~#$][\w-]*/[\w./-]+)["']`)
+var quotedAlias = lazy.Regexp(`^["']([@~#$][\w-]*/[\w./-]+)["']`)
 
 func aliasesOn(on *claim.Page) (found []*claim.Spot) {
-	for _, piece := range on.Source.Pieces() {
-		if text := on.Source.Of(&piece); piece.Form == claim.Code && strings.Contains(text, "import") && strings.ContainsAny(text, "@~#$") {
-			for _, at := range aliasImport().FindAllStringSubmatchIndex(text, -1) {
-				found = append(found, &claim.Spot{Start: piece.Start + at[2], End: piece.Start + at[3], Block: piece.Block, Subject: text[at[2]:at[3]]})
+	for piece, text := range on.Source.Pieces(claim.Code) {
+		if !strings.Contains(text, "import") {
+			continue
+		}
+		for at := range len(text) {
+			isImported := (text[at] == '"' || text[at] == '\'') && vocab.EndsWith(text[:at], "from ", "import ", "import(", "require(")
+			if !isImported {
+				continue
+			}
+			if match := quotedAlias().FindStringSubmatch(text[at:]); match != nil {
+				start := piece.Start + at + 1
+				found = append(found, &claim.Spot{Start: start, End: start + len(match[1]), Block: piece.Block, Subject: match[1]})
 			}
 		}
 	}
@@ -94,9 +102,7 @@ func resolveAlias(m aliasMention) claim.Resolution {
 	if sign == "" || vocab.HasPlaceholder(m.Text()) || m.Tree.Ignored(modules[0]+".ts", false) || m.Tree.Ignored(modules[0]+"/index.ts", false) {
 		return claim.Unknown("it may be generated, or made up for the sample")
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.Plausible, Report: func() claim.Report {
-		return claim.Report{Message: fmt.Sprintf("`%s` imports nothing: %s", m.Text(), sign), Suggestion: "import a module that exists"}
-	}})
+	return claim.Missing(claim.Plausible.Fault(fmt.Sprintf("`%s` imports nothing: %s", m.Text(), sign), "import a module that exists"))
 }
 
 // signOfMeaning says what shows a missing module to be meant as a real one, or returns "".

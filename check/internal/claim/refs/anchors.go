@@ -24,7 +24,7 @@ const anchorPlaceholders vocab.Words = " anchor section heading link fragment se
 
 // Anchors is what follows the "#" of a link.
 var Anchors = &claim.Kind[*anchor]{
-	Name: "anchor", Extract: anchorsOn, Resolve: claim.Each(resolveAnchor),
+	Name: "anchor", Extract: anchorsOn, Resolve: resolveAnchor,
 	Sought: func(m anchorMention) string {
 		return fmt.Sprintf("a heading in `%s` that makes `#%s`", m.Claim.file, m.Claim.fragment)
 	},
@@ -47,8 +47,8 @@ func anchorsOn(on *claim.Page) []*anchor {
 			anchors = append(anchors, &anchor{claim.Spot{Start: piece.Start, End: piece.End, Block: piece.Block, Subject: name + "#" + fragment}, file, fragment})
 		}
 	}
-	for _, piece := range on.Source.Pieces() {
-		if piece.Form == claim.Link && on.Doc.Text.Source[piece.Start] == '#' {
+	for piece, text := range on.Source.Pieces(claim.Link) {
+		if text[0] == '#' {
 			add(&claim.Spot{Start: piece.Start, End: piece.End, Block: piece.Block}, "", on.Doc.Path)
 		}
 	}
@@ -72,20 +72,16 @@ func namesHeading(fragment string) bool {
 
 func resolveAnchor(m anchorMention) claim.Resolution {
 	file, wanted := m.Claim.file, slug(m.Claim.fragment)
-	switch slugs := slugsOf(m.Page, file); {
+	switch slugs := slugsOf(m.World, file); {
 	case slugs == nil:
 		return claim.Unknown("the file is too large, or includes others that may hold the heading")
 	case slugs[wanted], slugs[strings.TrimRight(wanted, "0123456789")]: // a repeated heading gets a number
 		return claim.Holds(file)
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
-		where := "`" + file + "`"
-		if file == m.Doc.Path {
-			where = "this file"
-		}
-		return claim.Report{
-			Message:    fmt.Sprintf("no heading in %s makes the anchor `#%s`", where, m.Claim.fragment),
-			Suggestion: "link to a heading that exists, or drop the anchor",
-		}
-	}})
+	where := "`" + file + "`"
+	if file == m.Doc.Path {
+		where = "this file"
+	}
+	message := fmt.Sprintf("no heading in %s makes the anchor `#%s`", where, m.Claim.fragment)
+	return claim.Missing(claim.Unlisted.Fault(message, "link to a heading that exists, or drop the anchor"))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -25,7 +26,7 @@ var Globs = &claim.Kind[*pattern]{
 	Sought: func(m globMention) string { return "a file that matches `" + tree.Join(m.Doc.Home, m.Claim.Ref) + "`" },
 }
 
-func globsOn(on *claim.Page) []*pattern {
+var globsOn = claim.Once(func(on *claim.Page) []*pattern {
 	doc := on.Doc
 	loadsByScope := doc.Scope != nil && doc.Flaw == load.NoFlaw && doc.Limit == "" && (doc.Loads == load.OnDemand || doc.Type == load.OtherAgent)
 	if !loadsByScope || doc.Shipped || doc.User || tree.IsAbs(doc.Home) {
@@ -44,48 +45,44 @@ func globsOn(on *claim.Page) []*pattern {
 		found = append(found, &pattern{claim.Spot{Start: start, End: end, Subject: glob.Text, Ref: glob.Text}, glob})
 	}
 	return found
+})
+
+// matcherOf returns a test of whether a pattern matches a file below a folder.
+var matcherOf = claim.Once(func(w *claim.World) func(home string, glob load.Glob) bool {
+	var lock sync.Mutex
+	index := load.NewGlobIndex(w.Tree)
+	return func(home string, glob load.Glob) bool {
+		lock.Lock()
+		defer lock.Unlock()
+		return index.Matches(home, glob)
+	}
+})
+
+func resolveGlob(m globMention) claim.Resolution {
+	switch {
+	case matcherOf(m.World)(m.Doc.Home, m.Claim.glob):
+		return claim.Holds("").Because("it matches a file")
+	case mayMatchUnseen(m):
+		return claim.Unknown("it is for files that git does not list here")
+	case namesMissingPath(m), m.Claim == blamedOn(m.Page):
+		return claim.Missing(&claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportGlob(m) }})
+	}
+	// A spare pattern does no harm while another matches.
+	return claim.NoClaim()
 }
 
-func resolveGlob(w *claim.World, mentions []globMention) []claim.Resolution {
-	files := load.NewGlobIndex(w.Tree)
-	resolutions := make([]claim.Resolution, 0, len(mentions))
-	for len(mentions) > 0 {
-		n := slices.IndexFunc(mentions, func(m globMention) bool { return m.Page != mentions[0].Page })
-		if n < 0 {
-			n = len(mentions)
-		}
-		resolutions, mentions = append(resolutions, resolveFile(files, mentions[:n])...), mentions[n:]
-	}
-	return resolutions
-}
-
-// resolveFile judges one file's patterns together, since a spare pattern does no harm while another matches.
-func resolveFile(files *load.GlobIndex, mentions []globMention) []claim.Resolution {
-	resolutions := make([]claim.Resolution, len(mentions))
-	var unmatched, dead []int
-	for i, m := range mentions {
-		switch {
-		case files.Matches(m.Doc.Home, m.Claim.glob):
-			resolutions[i] = claim.Holds("").Because("it matches a file")
-		case mayMatchUnseen(m):
-			resolutions[i] = claim.Unknown("it is for files that git does not list here")
-		case namesMissingPath(m):
-			unmatched, dead = append(unmatched, i), append(dead, i)
-		default:
-			resolutions[i], unmatched = claim.NoClaim(), append(unmatched, i)
+// blamedOn returns the pattern to report if none of a page's can match: one that names a missing path, or else the first. Else it returns nil.
+var blamedOn = claim.Once(func(on *claim.Page) (blamed *pattern) {
+	for _, p := range globsOn(on) {
+		switch m := (globMention{Page: on, Claim: p}); {
+		case matcherOf(on.World)(on.Doc.Home, p.glob), mayMatchUnseen(m):
+			return nil
+		case blamed == nil, namesMissingPath(m):
+			blamed = p
 		}
 	}
-	neverLoads := len(unmatched) == len(mentions)
-	if neverLoads && len(dead) == 0 {
-		dead = unmatched[:1]
-	}
-	for _, i := range dead {
-		// The index is not for concurrent use, so the report is worded now.
-		r := reportGlob(mentions[i], files, neverLoads)
-		resolutions[i] = claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return r }})
-	}
-	return resolutions
-}
+	return blamed
+})
 
 func namesMissingPath(m globMention) bool {
 	fixed, _ := m.Claim.glob.Fixed()
@@ -104,12 +101,12 @@ func mayMatchUnseen(m globMention) bool {
 	})
 }
 
-func reportGlob(m globMention, files *load.GlobIndex, neverLoads bool) claim.Report {
+func reportGlob(m globMention) claim.Report {
 	r := claim.Report{Message: fmt.Sprintf("`%s` matches no file", m.Claim.Ref), Suggestion: "correct the pattern, or remove it"}
-	if neverLoads {
+	if blamedOn(m.Page) != nil {
 		r.Message += ", so this file never loads"
 	}
-	better := mend(m, files)
+	better := mend(m)
 	if better.cause != "" {
 		r.Message += ": " + better.cause
 	}

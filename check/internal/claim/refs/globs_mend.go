@@ -15,9 +15,9 @@ type mended struct {
 	isSure               bool
 }
 
-func mend(m globMention, files *load.GlobIndex) mended {
+func mend(m globMention) mended {
 	home, text := m.Doc.Home, m.Claim.Ref
-	matches := func(text string) bool { return files.Matches(home, load.NewGlob(text, load.MaxExpansions)) }
+	matches := func(text string) bool { return matcherOf(m.World)(home, load.NewGlob(text, load.MaxExpansions)) }
 	if escaped := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(text); escaped != text && matches(escaped) {
 		return mended{text: escaped, isSure: true, cause: "brackets stand for one of the characters between them"}
 	}

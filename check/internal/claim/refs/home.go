@@ -27,7 +27,7 @@ type homeMention = claim.Mention[*homeReference]
 
 // HomePaths is a path that starts with "~/" or "$HOME/".
 var HomePaths = &claim.Kind[*homeReference]{
-	Name: "path", Extract: homePathsOn, Resolve: claim.Each(resolveHomePath),
+	Name: "path", Extract: homePathsOn, Resolve: resolveHomePath,
 	Sought: func(m homeMention) string { return "`" + m.Claim.below + "` in your home folder" },
 	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Own: prose.AnyHedge, Around: claim.Doubts}},
 	Guards: []claim.Guard[*homeReference]{
@@ -48,15 +48,11 @@ func homePathsOn(on *claim.Page) []*homeReference {
 		return nil
 	}
 	var found []*homeReference
-	for _, piece := range on.Source.Pieces() {
-		if piece.Form != claim.Prose && piece.Form != claim.Span && piece.Form != claim.Command {
-			continue
-		}
-		text := on.Source.Of(&piece)
+	for piece, text := range on.Source.Pieces(claim.Prose, claim.Span, claim.Command) {
 		for _, at := range homePath().FindAllStringSubmatchIndex(text, -1) {
 			below := strings.TrimRight(text[at[4]:at[5]], ".!?")
 			start, end := piece.Start+at[2], piece.Start+at[4]+len(below)
-			r := &homeReference{Spot: claim.Spot{Start: start, End: end, Block: piece.Block, Subject: "~/" + below}, below: below, isRun: runs(&piece, start)}
+			r := &homeReference{Spot: claim.Spot{Start: start, End: end, Block: piece.Block, Subject: "~/" + below}, below: below, isRun: runs(piece, start)}
 			// A command's other arguments are as often what it makes, and a longer span may be a path with spaces.
 			isWhole := piece.Form == claim.Prose || r.isRun || end-start == len(text) || piece.Form == claim.Span && isProgram(r)
 			if isWhole && below != "" && !strings.ContainsAny(below, `*?{}[]<>$%…\`) && !strings.Contains(below, "..") {
@@ -91,7 +87,6 @@ func resolveHomePath(m homeMention) claim.Resolution {
 	if _, kind := disk.Resolve(file); kind != tree.Missing {
 		return claim.Holds("~/" + m.Claim.below)
 	}
-	report := claim.Report{Message: fmt.Sprintf("`%s` does not exist on this machine", m.Text()), Suggestion: "correct the path, or remove the reference"}
 	if !isProgram(m.Claim) {
 		_, folder := disk.Resolve(tree.Parent(file))
 		// Programs write their settings, logs and caches when they first need them.
@@ -100,7 +95,8 @@ func resolveHomePath(m homeMention) claim.Resolution {
 			return claim.Unknown("it is not there, but may be made later or lie on another machine")
 		}
 	}
-	return claim.Missing(claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return report }}.WeakIf(!isProgram(m.Claim)))
+	fault := claim.Unlisted.Fault(fmt.Sprintf("`%s` does not exist on this machine", m.Text()), "correct the path, or remove the reference")
+	return claim.Missing(fault.WeakIf(!isProgram(m.Claim)))
 }
 
 const machineWords vocab.Words = " ssh server servers remote host vm vps container docker cluster wsl windows linux mac macos laptop desktop machine pi nas "

@@ -22,7 +22,7 @@ type importMention = claim.Mention[*directive]
 
 // Imports is an import.
 var Imports = &claim.Kind[*directive]{
-	Name: "import", Extract: importsOn, Resolve: claim.Each(resolveImport),
+	Name: "import", Extract: importsOn, Resolve: resolveImport,
 	Sought: func(m importMention) string { return "the file `" + m.Claim.Target + "`" },
 	Guards: []claim.Guard[*directive]{
 		{Name: "example", Why: "the sentence gives it as an example or an option", UpTo: claim.Unlisted, Applies: func(c claim.Case[*directive]) bool {
@@ -55,7 +55,7 @@ func resolveImport(m importMention) claim.Resolution {
 	default:
 		return claim.NoClaim()
 	}
-	absent := claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportImport(m, "does not exist", "") }}
+	absent := &claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportImport(m, "does not exist", "") }}
 	if lost := m.LossOf(target); lost != nil {
 		return claim.Missing(lost.Fault(func() claim.Report {
 			r := reportImport(m, lost.Fate(), lost.MovedTo())

@@ -25,7 +25,7 @@ type moduleMention = claim.Mention[*module]
 
 // Modules is the module that a command runs.
 var Modules = &claim.Kind[*module]{
-	Name: "module", Scope: claim.AboutRepository, Extract: modulesOn, Resolve: claim.Each(resolveModule),
+	Name: "module", Scope: claim.AboutRepository, Extract: modulesOn, Resolve: resolveModule,
 	Sought: func(m moduleMention) string {
 		return fmt.Sprintf("a path that ends in `%s.py` or `%[1]s/`", m.Claim.file())
 	},
@@ -45,11 +45,9 @@ var Modules = &claim.Kind[*module]{
 
 func modulesOn(on *claim.Page) []*module {
 	var found []*module
-	for _, piece := range on.Source.Pieces() {
-		if piece.Form == claim.Command {
-			for _, run := range piece.Uses.Modules {
-				found = append(found, &module{claim.Spot{Start: run.Start, End: run.Name.End(), Block: piece.Block, Subject: "python -m " + run.Name.Text}, run.Name.Text})
-			}
+	for piece := range on.Source.Pieces(claim.Command) {
+		for _, run := range piece.Uses.Modules {
+			found = append(found, &module{claim.Spot{Start: run.Start, End: run.Name.End(), Block: piece.Block, Subject: "python -m " + run.Name.Text}, run.Name.Text})
 		}
 	}
 	return found
@@ -70,22 +68,20 @@ func resolveModule(m moduleMention) claim.Resolution {
 		return claim.Holds(found)
 	}
 	top, _, nested := strings.Cut(file, "/")
-	var faults []claim.Fault
+	var removal, absence *claim.Fault
 	if m.Base != nil {
 		if was, from := findModule(m.Base.Tree, m, file+".py", file+"/__main__.py"); was != "" && (nested || from == "") {
 			lost := m.NewLoss(was, nil)
-			faults = append(faults, lost.Fault(func() claim.Report { return reportLostModule(m, lost) }))
+			removal = lost.Fault(func() claim.Report { return reportLostModule(m, lost) })
 		}
 	}
 	initFile, from := findModule(m.Tree, m, top+"/__init__.py")
 	// A folder deep in another package only shares its name with an installed one.
 	isOwnPackage := initFile != "" && m.Tree.Stat(tree.Join(from, "__init__.py")) != tree.File
 	if nested && isOwnPackage && !m.Tree.Ignored(tree.Join(from, file+".py"), false) {
-		faults = append(faults, claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report {
-			return claim.Report{Message: fmt.Sprintf("`%s` fails: the package `%s/` has no module `%s`", m.Text(), tree.Parent(initFile), m.Claim.name[len(top)+1:]), Suggestion: moduleAdvice}
-		}})
+		absence = claim.Unlisted.Fault(fmt.Sprintf("`%s` fails: the package `%s/` has no module `%s`", m.Text(), tree.Parent(initFile), m.Claim.name[len(top)+1:]), moduleAdvice)
 	}
-	return claim.Unknown("it may be installed or generated").Despite(faults...)
+	return claim.Unknown("it may be installed or generated").Despite(removal, absence)
 }
 
 const moduleAdvice = "name a module that exists, or remove the command"

@@ -26,7 +26,7 @@ type sectionMention = claim.Mention[*section]
 
 // Sections is a title in quotes or bold. It is false only if the file had such a heading, since people also quote its sentences.
 var Sections = &claim.Kind[*section]{
-	Name: "section", Scope: claim.AboutRepository, Extract: sectionsOn, Resolve: claim.Each(resolveSection),
+	Name: "section", Scope: claim.AboutRepository, Extract: sectionsOn, Resolve: resolveSection,
 	Sought: func(m sectionMention) string { return fmt.Sprintf("a heading `%s` in `%s`", m.Text(), m.Claim.file) },
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped}, {UpTo: claim.RemovedEarlier, Own: prose.ToBeMade}},
 }
@@ -105,10 +105,8 @@ func resolveSection(m sectionMention) claim.Resolution {
 	var lost *claim.Loss
 	if m.Base != nil && has(m.Base.FileText(file).Source) {
 		lost = m.NewLoss(file, nil)
-	} else if written := m.LineWritten(&m.Claim.Spot); written != nil && has(m.TextAfter(written, file)) {
-		if step := m.StepThatEnded(written, file, has); step != nil {
-			lost = m.NewLoss(file, step)
-		}
+	} else {
+		lost = m.LossSince(m.LineWritten(&m.Claim.Spot), file, has)
 	}
 	if lost == nil {
 		return claim.NoClaim()

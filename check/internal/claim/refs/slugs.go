@@ -6,7 +6,6 @@ import (
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/markdown"
-	"github.com/claudevet/claudevet/internal/lazy"
 	"github.com/claudevet/claudevet/internal/textfile"
 )
 
@@ -20,21 +19,17 @@ func slug(text string) string {
 	}, text)
 }
 
-var slugsByFile = claim.Once(func(*claim.World) *lazy.Map[string, map[string]bool] { return &lazy.Map[string, map[string]bool]{} })
-
 // slugsOf returns the anchors of a file, and nil if they cannot be known.
-func slugsOf(on *claim.Page, file string) map[string]bool {
+var slugsOf = claim.OnceEach(func(w *claim.World, file string) map[string]bool {
 	const largest = 1 << 20
-	return slugsByFile(on.World).Get(file, func() map[string]bool {
-		if page := on.PageAt(file); page != nil {
-			return slugsIn(page.Doc.Markdown)
-		}
-		if raw, err := on.Tree.Read(file); err == nil && len(raw) < largest {
-			return slugsIn(headingsOf(textfile.Source(raw)))
-		}
-		return nil
-	})
-}
+	if page := w.PageAt(file); page != nil {
+		return slugsIn(page.Doc.Markdown)
+	}
+	if raw, err := w.Tree.Read(file); err == nil && len(raw) < largest {
+		return slugsIn(headingsOf(textfile.Source(raw)))
+	}
+	return nil
+})
 
 // headingsOf parses only the lines that may give an anchor, which is quick whatever the file holds.
 func headingsOf(source string) *markdown.Document {
