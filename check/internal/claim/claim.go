@@ -43,9 +43,8 @@ type Kind[C Claim] struct {
 	Resolve func(Mention[C]) Resolution
 	// Sought says what is looked for and where, as in "the script `lint` in `package.json`".
 	Sought func(Mention[C]) string
-	// Hedges and Guards overrule evidence. Any one is enough, so their order decides only which reason is given.
+	// Hedges overrule evidence, as the guards of a Fault do. Any one is enough, so their order decides only which reason is given.
 	Hedges []Hedge
-	Guards []Guard[C]
 }
 
 // Mention is a claim on its page.

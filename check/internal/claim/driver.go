@@ -39,7 +39,7 @@ func (k *Kind[C]) decide(m Mention[C]) *Outcome {
 	}
 	o := &Outcome{Page: m.Page, Spot: m.Claim.spot(), Kind: k.Name, Verdict: r.verdict, Sought: func() string { return k.Sought(m) }, at: r.at, reason: r.reason}
 	for _, fault := range r.faults {
-		if guard, why := k.weigh(Case[C]{m, fault}); guard != "" {
+		if guard, why := k.weigh(m, fault); guard != "" {
 			if o.Verdict == Unchecked && o.Guard == "" {
 				o.Guard, o.reason, o.fault = guard, why, fault
 			}
@@ -60,10 +60,10 @@ var firmness = []Evidence{Plausible, RemovedEarlier, Unlisted, RemovedByChange}
 
 // weigh settles a fault's grade, and returns the guard that overrules it, if one does.
 // Whoever writes a name that is not there often means it, so a removal proves only an older line wrong.
-func (k *Kind[C]) weigh(c Case[C]) (guard, why string) {
-	if guard, why = k.overruling(c); guard != "" || c.Evidence < RemovedEarlier || c.LineIsOlder(c.Claim.spot(), c.Loss) {
+func (k *Kind[C]) weigh(m Mention[C], f *Fault) (guard, why string) {
+	if guard, why = k.overruling(m, f); guard != "" || f.Evidence < RemovedEarlier || m.LineIsOlder(m.Claim.spot(), f.Loss) {
 		return guard, why
 	}
-	c.Evidence, c.isLineNewer = Plausible, true
-	return k.overruling(c)
+	f.Evidence, f.isLineNewer = Plausible, true
+	return k.overruling(m, f)
 }

@@ -2,19 +2,13 @@ package claim
 
 import "github.com/claudevet/claudevet/check/internal/prose"
 
-// Guard is a reason to keep quiet in spite of evidence.
-type Guard[C Claim] struct {
-	// Name and Why are what `why` prints. Why is a clause that follows "but".
-	Name, Why string
-	// UpTo is the strongest evidence that the guard may overrule.
-	UpTo    Evidence
-	Applies func(Case[C]) bool
-}
-
-// Case is a mention and one piece of evidence against it.
-type Case[C Claim] struct {
-	Mention[C]
-	*Fault
+// Unless is a guard: a reason to keep quiet in spite of the evidence. `why` prints its name, and after "but" the clause.
+// The first that applies is the one that is given.
+func (f *Fault) Unless(applies bool, name, clause string) *Fault {
+	if applies && f.guard == "" {
+		f.guard, f.excuse = name, clause
+	}
+	return f
 }
 
 // Hedge is the guard that most kinds share: the text itself holds back from saying that the thing exists.
@@ -27,23 +21,18 @@ type Hedge struct {
 // Doubts are the hedges that overrule a plain statement about the project, wherever they stand.
 const Doubts = prose.Gone | prose.Banned | prose.Example | prose.Outside
 
-// overruling returns the name and the words of a guard that overrules a fault, or "".
-func (k *Kind[C]) overruling(c Case[C]) (name, why string) {
+// overruling returns the name and the words of a hedge or a guard that overrules a fault, or "".
+func (k *Kind[C]) overruling(m Mention[C], f *Fault) (name, why string) {
 	for _, hedge := range k.Hedges {
-		if c.Evidence > hedge.UpTo {
+		if f.Evidence > hedge.UpTo {
 			continue
 		}
-		if name, meaning := (c.Says().Own & hedge.Own).Describe(); name != "" {
+		if name, meaning := (m.Says().Own & hedge.Own).Describe(); name != "" {
 			return name, "the sentence " + meaning
 		}
-		if name, meaning := (c.Says().Around & hedge.Around).Describe(); name != "" {
+		if name, meaning := (m.Says().Around & hedge.Around).Describe(); name != "" {
 			return name, "the heading or lead-in above it " + meaning
 		}
 	}
-	for _, guard := range k.Guards {
-		if c.Evidence <= guard.UpTo && guard.Applies(c) {
-			return guard.Name, guard.Why
-		}
-	}
-	return "", ""
+	return f.guard, f.excuse
 }

@@ -58,7 +58,7 @@ func isOtherToolsOwn(doc *load.Document) bool {
 // isSample is true for a skill's file of examples or templates.
 func isSample(doc *load.Document) bool {
 	name := strings.ToLower(strings.TrimPrefix(doc.Path, doc.Bundle))
-	return doc.Type == load.SkillFile && (strings.Contains(name, "example") || strings.Contains(name, "template") || strings.Contains(name, "sample"))
+	return doc.Type == load.SkillFile && vocab.HoldsAny(name, "example", "template", "sample")
 }
 
 // isDiary is true for a memory that records what was, and so is meant to name things that are gone.

@@ -57,7 +57,8 @@ type Fault struct {
 	// Report words the finding. It is called only if the fault stands, since following a move may read files.
 	Report func() Report
 
-	isLineNewer bool
+	guard, excuse string
+	isLineNewer   bool
 }
 
 // Fault makes evidence whose words need no more work.
@@ -98,3 +99,11 @@ type Fix struct {
 
 // Removal advises on a thing that is gone without a known successor.
 const Removal = "name what took its place, or remove the reference"
+
+// Sole returns the one candidate for what a text meant, and "" if there is none or a choice.
+func Sole(candidates []string) string {
+	if len(candidates) != 1 {
+		return ""
+	}
+	return candidates[0]
+}

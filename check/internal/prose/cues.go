@@ -8,66 +8,39 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-// Cues is a group of phrases with one meaning.
-type Cues struct {
-	// example is a piece of a sentence that holds one of them. A test reads it.
-	example string
-	// phrases stand between bars. A phrase matches whole words, and one that ends in "*" the start of a word.
-	// Phrases in scripts without spaces match anywhere.
-	phrases string
-	index   func() *phraseIndex
-}
+// Cues is a group of phrases with one meaning. It holds them by their first byte, and those that match anywhere under 0.
+type Cues func() map[byte][]string
 
-type phraseIndex struct {
-	byFirstByte [256][]string
-	unspaced    []string
-}
-
-var allCues []*Cues
-
-func newCues(example, phrases string) *Cues {
-	c := &Cues{example: example, phrases: phrases}
-	c.index = sync.OnceValue(c.indexPhrases)
-	allCues = append(allCues, c)
-	return c
-}
-
-func (c *Cues) indexPhrases() *phraseIndex {
+// cues reads phrases that stand between bars. A phrase matches whole words, and one that ends in "*" the start of a word.
+// Phrases in scripts without spaces match anywhere.
+func cues(phrases string) Cues {
 	// In UTF-8, symbols and the scripts of East Asia start at this byte.
 	const firstUnspaced = 0xe2
-	x := &phraseIndex{}
-	for phrase := range strings.SplitSeq(c.phrases, "|") {
-		switch stem, isStem := strings.CutSuffix(phrase, "*"); {
-		case phrase[0] >= firstUnspaced:
-			x.unspaced = append(x.unspaced, stem)
-		case isStem:
-			x.byFirstByte[phrase[0]] = append(x.byFirstByte[phrase[0]], stem)
-		default:
-			x.byFirstByte[phrase[0]] = append(x.byFirstByte[phrase[0]], phrase+" ")
+	return sync.OnceValue(func() map[byte][]string {
+		index := map[byte][]string{}
+		for phrase := range strings.SplitSeq(phrases, "|") {
+			switch stem, isStem := strings.CutSuffix(phrase, "*"); {
+			case phrase[0] >= firstUnspaced:
+				index[0] = append(index[0], stem)
+			case isStem:
+				index[phrase[0]] = append(index[phrase[0]], stem)
+			default:
+				index[phrase[0]] = append(index[phrase[0]], phrase+" ")
+			}
 		}
-	}
-	return x
+		return index
+	})
 }
 
 // In reports whether a text holds one of the phrases.
-func (c *Cues) In(text Plain) bool {
-	x, isASCII := c.index(), true
+func (c Cues) In(text Plain) bool {
+	index := c()
 	for i := 1; i < len(text); i++ {
-		if isASCII = isASCII && text[i] <= unicode.MaxASCII; text[i-1] != ' ' {
-			continue
-		}
-		for _, phrase := range x.byFirstByte[text[i]] {
-			if strings.HasPrefix(string(text[i:]), phrase) {
-				return true
-			}
-		}
-	}
-	for i := 0; !isASCII && i < len(x.unspaced); i++ {
-		if strings.Contains(string(text), x.unspaced[i]) {
+		if text[i-1] == ' ' && vocab.StartsWith(string(text[i:]), index[text[i]]...) {
 			return true
 		}
 	}
-	return false
+	return !vocab.IsASCII(string(text)) && vocab.HoldsAny(string(text), index[0]...)
 }
 
 // Plain is words in lower case, with a single space before and after each.

@@ -1,9 +1,11 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // Stance says whether a statement demands or forbids something.
@@ -57,7 +59,7 @@ func (s *Statement) Action() (Stance, string) {
 	return stance, strings.NewReplacer(" a ", " ", " an ", " ", " the ", " ").Replace(action)
 }
 
-var imperatives = wordSet(`add ask avoid check commit create document ensure follow handle include keep make prefer put run store test treat update validate verify write`)
+var imperatives = vocab.Words(`add ask avoid check commit create document ensure follow handle include keep make prefer put run store test treat update validate verify write`).Indexed()
 
 // IsDirective reports whether the statement tells its reader what to do.
 func (s *Statement) IsDirective() bool {
@@ -68,13 +70,8 @@ func (s *Statement) IsDirective() bool {
 
 // IsAbsolute reports whether the statement says never, always or must.
 func (s *Statement) IsAbsolute() bool {
-	for word := range strings.SplitSeq(s.Key, " ") {
-		if word == "never" || word == "always" || word == "must" {
-			return true
-		}
-	}
 	stance, _ := s.Stance()
-	return stance == Forbids
+	return stance == Forbids || vocab.HoldsAny(" "+s.Key+" ", " never ", " always ", " must ")
 }
 
 // Meaning is equal for statements that say the same: it is the Key, with one spelling for "never" and "do not", and for "always use" and "use".
@@ -113,11 +110,6 @@ func ShoutedIn(doc *markdown.Document, b *markdown.Block) string {
 
 // PointsElsewhere reports whether an action leans on its surroundings, as in "do this" or "use it".
 func PointsElsewhere(action string) bool {
-	for word := range strings.FieldsSeq(action) {
-		switch word {
-		case "it", "this", "that", "these", "those", "them", "so", "here", "there", "above", "below", "following":
-			return true
-		}
-	}
-	return false
+	const pointers vocab.Words = " it this that these those them so here there above below following "
+	return slices.ContainsFunc(strings.Fields(action), pointers.Has)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
 )
 
@@ -74,7 +75,7 @@ func Read(doc *markdown.Document, block *markdown.Block, start, end int) Reading
 	if existenceIsDoubted(doc, block, end+len(after)) {
 		r.Own |= Maybe
 	}
-	if strings.HasSuffix(before, "~~") || strings.HasSuffix(before, "~~`") {
+	if vocab.EndsWith(before, "~~", "~~`") {
 		r.Own |= Gone | Dropped
 	}
 	if strings.Contains(after, "2>/dev/null") {
@@ -133,14 +134,6 @@ func hedgesAbove(doc *markdown.Document, block *markdown.Block) (h Hedge) {
 		counted = Gone | Example | Banned | Outside | Naming
 	}
 	return h
-}
-
-// IsUnderBareBan reports whether a list is headed by little more than "Never", which makes each item a ban.
-func IsUnderBareBan(doc *markdown.Document, block *markdown.Block) bool {
-	return block != nil && slices.ContainsFunc([]*markdown.Block{block.Heading, block.Lead, block.Parent}, func(b *markdown.Block) bool {
-		text := PlainWords(lastSentence(doc.Of(b)))
-		return text.Count() <= 4 && banCues.In(text)
-	})
 }
 
 func hedgesBefore(before string) Hedge {

@@ -3,35 +3,24 @@ package prose
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 // generalWords make up headings and lead-ins that name a topic. Any other word may be a condition, as in "Python" or "In tests".
-var generalWords = wordSet(`a about absolute additional agent agents agents.md all always an and any are assistant basic basics behavior behaviour
+var generalWords = vocab.Words(`a about absolute additional agent agents agents.md all always an and any are assistant basic basics behavior behaviour
 	best branches branching claude claude.md code coding commit commits common constraints control convention conventions core critical
 	dependencies dev development do do's don't don'ts donts dos essential feedback follow following for formatting general git global golden
 	gotchas ground guardrails guide guidelines hard here important index instructions key learned lessons main management manager mandatory
 	memory misc must my naming never non-negotiable non-negotiables not note notes of other our overview package personal policies policy
 	practices preferences principles project quality quick reference remember reminders repo repository required requirements rule rules
 	safety security standards strict style summary the these things this tips to tooling tools user version workflow workflows working & /
-	architecture commands error errors handling imports indentation logging merging performance pull request requests review setup`)
+	architecture commands error errors handling imports indentation logging merging performance pull request requests review setup`).Indexed()
 
 // forbiddingWords turn the items below them into things not to do.
-var forbiddingWords = wordSet(`never not don't don'ts donts`)
-
-func wordSet(words string) func(word string) bool {
-	set := sync.OnceValue(func() map[string]bool {
-		set := map[string]bool{}
-		for word := range strings.FieldsSeq(words) {
-			set[word] = true
-		}
-		return set
-	})
-	return func(word string) bool { return set()[word] }
-}
+const forbiddingWords vocab.Words = " never not don't don'ts donts "
 
 // settings works out, once for each heading and lead-in, what it restricts the text below it to.
 type settings struct {
@@ -77,15 +66,11 @@ func (s settings) condition(b *markdown.Block) string {
 	}
 	const longest = 200
 	key := Key(plain(s.doc.Markdown, b, b.Start, min(b.End, b.Start+longest)))
-	for word := range strings.FieldsSeq(key) {
-		if !generalWords(word) && strings.Trim(word, "0123456789.") != "" {
-			return key + "/"
-		}
-	}
-	for word := range strings.FieldsSeq(key) {
-		if forbiddingWords(word) {
-			return forbidden
-		}
+	switch words := strings.Fields(key); {
+	case slices.ContainsFunc(words, func(word string) bool { return !generalWords(word) && strings.Trim(word, "0123456789.") != "" }):
+		return key + "/"
+	case slices.ContainsFunc(words, forbiddingWords.Has):
+		return forbidden
 	}
 	return ""
 }

@@ -1,9 +1,13 @@
 package prose
 
-import "github.com/claudevet/claudevet/check/internal/markdown"
+import (
+	"slices"
+
+	"github.com/claudevet/claudevet/check/internal/markdown"
+)
 
 // IsUnder reports whether one of some phrases heads a block: in its table's first row, its parent item, its lead-in or its two nearest headings.
-func IsUnder(doc *markdown.Document, block *markdown.Block, cues *Cues) bool {
+func IsUnder(doc *markdown.Document, block *markdown.Block, cues Cues) bool {
 	if block == nil {
 		return false
 	}
@@ -11,12 +15,7 @@ func IsUnder(doc *markdown.Document, block *markdown.Block, cues *Cues) bool {
 	if block.Heading != nil {
 		above = append(above, block.Heading.Heading)
 	}
-	for _, b := range above {
-		if b != nil && cues.In(PlainWords(lastSentence(doc.Of(b)))) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(above, func(b *markdown.Block) bool { return cues.In(PlainWords(lastSentence(doc.Of(b)))) })
 }
 
 // IsInRecord reports whether a block lies in a section that tells of past changes, and so is meant to name what has gone since.
@@ -27,4 +26,12 @@ func IsInRecord(doc *markdown.Document, block *markdown.Block) bool {
 		}
 	}
 	return false
+}
+
+// IsUnderBareBan reports whether a list is headed by little more than "Never", which makes each item a ban.
+func IsUnderBareBan(doc *markdown.Document, block *markdown.Block) bool {
+	return block != nil && slices.ContainsFunc([]*markdown.Block{block.Heading, block.Lead, block.Parent}, func(b *markdown.Block) bool {
+		text := PlainWords(lastSentence(doc.Of(b)))
+		return text.Count() <= 4 && banCues.In(text)
+	})
 }

@@ -38,6 +38,8 @@ func IsData(p string) bool { return dataExtensions.Has(Extension(p)) }
 // LooksLikeFile reports whether a path's last name is that of a file.
 func LooksLikeFile(p string) bool {
 	name := path.Base(p)
-	isDotfile := name[0] == '.' && (strings.HasSuffix(name, "rc") || strings.HasSuffix(name, "ignore"))
-	return IsExtension(Extension(p)) || plainFileNames.Has(name) || isDotfile
+	if !strings.Contains(name, ".") {
+		return plainFileNames.Has(name)
+	}
+	return IsExtension(Extension(p)) || name[0] == '.' && EndsWith(name, "rc", "ignore")
 }

@@ -16,11 +16,9 @@ const (
 	placeholderEnds Words = " feature name description example "
 )
 
-var placeholderMarks = []string{"path/to", "[", "]", "XX", "YY", "X.Y"}
-
 // HasPlaceholder reports whether a path or a name holds a word that people make up for examples.
 func HasPlaceholder(p string) bool {
-	if slices.ContainsFunc(placeholderMarks, func(mark string) bool { return strings.Contains(p, mark) }) {
+	if HoldsAny(p, "path/to", "[", "]", "XX", "YY", "X.Y") {
 		return true
 	}
 	for name := range strings.SplitSeq(p, "/") {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // Words is a list of words with a space before and after each, which costs nothing to set up.
@@ -77,6 +78,11 @@ func IsLetter(b byte) bool { return IsUpper(b) || IsLower(b) }
 
 // IsWordByte reports whether a byte can be part of an identifier.
 func IsWordByte(b byte) bool { return IsLetter(b) || IsDigit(b) || b == '_' }
+
+// IsUnspaced reports whether a character is of Chinese, Japanese or Korean, whose words may touch a name without a space.
+func IsUnspaced(r rune) bool {
+	return r >= 0x1100 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul))
+}
 
 // IsASCII reports whether a text has only ASCII characters.
 func IsASCII(text string) bool {

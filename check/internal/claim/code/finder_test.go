@@ -82,7 +82,7 @@ func FuzzFinder(f *testing.F) {
 			if o.IsWhole() {
 				o.Role()
 				o.InComment()
-				found = append(found, o.Start())
+				found = append(found, o.start)
 			}
 			return false
 		})

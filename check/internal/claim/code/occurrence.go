@@ -35,8 +35,15 @@ func Occurrences(file, text, name string) iter.Seq[Occurrence] {
 	}
 }
 
-// Start is the offset in the file.
-func (o Occurrence) Start() int { return o.start }
+// Find returns the offset at which a file's text first has a name in a role, or in a surer one. Else it returns -1.
+func Find(file, text, name string, least Role) int {
+	for o := range Occurrences(file, text, name) {
+		if o.Role() >= least {
+			return o.start
+		}
+	}
+	return -1
+}
 
 // Lead is the text shortly before, from earlier lines too.
 func (o Occurrence) Lead() string { return string(o.content[max(0, o.start-reach):o.start]) }

@@ -32,7 +32,6 @@ var Kind = &claim.Kind[*command]{
 		{UpTo: claim.RemovedEarlier, Own: prose.Dropped | prose.Example | prose.Quoted},
 		{UpTo: claim.Unlisted, Own: prose.AnyHedge &^ prose.ToBeMade, Around: prose.Gone | prose.Banned | prose.Outside},
 	},
-	Guards: guards,
 }
 
 var commandsIn = claim.Once(func(source *claim.Source) []*command {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
@@ -26,12 +27,6 @@ var Manager = &claim.Kind[*choice]{
 	Resolve: resolveManager,
 	Sought:  func(m claim.Mention[*choice]) string { return "a `" + m.Claim.tool.Lockfiles[0] + "` anywhere" },
 	Hedges:  []claim.Hedge{{UpTo: claim.Unlisted, Own: claim.Doubts, Around: claim.Doubts}},
-	Guards: []claim.Guard[*choice]{
-		{Name: "names-both", Why: "the file names the right one too, so it names this one for a reason", UpTo: claim.Unlisted, Applies: func(c claim.Case[*choice]) bool {
-			_, rival := rivalOf(c.Mention)
-			return managersNamedIn(c.Source)[rival]
-		}},
-	},
 }
 
 var choicesIn = claim.Once(func(source *claim.Source) []*choice {
@@ -41,11 +36,12 @@ var choicesIn = claim.Once(func(source *claim.Source) []*choice {
 	}
 	for _, block := range source.Markdown.Blocks {
 		text := source.Markdown.Of(block)
-		if block.IsCode() || !mayNameManager(text) {
+		// This is a quick test for the words of prose.PackagingCues. A search is fastest from a rare letter.
+		if block.IsCode() || !vocab.HoldsAny(text, "kage ", "pendencies", "lls") {
 			continue
 		}
-		for start, word := range vocab.LetterRuns(text) {
-			if tool := managerCalled(word); tool != nil && isStatedChoice(text[:start], text[start+len(word):]) {
+		for start, word := range code.Words(text, "") {
+			if tool := toolchain.Named(strings.ToLower(word)); tool != nil && len(tool.Lockfiles) > 0 && isStatedChoice(text[:start], text[start+len(word):]) {
 				add(tool, "", block.Start+start, block.Start+start+len(word), block)
 			}
 		}
@@ -58,18 +54,6 @@ var choicesIn = claim.Once(func(source *claim.Source) []*choice {
 	return found
 })
 
-// mayNameManager is a quick test for the words of prose.PackagingCues, in either case.
-func mayNameManager(text string) bool {
-	return strings.Contains(text, "ackage ") || strings.Contains(text, "ependencies") || strings.Contains(text, "nstalls")
-}
-
-func managerCalled(word string) *toolchain.Tool {
-	if tool := toolchain.Named(strings.ToLower(word)); tool != nil && len(tool.Lockfiles) > 0 {
-		return tool
-	}
-	return nil
-}
-
 // isStatedChoice finds "use npm for dependencies" and "package manager: npm".
 func isStatedChoice(before, after string) bool {
 	words := func(text string) prose.Plain { return prose.PlainWords(strings.ReplaceAll(text, "`", " ")) }
@@ -80,13 +64,7 @@ func isStatedChoice(before, after string) bool {
 	return lead.EndsWith("package manager") || lead.EndsWith("package manager is")
 }
 
-var managersNamedIn = claim.Once(func(source *claim.Source) map[*toolchain.Tool]bool {
-	named := map[*toolchain.Tool]bool{}
-	for _, word := range vocab.LetterRuns(source.Text.Source) {
-		named[managerCalled(word)] = true
-	}
-	return named
-})
+var namesInAnyCase = claim.Once(func(source *claim.Source) func(string) bool { return code.Indexed(strings.ToLower(source.Text.Source)) })
 
 func resolveManager(m claim.Mention[*choice]) claim.Resolution {
 	tool := m.Claim.tool
@@ -103,7 +81,8 @@ func resolveManager(m claim.Mention[*choice]) claim.Resolution {
 		return claim.Unknown("there is no lockfile to tell by")
 	}
 	message := fmt.Sprintf("this says to use %s, but `%s` belongs to %s", tool.Name, lockfile, rival.Name)
-	return claim.Missing(claim.Unlisted.Fault(message, "write the commands for "+rival.Name))
+	return claim.Missing(claim.Unlisted.Fault(message, "write the commands for "+rival.Name).
+		Unless(namesInAnyCase(m.Source)(rival.Name), "names-both", "the file names the right one too, so it names this one for a reason"))
 }
 
 // rivalOf returns the nearest lockfile above the mention's folder that a manager of the same packages keeps, and that manager.

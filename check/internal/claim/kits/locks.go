@@ -1,8 +1,10 @@
 package kits
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
@@ -25,13 +27,10 @@ func lockOf(p *claim.Page) string {
 		return ""
 	}
 	all := installedIn(p.World)
-	if lock := all.files[p.Doc.Path]; lock != "" || p.Doc.Bundle == "" {
-		return lock
+	if p.Doc.Bundle == "" {
+		return all.files[p.Doc.Path]
 	}
-	if lock := all.files[p.Doc.Bundle]; lock != "" {
-		return lock
-	}
-	return all.skills[[2]string{p.Doc.Home, path.Base(p.Doc.Bundle)}]
+	return cmp.Or(all.files[p.Doc.Path], all.files[p.Doc.Bundle], all.skills[[2]string{p.Doc.Home, path.Base(p.Doc.Bundle)}])
 }
 
 var installedIn = claim.Once(func(w *claim.World) installed {
@@ -73,16 +72,9 @@ func records(t *tree.Tree, folder string, depth int) (found []string) {
 
 func isRecord(name string) bool {
 	words := vocab.SplitName(strings.ReplaceAll(name, ".", "-"))
-	if !recordExtensions.Has(vocab.Extension(name)) || packageLocks.Has(words[0]) {
-		return false
-	}
-	for _, word := range words {
-		if recordWords.Has(word) {
-			return true
-		}
-	}
-	// Laravel's installer keeps its list here.
-	return name == "boost.json"
+	// Laravel's installer keeps its list in `boost.json`.
+	isNamedSo := slices.ContainsFunc(words, recordWords.Has) || name == "boost.json"
+	return isNamedSo && recordExtensions.Has(vocab.Extension(name)) && !packageLocks.Has(words[0])
 }
 
 var (

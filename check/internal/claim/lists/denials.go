@@ -2,6 +2,7 @@ package lists
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
@@ -15,7 +16,7 @@ import (
 // thing is what a project may be said to lack.
 type thing struct {
 	subject, words string
-	denials        *prose.Cues
+	denials        prose.Cues
 	// find returns a file that shows it, or "", and whether it is one of few.
 	find func(*claim.Page) (file string, isFew bool)
 }
@@ -39,15 +40,13 @@ var Denials = &claim.Kind[*denial]{
 	Name: "absence", Scope: claim.ProjectGuides, Extract: denialsOn, Resolve: resolveDenial,
 	Sought: func(m denialMention) string { return "files that show " + m.Claim.of.words },
 	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Around: prose.Example | prose.Maybe | prose.Outside}},
-	Guards: []claim.Guard[*denial]{
-		{Name: "scoped-rule", Why: "the rule speaks only of some files", UpTo: claim.Unlisted, Applies: func(c claim.Case[*denial]) bool { return c.Doc.Scope != nil }},
-	},
 }
 
 func denialsOn(on *claim.Page) []*denial {
 	var found []*denial
 	for _, block := range on.Doc.Markdown.Blocks {
-		if block.Kind != markdown.Paragraph || block.Parent != nil || !mayDeny(on.Doc.Markdown.Of(block)) {
+		text := on.Doc.Markdown.Of(block)
+		if block.Kind != markdown.Paragraph || block.Parent != nil || !vocab.HoldsAny(text, "no ", "No ") || !vocab.HoldsAny(text, "test", "lint") {
 			continue
 		}
 		for start, end := range prose.Sentences(on.Doc.Text.Source, block.Start, block.End) {
@@ -68,10 +67,6 @@ func denialsOn(on *claim.Page) []*denial {
 	return found
 }
 
-func mayDeny(text string) bool {
-	return (strings.Contains(text, "no ") || strings.Contains(text, "No ")) && (strings.Contains(text, "test") || strings.Contains(text, "lint"))
-}
-
 // isListedIn is true for a later item of "no bundler, linter or test suite".
 func (t *thing) isListedIn(words prose.Plain) bool {
 	_, list, _ := strings.Cut(string(words), " no ")
@@ -90,13 +85,9 @@ const denialWords vocab.Words = " no there there's are is currently yet still at
 
 // isBareDenial reports whether a sentence has no word that narrows it, as "no tests for the parser" or "if there are no tests" do.
 func isBareDenial(words prose.Plain) bool {
-	for word := range strings.FieldsSeq(string(words)) {
-		if !denialWords.Has(word) {
-			return false
-		}
-	}
+	isNarrowed := slices.ContainsFunc(strings.Fields(string(words)), func(word string) bool { return !denialWords.Has(word) })
 	// "No tests" alone may be an item of a checklist, and a last "for" or "in" stood before a path.
-	return prose.StateCues.In(words) && !words.EndsWith("for") && !words.EndsWith("in")
+	return !isNarrowed && prose.StateCues.In(words) && !words.EndsWith("for") && !words.EndsWith("in")
 }
 
 func resolveDenial(m denialMention) claim.Resolution {
@@ -105,5 +96,6 @@ func resolveDenial(m denialMention) claim.Resolution {
 		return claim.Holds("").Because("no file shows " + m.Claim.of.words)
 	}
 	fault := claim.Unlisted.Fault(fmt.Sprintf("this denies having %s, but there is `%s`", m.Claim.of.words, evidence), "give the command that runs it instead")
-	return claim.Missing(fault.WeakIf(isFew || !m.Claim.isAlone))
+	return claim.Missing(fault.WeakIf(isFew || !m.Claim.isAlone).
+		Unless(m.Doc.Scope != nil, "scoped-rule", "the rule speaks only of some files"))
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-var testMarks = []string{".test.", ".spec.", "_test.", "_spec."}
-
 // testFile returns one of the test files of the page's folder, if there are several or a workflow runs tests.
 // A new project's template often leaves one or two that nobody runs.
 func testFile(on *claim.Page) (found string, isFew bool) {
@@ -19,7 +17,7 @@ func testFile(on *claim.Page) (found string, isFew bool) {
 	count := 0
 	for file := range on.Tree.Files(on.Doc.Home) {
 		name := path.Base(file)
-		isTest := strings.HasPrefix(name, "test_") || slices.ContainsFunc(testMarks, func(mark string) bool { return strings.Contains(name, mark) })
+		isTest := strings.HasPrefix(name, "test_") || vocab.HoldsAny(name, ".test.", ".spec.", "_test.", "_spec.")
 		isHidden := strings.Contains("/"+file, "/.")
 		if isTest && vocab.IsSource(name) && !tree.IsOutput(file) && !isHidden {
 			if found, count = file, count+1; count == several {
@@ -53,7 +51,7 @@ var linterFiles = []string{"eslint.config.", ".eslintrc", "biome.json", ".golang
 
 func linterFile(on *claim.Page) (found string, isFew bool) {
 	for _, name := range on.Tree.List(on.Doc.Home) {
-		if slices.ContainsFunc(linterFiles, func(start string) bool { return strings.HasPrefix(name, start) }) {
+		if vocab.StartsWith(name, linterFiles...) {
 			return tree.Join(on.Doc.Home, name), false
 		}
 	}

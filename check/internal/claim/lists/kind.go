@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/vocab"
@@ -42,13 +43,6 @@ type mention = claim.Mention[*inventory]
 var Kind = &claim.Kind[*inventory]{
 	Name: "list", Scope: claim.AboutRepository, Extract: extract, Resolve: resolve,
 	Sought: func(m mention) string { return m.Claim.place + ", each in this file" },
-	Guards: []claim.Guard[*inventory]{
-		{Name: "subset", Why: "the text says that it names only some", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*inventory]) bool {
-			_, after := c.Sentence(&c.Claim.Spot)
-			trailsOff := strings.Contains(after, "...") || strings.Contains(after, "…") || prose.PartialCues.In(prose.PlainWords(after).First(2))
-			return trailsOff || !c.Claim.saysAll && prose.PartialCues.In(introduction(c.Page, c.Claim.first))
-		}},
-	},
 }
 
 // word is a place where a list has a name.
@@ -68,20 +62,13 @@ var namesIn = claim.Once(func(source *claim.Source) index {
 		if piece.Form == claim.Prose && !isBold {
 			continue
 		}
-		start := piece.Start
-		for i := start; i <= piece.End; i++ {
-			if i < piece.End && (vocab.IsWordByte(text[i]) || text[i] == '-' || text[i] == '.') {
-				continue
+		for offset, name := range code.Words(text[piece.Start:piece.End], "-.") {
+			if names[name] == nil {
+				names[name] = map[*markdown.Block]word{}
 			}
-			if name := strings.TrimRight(text[start:i], "."); name != "" {
-				if names[name] == nil {
-					names[name] = map[*markdown.Block]word{}
-				}
-				if outer := cmp.Or(piece.Block.Outer, piece.Block); names[name][outer].block == nil {
-					names[name][outer] = word{start, start + len(name), piece.Block}
-				}
+			if outer := cmp.Or(piece.Block.Outer, piece.Block); names[name][outer].block == nil {
+				names[name][outer] = word{piece.Start + offset, piece.Start + offset + len(name), piece.Block}
 			}
-			start = i + 1
 		}
 	}
 	return names
@@ -165,5 +152,9 @@ func resolve(m mention) claim.Resolution {
 		lacking += fmt.Sprintf(" and %d more", more)
 	}
 	message := fmt.Sprintf("this lists %s, and lacks %s, which this change adds", m.Claim.place, lacking)
-	return claim.Missing(claim.RemovedByChange.Fault(message, "add to the list, or point to where it is kept instead"))
+	_, after := m.Sentence(&m.Claim.Spot)
+	trailsOff := vocab.HoldsAny(after, "...", "…") || prose.PartialCues.In(prose.PlainWords(after).First(2))
+	isPartial := trailsOff || !m.Claim.saysAll && prose.PartialCues.In(introduction(m.Page, m.Claim.first))
+	return claim.Missing(claim.RemovedByChange.Fault(message, "add to the list, or point to where it is kept instead").
+		Unless(isPartial, "subset", "the text says that it names only some"))
 }

@@ -2,13 +2,13 @@ package names
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/packages"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 type dependencyOn = claim.Mention[*dependency]
@@ -18,20 +18,6 @@ var Dependency = &claim.Kind[*dependency]{
 	Name: "dependency", Scope: claim.AboutRepository, Extract: dependenciesOn, Resolve: resolveDependency,
 	Sought: func(m dependencyOn) string { return "`" + m.Text() + "` in every manifest" },
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Banned | prose.Dropped | prose.Gone | prose.Quoted, Around: prose.Gone}},
-	Guards: []claim.Guard[*dependency]{
-		{Name: "left-behind", Why: "the text tells of leaving it, or compares something to it", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*dependency]) bool {
-			before, after := c.Sentence(&c.Claim.Spot)
-			return prose.LeavingCues.In(prose.PlainWords(before).Last(4)) || packages.PointsOnward(after) || prose.IsInRecord(c.Doc.Markdown, c.Claim.Block)
-		}},
-		{Name: "banned", Why: "it stands in a list of what not to use", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*dependency]) bool {
-			return prose.IsUnderBareBan(c.Doc.Markdown, c.Claim.Block)
-		}},
-		{Name: "fetched", Why: "the file runs it with a program that fetches it", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*dependency]) bool {
-			return slices.ContainsFunc([]string{"uvx ", "pipx run ", "dlx "}, func(fetcher string) bool {
-				return strings.Contains(c.Doc.Text.Source, fetcher+c.Claim.lost.Name)
-			})
-		}},
-	},
 }
 
 func resolveDependency(m dependencyOn) claim.Resolution {
@@ -64,7 +50,13 @@ func resolveDependency(m dependencyOn) claim.Resolution {
 		}
 		loss = m.NewLoss(d.lost.File, removal)
 	}
-	return claim.Missing(loss.Fault(func() claim.Report { return reportDependency(m, loss) }).WeakIf(mayMeanSomethingElse(m)))
+	before, after := m.Sentence(&d.Spot)
+	isLeft := prose.LeavingCues.In(prose.PlainWords(before).Last(4)) || packages.PointsOnward(after) || prose.IsInRecord(m.Doc.Markdown, d.Block)
+	isFetched := vocab.HoldsAny(m.Doc.Text.Source, "uvx "+d.lost.Name, "pipx run "+d.lost.Name, "dlx "+d.lost.Name)
+	return claim.Missing(loss.Fault(func() claim.Report { return reportDependency(m, loss) }).WeakIf(mayMeanSomethingElse(m)).
+		Unless(isLeft, "left-behind", "the text tells of leaving it, or compares something to it").
+		Unless(prose.IsUnderBareBan(m.Doc.Markdown, d.Block), "banned", "it stands in a list of what not to use").
+		Unless(isFetched, "fetched", "the file runs it with a program that fetches it"))
 }
 
 // mayMeanSomethingElse is true in skills, which are often written for any project, for servers, which may have moved to a user's own settings,

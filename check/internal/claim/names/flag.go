@@ -5,11 +5,9 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/paths"
 	"github.com/claudevet/claudevet/check/internal/prose"
-	"github.com/claudevet/claudevet/check/internal/shell"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
-	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 type scriptFlag struct {
@@ -30,12 +28,6 @@ var ScriptFlag = &claim.Kind[*scriptFlag]{
 		{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned | prose.Dropped},
 		{UpTo: claim.Unlisted, Own: prose.Outside | prose.Quoted, Around: prose.Gone | prose.Banned | prose.Outside},
 	},
-	Guards: []claim.Guard[*scriptFlag]{
-		{Name: "placeholder", Why: "the name is a made-up one", UpTo: claim.Unlisted, Applies: func(c claim.Case[*scriptFlag]) bool {
-			name := strings.TrimPrefix(c.Claim.name, "--")
-			return vocab.Words(" flag flags option options arg args ").Has(name) || vocab.HasPlaceholder(name)
-		}},
-	},
 }
 
 var scriptFlagsOn = claim.Once(func(on *claim.Page) (found []*scriptFlag) {
@@ -47,9 +39,7 @@ var scriptFlagsOn = claim.Once(func(on *claim.Page) (found []*scriptFlag) {
 					break
 				}
 				if name := arg.Before("="); strings.HasPrefix(name.Text, "--") && toolchain.LongFlag().FindString(name.Text) == name.Text {
-					spot := &scriptFlag{name: name.Text, script: script}
-					spot.Start, spot.End, spot.Block, spot.Subject = name.Start, name.End(), piece.Block, script.Value+" "+name.Text
-					found = append(found, spot)
+					found = append(found, &scriptFlag{claim.Spot{Start: name.Start, End: name.End(), Block: piece.Block, Subject: script.Value + " " + name.Text}, name.Text, script})
 				}
 			}
 		}
@@ -57,41 +47,10 @@ var scriptFlagsOn = claim.Once(func(on *claim.Page) (found []*scriptFlag) {
 	return found
 })
 
-// locateScript returns the path of the script that a page runs, or "".
-func locateScript(on *claim.Page, script *toolchain.Script) string {
-	name, folders := tree.Join(script.Dir, script.Value), []string{on.Doc.Bundle, on.Doc.Home, ""}
-	if on.Doc.Bundle == "" {
-		folders = folders[1:]
-	}
-	variable, below, _ := strings.Cut(script.Value, "/")
-	switch {
-	case variable == "${CLAUDE_SKILL_DIR}" || variable == "{baseDir}":
-		name, folders = below, []string{on.Doc.Bundle}
-	case variable == "${CLAUDE_PLUGIN_ROOT}":
-		name, folders = below, nil
-		for dir := tree.Parent(on.Doc.Path); dir != "" && !tree.IsAbs(dir); {
-			dir = tree.Parent(dir)
-			folders = append(folders, dir)
-		}
-	case !on.AboutRepository && on.Doc.Bundle == "":
-		return ""
-	case !on.AboutRepository:
-		folders = folders[:1]
-	case variable == "${"+shell.ProjectDir+"}":
-		name = below
-	}
-	for _, folder := range folders {
-		if file, kind := on.Tree.Resolve(tree.Join(folder, name)); kind == tree.File && !tree.IsAbs(name) {
-			return file
-		}
-	}
-	return ""
-}
-
 const flagAdvice = "name a flag that it has, or remove this one"
 
 func resolveFlag(m scriptFlagOn) claim.Resolution {
-	file, name := locateScript(m.Page, m.Claim.script), m.Claim.name
+	file, name := paths.Script(m.Page, m.Claim.script.File), m.Claim.name
 	if file == "" {
 		return claim.NoClaim()
 	}

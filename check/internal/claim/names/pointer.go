@@ -86,24 +86,16 @@ func resolvePointer(m pointerOn) claim.Resolution {
 	}))
 }
 
-// declaredAt returns the offset at which a file's text declares a name, or -1.
-func declaredAt(file, text, name string) int {
-	for o := range code.Occurrences(file, text, name) {
-		if o.Role() == code.Declared {
-			return o.Start()
-		}
-	}
-	return -1
-}
+func declaredAt(file, text, name string) int { return code.Find(file, text, name, code.Declared) }
 
 // lossFromFile returns the removal of the name by the change, or of its declaration since the line was written.
 func lossFromFile(m pointerOn) *claim.Loss {
 	name, file := m.Text(), m.Claim.file.Path
 	if m.Base != nil && code.Holds(m.Base.FileText(file).Source, name) {
-		for range code.Occurrences(file, m.Base.FileText(file).Source, name) {
-			return m.NewLoss(file, nil)
+		if code.Find(file, m.Base.FileText(file).Source, name, code.Used) < 0 {
+			return nil // only a comment had it
 		}
-		return nil
+		return m.NewLoss(file, nil)
 	}
 	declares := func(text string) bool { return declaredAt(file, text, name) >= 0 }
 	return m.LossSince(m.LineWritten(&m.Claim.Spot), file, declares)

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 const toolPrefix = "mcp__"
@@ -26,21 +26,19 @@ var Tool = &claim.Kind[*claim.Spot]{
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned}},
 }
 
-var toolName = lazy.Regexp(`mcp__[\w-]+`)
-
 var toolsIn = claim.Once(func(source *claim.Source) (found []*claim.Spot) {
 	text := source.Text.Source
 	if !strings.Contains(text, toolPrefix) {
 		return nil
 	}
-	for _, match := range toolName().FindAllStringIndex(text, -1) {
-		// The pattern is far quicker for starting with plain text.
-		if startsWord := match[0] == 0 || !vocab.IsWordByte(text[match[0]-1]); !startsWord {
+	for start, word := range code.Words(text, "-") {
+		rest, isTool := strings.CutPrefix(word, toolPrefix)
+		if !isTool || rest == "" {
 			continue
 		}
-		server, _, _ := strings.Cut(text[match[0]+len(toolPrefix):match[1]], "__")
+		server, _, _ := strings.Cut(rest, "__")
 		found = append(found, &claim.Spot{
-			Start: match[0], End: match[0] + len(toolPrefix+server), Block: source.Markdown.BlockAt(match[0]), Subject: toolPrefix + server, Tentative: true,
+			Start: start, End: start + len(toolPrefix+server), Block: source.Markdown.BlockAt(start), Subject: toolPrefix + server, Tentative: true,
 		})
 	}
 	return found
@@ -139,15 +137,12 @@ func asInToolName(name string) string {
 }
 
 // renamedServer returns the one server that the change adds with the command or URL of an old one, or "".
-func renamedServer(w *claim.World, old server) (heir string) {
+func renamedServer(w *claim.World, old server) string {
+	var heirs []string
 	for name, s := range serversOf(w) {
-		if _, existed := serversOf(w.Base)[name]; existed || s.target != old.target || s.target == "" {
-			continue
+		if _, existed := serversOf(w.Base)[name]; !existed && s.target == old.target && s.target != "" {
+			heirs = append(heirs, name)
 		}
-		if heir != "" {
-			return ""
-		}
-		heir = name
 	}
-	return heir
+	return claim.Sole(heirs)
 }

@@ -23,36 +23,21 @@ var Skill = &claim.Kind[*skill]{
 	Resolve: resolveSkill,
 	Sought:  func(m skillOn) string { return "a skill, command or subagent called `" + m.Claim.Subject + "`" },
 	Hedges:  []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Dropped | prose.Banned | prose.Quoted}},
-	Guards: []claim.Guard[*skill]{
-		{Name: "ordinary-word", Why: "nothing marks the word as a skill or subagent", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*skill]) bool {
-			return !isCalledFor(c.Mention)
-		}},
-		{Name: "defined-elsewhere", Why: "it may still be there: under another path, in a submodule or ignored by git", UpTo: claim.RemovedByChange, Applies: mayStillExist},
-		{Name: "installed", Why: "the sentence says that it is installed from elsewhere", UpTo: claim.Plausible, Applies: func(c claim.Case[*skill]) bool {
-			return isSaidInstalled(c.Mention) && !c.LineIsOlder(&c.Claim.Spot, c.Loss)
-		}},
-	},
 }
 
-func isSaidInstalled(m skillOn) bool {
-	before, after := m.Sentence(&m.Claim.Spot)
-	return prose.InstalledCues.In(prose.PlainWords(before + after))
-}
-
-func mayStillExist(c claim.Case[*skill]) bool {
-	if renamedInFrontmatter(c.World, c.Claim) != nil {
-		return false
-	}
-	_, kind := c.Tree.Resolve(c.Loss.Path)
-	hasFile := path.Base(c.Loss.Path) != "SKILL.md" && len(c.Tree.Named(c.Claim.last()+".md")) > 0
-	hasFolder := slices.ContainsFunc(c.Tree.Named(c.Claim.last()), func(p string) bool { return path.Base(tree.Parent(p)) == "skills" })
-	return hasFile || hasFolder || kind == tree.Submodule || kind == tree.Outside || c.Tree.Ignored(c.Loss.Path, false)
+func mayStillExist(m skillOn, lost *claim.Loss) bool {
+	_, kind := m.Tree.Resolve(lost.Path)
+	hasFile := path.Base(lost.Path) != "SKILL.md" && len(m.Tree.Named(m.Claim.last()+".md")) > 0
+	hasFolder := slices.ContainsFunc(m.Tree.Named(m.Claim.last()), func(p string) bool { return path.Base(tree.Parent(p)) == "skills" })
+	return hasFile || hasFolder || kind == tree.Submodule || kind == tree.Outside || m.Tree.Ignored(lost.Path, false)
 }
 
 // builtins keep working after a repository drops its own skill or subagent of that name.
 const builtins vocab.Words = " add-dir agents batch bug clear code-review compact config context cost debug diff doctor explore export feedback general-purpose help hooks init" +
 	" insights login logout loop mcp memory model permissions plan plugin pr-comments release-notes rename resume review rewind run schedule security-review" +
 	" simplify skills stats status statusline tasks theme todos upgrade usage verify "
+
+var isBuiltin = builtins.Indexed()
 
 // definitions returns the file that defines each name by which a skill, command or subagent may be called.
 var definitions = claim.Once(func(w *claim.World) map[string]string {
@@ -69,8 +54,7 @@ var definitions = claim.Once(func(w *claim.World) map[string]string {
 
 func resolveSkill(m skillOn) claim.Resolution {
 	if old := renamedInFrontmatter(m.World, m.Claim); old != nil {
-		lost := m.NewLoss(old.Path, nil)
-		return claim.Missing(lost.Fault(func() claim.Report { return reportSkill(m, "subagent", lost) }))
+		return claim.Missing(skillFault(m, "subagent", m.NewLoss(old.Path, nil)))
 	}
 	if file := definitions(m.World)[m.Claim.last()]; file != "" {
 		if !isCalledFor(m) {
@@ -78,14 +62,21 @@ func resolveSkill(m skillOn) claim.Resolution {
 		}
 		return claim.Holds(file)
 	}
-	if builtins.Has(m.Claim.Subject) {
+	if isBuiltin(m.Claim.Subject) {
 		return claim.NoClaim()
 	}
 	role, lost := lostDefinition(m.World, m.Claim)
 	if lost == nil {
 		return claim.Unknown("the repository is not known to have defined it, so it may be the user's or a plugin's")
 	}
-	return claim.Missing(lost.Fault(func() claim.Report { return reportSkill(m, role, lost) }).WeakIf(isSaidInstalled(m)))
+	before, after := m.Sentence(&m.Claim.Spot)
+	return claim.Missing(skillFault(m, role, lost).WeakIf(prose.InstalledCues.In(prose.PlainWords(before+after))).
+		Unless(mayStillExist(m, lost), "defined-elsewhere", "it may still be there: under another path, in a submodule or ignored by git"))
+}
+
+func skillFault(m skillOn, role string, lost *claim.Loss) *claim.Fault {
+	return lost.Fault(func() claim.Report { return reportSkill(m, role, lost) }).
+		Unless(!isCalledFor(m), "ordinary-word", "nothing marks the word as a skill or subagent")
 }
 
 // byName holds the skills, commands and subagents under the names that Claude Code gives them.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
 )
@@ -23,25 +24,21 @@ var skillsIn = claim.Once(func(source *claim.Source) []*skill {
 		if piece.Block == nil {
 			continue
 		}
-		add := func(start int, text string, slashed bool) {
-			end := start + len(text)
-			if slashed {
-				end++
-			}
-			found = append(found, &skill{claim.Spot{Start: start, End: end, Block: piece.Block, Subject: text, Tentative: true}, slashed})
-		}
-		if piece.Form == claim.Span && nameAt(text) == text {
-			add(piece.Start, text, false)
+		add := func(start, end int) {
+			name, slashed := strings.CutPrefix(text[start:end], "/")
+			found = append(found, &skill{claim.Spot{Start: piece.Start + start, End: piece.Start + end, Block: piece.Block, Subject: name, Tentative: true}, slashed})
 		}
 		if piece.Form != claim.Span {
 			for _, at := range namesInProse(text) {
-				add(piece.Start+at[0], text[at[0]:at[1]], false)
+				add(at[0], at[1])
 			}
+		} else if nameAt(text) == text {
+			add(0, len(text))
 		}
 		for i := range len(text) {
 			if text[i] == '/' && startsWord(source.Text.Source, piece, piece.Start+i) {
 				if command := commandAt(text[i+1:]); command != "" {
-					add(piece.Start+i, command, true)
+					add(i, i+1+len(command))
 				}
 			}
 		}
@@ -49,10 +46,10 @@ var skillsIn = claim.Once(func(source *claim.Source) []*skill {
 	return found
 })
 
-// beforeRole matches a name of several words that the next word marks, and afterKey one that a call of the Agent or Skill tool gives.
+// roleWord marks the name before it, and afterKey matches one that a call of the Agent or Skill tool gives.
 var (
-	beforeRole = lazy.Regexp(`(?:^|[\s(@])([a-z][a-z0-9]*(?:-[a-z0-9]+)+) (?:sub-?)?(?:agent|skill)\b`)
-	afterKey   = lazy.Regexp(`subagent_type["']?\s*[:=]\s*["']?([a-z][a-z0-9]*(?:-[a-z0-9]+)+)`)
+	roleWord = lazy.Regexp(`^ (?:sub-?)?(?:agent|skill)\b`)
+	afterKey = lazy.Regexp(`subagent_type["']?\s*[:=]\s*["']?([a-z][a-z0-9]*(?:-[a-z0-9]+)+)`)
 )
 
 // namesInProse returns the bounds of the names that stand in no code span. A piece that is nothing but a name is set in bold.
@@ -62,7 +59,13 @@ func namesInProse(text string) (bounds [][2]int) {
 	case nameAt(text) == text:
 		bounds = append(bounds, [2]int{0, len(text)})
 	case strings.Contains(text, "agent") || strings.Contains(text, "skill"):
-		for _, at := range append(beforeRole().FindAllStringSubmatchIndex(text, -1), afterKey().FindAllStringSubmatchIndex(text, -1)...) {
+		for start, word := range code.Words(text, "-") {
+			end, standsAlone := start+len(word), start == 0 || strings.IndexByte(" \t\n(@", text[start-1]) >= 0
+			if standsAlone && strings.Contains(word, "-") && nameAt(word) == word && roleWord().MatchString(text[end:]) {
+				bounds = append(bounds, [2]int{start, end})
+			}
+		}
+		for _, at := range afterKey().FindAllStringSubmatchIndex(text, -1) {
 			bounds = append(bounds, [2]int{at[2], at[3]})
 		}
 	}

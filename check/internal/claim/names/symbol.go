@@ -26,23 +26,6 @@ var Symbol = &claim.Kind[*symbol]{
 		return "`" + m.Claim.Subject + "` in the code and its paths, outside comments"
 	},
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped | prose.Banned}},
-	Guards: []claim.Guard[*symbol]{
-		{Name: "said-gone", Why: "the line was written in the knowledge of that", UpTo: claim.Plausible, Applies: func(c claim.Case[*symbol]) bool {
-			return (c.Loss.Step == nil || c.Says().Has(prose.Gone)) && !c.LineIsOlder(&c.Claim.Spot, c.Loss)
-		}},
-		{Name: "example", Why: "it is given as an example, and may be made up", UpTo: claim.Plausible, Applies: func(c claim.Case[*symbol]) bool {
-			isOldAndLoose := c.Loss.Step != nil && !c.IsProjectGuide()
-			return isOldAndLoose && c.Says().Has(prose.Example|prose.Quoted) || c.Claim.shape == keys && c.Says().Own.Has(prose.Example)
-		}},
-		{Name: "sample-code", Why: "only a sample had it, and the text may have its own in mind", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*symbol]) bool {
-			own := cmp.Or(c.Doc.Bundle, c.Doc.Home)
-			return tree.IsSample(c.Loss.Path) && (own == "" || !tree.Within(c.Loss.Path, own))
-		}},
-		{Name: "tool-variable", Why: "a toolchain or a runner reads that variable, whether or not the code does", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*symbol]) bool {
-			prefix, _, _ := strings.Cut(c.Claim.text, "_")
-			return toolVariables.Has(prefix)
-		}},
-	},
 }
 
 const toolVariables vocab.Words = " NODE NPM MIX RAILS RUST CARGO CGO JAVA DOTNET PYTHON UV GIT GITHUB GH DOCKER XDG "
@@ -61,7 +44,7 @@ func resolveSymbol(m symbolOn) claim.Resolution {
 	case fault != nil && isJudgedElsewhere(m, fault.Loss):
 		return claim.NoClaim()
 	case fault != nil:
-		return claim.Missing(fault)
+		return claim.Missing(guardSymbol(m, fault))
 	case m.Head != nil && t.wasAtBase, m.Claim.form != claim.Span && m.Claim.form != claim.Command:
 		return claim.NoClaim()
 	case t.keptIn != "":
@@ -74,6 +57,18 @@ func resolveSymbol(m symbolOn) claim.Resolution {
 		return claim.Unknown("no change removed it, and in this file a name that went earlier may well be a library's")
 	}
 	return claim.Unknown("the code lacks it, but is not seen to have defined it when the line was written, so it may be a library's or a test's")
+}
+
+func guardSymbol(m symbolOn, fault *claim.Fault) *claim.Fault {
+	lost, says, own := fault.Loss, m.Says(), cmp.Or(m.Doc.Bundle, m.Doc.Home)
+	isKnownGone := (lost.Step == nil || says.Has(prose.Gone)) && !m.LineIsOlder(&m.Claim.Spot, lost)
+	isOldAndLoose := lost.Step != nil && !m.IsProjectGuide()
+	isExample := isOldAndLoose && says.Has(prose.Example|prose.Quoted) || m.Claim.shape == keys && says.Own.Has(prose.Example)
+	prefix, _, _ := strings.Cut(m.Claim.text, "_")
+	return fault.Unless(isKnownGone, "said-gone", "the line was written in the knowledge of that").
+		Unless(isExample, "example", "it is given as an example, and may be made up").
+		Unless(tree.IsSample(lost.Path) && (own == "" || !tree.Within(lost.Path, own)), "sample-code", "only a sample had it, and the text may have its own in mind").
+		Unless(toolVariables.Has(prefix), "tool-variable", "a toolchain or a runner reads that variable, whether or not the code does")
 }
 
 func symbolFault(m symbolOn) *claim.Fault {
@@ -99,12 +94,7 @@ func symbolFault(m symbolOn) *claim.Fault {
 }
 
 func (t *trace) isIn(file, text string) bool {
-	for _, spelling := range t.shape.spellings(t.text) {
-		for range code.Occurrences(file, text, spelling) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.shape.spellings(t.text), func(spelling string) bool { return code.Find(file, text, spelling, code.Used) >= 0 })
 }
 
 // leastRole is what the code must have done with a name. The more loosely a text names it, the more that takes.
@@ -152,18 +142,15 @@ func isHeldToHistory(m symbolOn) bool {
 	return isPlain || m.IsProjectGuide() || m.Doc.IsMemory() || paths.IsAboutThisTree(m.Page, 1)
 }
 
-// isJudgedElsewhere reports whether the name is that of a package, value, skill, task or path, which their own kinds know better.
+// isJudgedElsewhere reports whether the name is that of a package, value, skill, flag or path, which their own kinds know better.
 func isJudgedElsewhere(m symbolOn, lost *claim.Loss) bool {
 	at, name := &m.Claim.Spot, m.Text()
 	overlaps := func(other *claim.Spot) bool { return other.Start < at.End && at.Start < other.End }
-	isTask := func(task toolchain.Task) bool {
-		return overlaps(&claim.Spot{Start: task.Name.Start, End: task.Name.End()})
-	}
 	_, lostSkill := lostDefinition(m.World, &skill{Spot: claim.Spot{Subject: strings.TrimPrefix(name, "/")}})
 	wasPath := m.Claim.form == claim.Span && m.LossOf(tree.Join(packages.Home(m.Page), strings.Trim(name, "/"))) != nil
 	key := packages.Key(name)
 	wasPackage := toolchain.IsManifest(lost.Path) && len(packages.BeforeChange(m.World).Named(key))+len(packages.Earlier(m.World).Named(key)) > 0
-	return lostSkill != nil || wasPath || wasPackage || m.Claim.uses != nil && slices.ContainsFunc(m.Claim.uses.Tasks, isTask) ||
+	return lostSkill != nil || wasPath || wasPackage ||
 		slices.ContainsFunc(dependenciesOn(m.Page), func(d *dependency) bool { return overlaps(&d.Spot) }) ||
 		slices.ContainsFunc(valuesOn(m.Page), func(v *value) bool { return overlaps(&v.Spot) }) ||
 		slices.ContainsFunc(scriptFlagsOn(m.Page), func(f *scriptFlag) bool { return overlaps(&f.Spot) })

@@ -31,16 +31,6 @@ var Value = &claim.Kind[*value]{
 		return fmt.Sprintf("the value of `%s` in `%s`", m.Claim.owner, m.Claim.altered.file.Path())
 	},
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped}, {UpTo: claim.Plausible, Own: prose.Gone}},
-	Guards: []claim.Guard[*value]{
-		{Name: "names-both", Why: "the line has the new value too", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*value]) bool {
-			return code.Holds(strings.ToLower(c.LineAt(&c.Claim.Spot)), normal(c.Claim.altered.new))
-		}},
-		{Name: "sample", Why: "a sample may set any value", UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*value]) bool {
-			saysDefault := strings.Contains(strings.ToLower(c.LineAt(&c.Claim.Spot)), "default")
-			isSet := c.Claim.InCode() && !vocab.IsDigit(c.Text()[0]) || c.Says().Own.Has(prose.Example)
-			return c.Claim.owner != portOwner && isSet && !saysDefault
-		}},
-	},
 }
 
 var valuesOn = claim.Once(func(on *claim.Page) []*value {
@@ -101,12 +91,13 @@ func resolveValue(m valueOn) claim.Resolution {
 			return claim.Holds(altered.file.Path())
 		}
 	}
-	return claim.Missing(&claim.Fault{Evidence: claim.RemovedByChange, Report: func() claim.Report {
+	fault := &claim.Fault{Evidence: claim.RemovedByChange, Report: func() claim.Report {
 		return claim.Report{
 			Message:    fmt.Sprintf("this change altered %s from `%s` to `%s` in `%s:%d`", what, altered.old, altered.new, altered.file.Path(), altered.line),
 			Suggestion: fmt.Sprintf("write `%s` if the line means that one, or point to `%s` instead", altered.new, altered.file.Path()),
 			// The line may be about another service, or about the past.
 			Fixes: []claim.Fix{{Start: m.Claim.Start, End: m.Claim.End, Text: altered.new}}, Unsure: true,
 		}
-	}})
+	}}
+	return claim.Missing(fault.Unless(code.Holds(strings.ToLower(m.LineAt(&m.Claim.Spot)), normal(altered.new)), "names-both", "the line has the new value too"))
 }

@@ -31,22 +31,15 @@ var Version = &claim.Kind[*version]{
 	Name: "version", Extract: versionsOn, Resolve: resolve,
 	Sought: func(m versionOn) string { return "`" + plainly(m.Text()) + "` in every manifest, now and earlier" },
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Dropped | prose.Banned, Around: prose.Gone}},
-	Guards: []claim.Guard[*version]{
-		{Name: "other-version", Why: "the text speaks of a version other than the one in use", UpTo: claim.RemovedByChange, Applies: isOtherVersion},
-		{Name: "example", Why: "the text does not say it of this project", UpTo: claim.Unlisted, Applies: func(c claim.Case[*version]) bool {
-			return c.Loss == nil && c.Says().Has(claim.Doubts) || c.Loss != nil && c.Loss.Step != nil && c.Says().Has(prose.Example)
-		}},
-		{Name: "names-both", Why: "the file gives the right version too, so it tells of a change", UpTo: claim.Unlisted, Applies: func(c claim.Case[*version]) bool {
-			return c.Loss == nil && givenRightly(c.Page)[c.Claim.key]
-		}},
-	},
 }
 
-func isOtherVersion(c claim.Case[*version]) bool {
-	before, after := c.Sentence(&c.Claim.Spot)
+func guarded(m versionOn, fault *claim.Fault, isExample bool) *claim.Fault {
+	before, after := m.Sentence(&m.Claim.Spot)
 	clause := before[strings.LastIndexAny(before, ":|")+1:]
-	isRecord := prose.ReleaseNoteCues.In(prose.PlainWords(after).First(2)) || prose.IsInRecord(c.Doc.Markdown, c.Claim.Block)
-	return prose.OtherVersionCues.In(prose.PlainWords(clause).Last(3)) || PointsOnward(after) || isRecord && c.Claim.key != ownVersion
+	isRecord := prose.ReleaseNoteCues.In(prose.PlainWords(after).First(2)) || prose.IsInRecord(m.Doc.Markdown, m.Claim.Block)
+	isOther := prose.OtherVersionCues.In(prose.PlainWords(clause).Last(3)) || PointsOnward(after) || isRecord && m.Claim.key != ownVersion
+	return fault.Unless(isOther, "other-version", "the text speaks of a version other than the one in use").
+		Unless(isExample, "example", "the text does not say it of this project")
 }
 
 // PointsOnward reports whether a text goes on with an arrow, as after the first name of "Jest → Vitest".
@@ -167,7 +160,9 @@ func resolve(m versionOn) claim.Resolution {
 		resolution = holdsBy(now[i])
 	} else if v.release != nil && !tree.IsSample(now[0].File) && !tree.IsTest(now[0].File) && !isLeftOpen(all) {
 		message := fmt.Sprintf("this says `%s`, but `%s` asks for %s", plainly(m.Text()), now[0].File, listed(inFirstFile(now)))
-		return claim.Missing(claim.Unlisted.Fault(message, adviceOn(now[0].File)).WeakIf(!IsEntry(m.Page, &v.Spot)))
+		fault := claim.Unlisted.Fault(message, adviceOn(now[0].File)).WeakIf(!IsEntry(m.Page, &v.Spot))
+		return claim.Missing(guarded(m, fault, m.Says().Has(claim.Doubts)).
+			Unless(givenRightly(m.Page)[v.key], "names-both", "the file gives the right version too, so it tells of a change"))
 	}
 	was, loss := whenItMatched(m, all)
 	if loss == nil {
@@ -182,7 +177,8 @@ func resolve(m versionOn) claim.Resolution {
 		return resolution
 	}
 	// Else every update of a dependency, and every release, could block a merge.
-	return claim.Missing(loss.Fault(func() claim.Report { return reportDrift(m, was, inFirstFile(now), loss) }).WeakIf(true))
+	fault := loss.Fault(func() claim.Report { return reportDrift(m, was, inFirstFile(now), loss) }).WeakIf(true)
+	return claim.Missing(guarded(m, fault, loss.Step != nil && m.Says().Has(prose.Example)))
 }
 
 // isLeftOpen is true where some manifest takes any version, and no catalog or lock file says which.

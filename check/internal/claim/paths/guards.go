@@ -13,87 +13,101 @@ import (
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
-type guard = claim.Guard[*mention]
-
 // usualFolders are found in any project, so a text may name one without meaning this project's.
 const usualFolders vocab.Words = " src lib app docs doc test tests spec scripts bin config examples assets components utils pkg cmd internal public hooks types templates references "
 
-func againstLoss(name, why string, applies func(*mention) bool) guard {
-	return guard{Name: name, Why: why, UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*mention]) bool { return c.Loss != nil && applies(c.Claim) }}
+// guarded gives a fault, if there is one, the first guard that applies to it. Later ones are not tried, since they may read old files.
+func (m *mention) guarded(fault *claim.Fault) *claim.Fault {
+	if fault == nil {
+		return nil
+	}
+	guard := m.guardOfAbsence
+	if fault.Loss != nil {
+		guard = m.guardOfLoss
+	}
+	name, why := guard()
+	return fault.Unless(name != "", name, why)
 }
 
-func againstAbsence(name, why string, applies func(*mention) bool) guard {
-	return guard{Name: name, Why: why, UpTo: claim.RemovedByChange, Applies: func(c claim.Case[*mention]) bool { return c.Loss == nil && applies(c.Claim) }}
+// guardOfLoss says that the reference resembles a removed path only by chance, or that the text does not count on it.
+func (m *mention) guardOfLoss() (name, why string) {
+	switch {
+	// Most such files are only taken out of git, and what becomes `config.example.json` is meant to be copied back.
+	case m.page.Tree.Ignored(m.lost.Path, m.isFolder) && path.Base(m.lost.MovedTo()) != path.Base(m.lost.Path):
+		return "ignored-path", "git ignores that path, so it may still be on disk"
+	case m.place == inLink: // it has to work whatever the words around it say
+		return "", ""
+	case !m.page.AboutRepository && !m.bundled && !tree.Within(m.lost.Path, m.page.Doc.Bundle):
+		return "outside-bundle", "this file is for use elsewhere, and answers only for what it brings along"
+	case m.startsInAnyFolder():
+		return "in-code", "it stands in a sample of code or output, where a path starts from any folder"
+	case m.isUnderMovedEntry():
+		return "under-moved-folder", "a folder above it in the drawing, or the one that a `cd` enters, moved, and mending that mends it"
+	case m.isTopOfWholeTree():
+		return "own-name", "the top of a drawing is the repository itself"
+	case m.fitsByChance():
+		return "not-a-path", "it is more likely a route, a command or two words, and fits the end of a path by chance"
+	case m.mayBeAnyProjects():
+		return "any-project", "any project may have something of that name"
+	case m.isSaidGone():
+		return "said-gone", "the text itself says that it is gone"
+	case m.says().Own.Has(prose.Quoted):
+		return "quoted", "it is a part of someone's imagined words"
+	case m.lost.MovedTo() != "" && m.alsoNames(m.lost.MovedTo(), func(b *markdown.Block) bool { return b == m.Block && !b.IsCode() }):
+		return "names-both", "the text sets the old place against the new"
+	case m.says().Has(prose.Example) && (!m.wasExact() || m.isInSample()), m.isShownInFence():
+		return "example", "the text gives it as an example"
+	case m.surelyMoved():
+		return "", ""
+	case m.written, m.template != "", m.says().Own.Has(prose.ToBeMade), m.isWorkProduct():
+		return "to-be-made", "the instructions have it made or written"
+	case m.says().Own.Has(prose.Banned), prose.IsUnderBareBan(m.page.Doc.Markdown, m.Block):
+		return "banned", "the text forbids it"
+	case !m.wasExact() && (m.isIgnored() || m.says().Own.Has(prose.Outside)):
+		return "elsewhere", "it may mean an ignored file, or one outside this repository"
+	}
+	return "", ""
 }
 
-// inText limits a test of the words around a path to what is no link, which has to work whatever they say.
-func inText(applies func(*mention) bool) func(*mention) bool {
-	return func(m *mention) bool { return m.place != inLink && applies(m) }
+// guardOfAbsence says that the text holds back from saying that a path exists.
+func (m *mention) guardOfAbsence() (name, why string) {
+	isOwnPage := m.page.IsProjectGuide() || m.page.Doc.Type == load.Skill
+	isInGuideProse := m.page.IsProjectGuide() && !m.leadsItem() && !m.InCode()
+	switch says := m.says(); {
+	case m.now.tier == nowhere && m.isIgnored() && !m.isLeftOutByIgnore():
+		return "ignored-path", "git ignores that path, so it may be on disk"
+	case m.template != "", vocab.HasPlaceholder(m.path()):
+		return "placeholder", "it holds a made-up name"
+	case m.place == inLink && (says.Own.Has(prose.Quoted) || says.Has(prose.Example|prose.Naming) && !isOwnPage):
+		return "sample-link", "the link is part of an example or a quotation"
+	case m.place == inLink:
+		return "", ""
+	case m.isBesideRightSpelling():
+		return "counter-example", "the text sets it against the right spelling"
+	case says.Own != 0:
+		return "hedged", "its sentence makes it an example, a ban, an option, something to be made, or something gone or elsewhere"
+	case says.Around.Has(claim.Doubts | prose.Naming), says.Around.Has(prose.ToBeMade) && !isInGuideProse:
+		return "hedged-above", "the heading or lead-in above it speaks of examples, bans, or what is to be made, gone or elsewhere"
+	case m.written, m.now.tier == nowhere && (m.isMadeSomewhere() || m.isShownInFence()):
+		return "to-be-made", "the instructions have it made or written"
+	}
+	return "", ""
 }
 
-// lossGuards say that the reference resembles a removed path only by chance, or that the text does not count on it.
-var lossGuards = []guard{
-	againstLoss("outside-bundle", "this file is for use elsewhere, and answers only for what it brings along", inText(func(m *mention) bool {
-		return !m.page.AboutRepository && !m.bundled && !tree.Within(m.lost.Path, m.page.Doc.Bundle)
-	})),
-	againstLoss("ignored-path", "git ignores that path, so it may still be on disk", func(m *mention) bool {
-		return m.page.Tree.Ignored(m.lost.Path, m.isFolder) && !m.leftTheDisk()
-	}),
-	againstLoss("in-code", "it stands in a sample of code or output, where a path starts from any folder", func(m *mention) bool {
-		isSample := m.place == inSource || m.place == inListing && m.InCode()
-		return isSample && !m.page.IsProjectGuide() || m.place == inSource && (m.was.tier != anchored || m.dotted)
-	}),
-	againstLoss("under-moved-folder", "a folder above it in the drawing, or the one that a `cd` enters, moved, and mending that mends it", (*mention).isUnderMovedEntry),
-	againstLoss("own-name", "the top of a drawing is the repository itself", (*mention).isTopOfWholeTree),
-	againstLoss("not-a-path", "it is more likely a route, a command or two words, and fits the end of a path by chance", inText(func(m *mention) bool {
-		isWordPair := strings.Count(m.name, "/") == 1 && !m.looksLikePath() && m.place != inDrawing && m.was.tier != anchored
-		isRoute := m.rooted && (m.isBareName() || !m.looksLikePath())
-		isLoneWord := m.rooted && m.isBareName() && !m.isFile()
-		return (isWordPair || isRoute && m.was.tier != anchored || isLoneWord) && !m.isListedWithSibling()
-	})),
-	againstLoss("any-project", "any project may have something of that name", (*mention).mayBeAnyProjects),
-	againstLoss("said-gone", "the text itself says that it is gone", inText((*mention).isSaidGone)),
-	againstLoss("quoted", "it is a part of someone's imagined words", inText(func(m *mention) bool { return m.says().Own.Has(prose.Quoted) })),
-	againstLoss("names-both", "the text sets the old place against the new", inText(func(m *mention) bool {
-		return m.lost.MovedTo() != "" && m.alsoNames(m.lost.MovedTo(), func(b *markdown.Block) bool { return b == m.Block && !b.IsCode() })
-	})),
-	againstLoss("example", "the text gives it as an example", inText(func(m *mention) bool {
-		isInSample := m.InCode() && !m.page.IsProjectGuide() && m.place != asProgram && m.place != asArgument
-		return m.says().Has(prose.Example) && (!m.wasExact() || isInSample) || m.isShownInFence()
-	})),
-	againstLoss("to-be-made", "the instructions have it made or written", inText(func(m *mention) bool {
-		isWorkProduct := !vocab.IsSource(m.name) && m.looksLikePath() && m.lost.MovedTo() == "" && m.heldNoSource() && m.isMadeSomewhere()
-		return (m.written || m.template != "" || m.says().Own.Has(prose.ToBeMade) || isWorkProduct) && !m.surelyMoved()
-	})),
-	againstLoss("banned", "the text forbids it", inText(func(m *mention) bool {
-		return (m.says().Own.Has(prose.Banned) || prose.IsUnderBareBan(m.page.Doc.Markdown, m.Block)) && !m.surelyMoved()
-	})),
-	againstLoss("elsewhere", "it may mean an ignored file, or one outside this repository", inText(func(m *mention) bool {
-		return !m.wasExact() && (m.isIgnored() || m.says().Own.Has(prose.Outside)) && !m.surelyMoved()
-	})),
+func (m *mention) startsInAnyFolder() bool {
+	isSample := m.place == inSource || m.place == inListing && m.InCode()
+	return isSample && !m.page.IsProjectGuide() || m.place == inSource && (m.was.tier != anchored || m.dotted)
 }
 
-// absenceGuards say that the text holds back from saying that a path exists.
-var absenceGuards = []guard{
-	againstAbsence("ignored-path", "git ignores that path, so it may be on disk", func(m *mention) bool {
-		return m.now.tier == nowhere && m.isIgnored() && !m.isLeftOutByIgnore()
-	}),
-	againstAbsence("placeholder", "it holds a made-up name", func(m *mention) bool { return m.template != "" || vocab.HasPlaceholder(m.path()) }),
-	againstAbsence("counter-example", "the text sets it against the right spelling", inText((*mention).isBesideRightSpelling)),
-	againstAbsence("sample-link", "the link is part of an example or a quotation", func(m *mention) bool {
-		isOwnPage := m.page.IsProjectGuide() || m.page.Doc.Type == load.Skill
-		return m.place == inLink && (m.says().Own.Has(prose.Quoted) || m.says().Has(prose.Example|prose.Naming) && !isOwnPage)
-	}),
-	againstAbsence("hedged", "its sentence makes it an example, a ban, an option, something to be made, or something gone or elsewhere", inText(func(m *mention) bool {
-		return m.says().Own != 0
-	})),
-	againstAbsence("hedged-above", "the heading or lead-in above it speaks of examples, bans, or what is to be made, gone or elsewhere", inText(func(m *mention) bool {
-		isInGuideProse := m.page.IsProjectGuide() && !m.leadsItem() && !m.InCode()
-		return m.says().Around.Has(claim.Doubts|prose.Naming) || m.says().Around.Has(prose.ToBeMade) && !isInGuideProse
-	})),
-	againstAbsence("to-be-made", "the instructions have it made or written", inText(func(m *mention) bool {
-		return m.written || m.now.tier == nowhere && (m.isMadeSomewhere() || m.isShownInFence())
-	})),
+func (m *mention) isInSample() bool {
+	return m.InCode() && !m.page.IsProjectGuide() && m.place != asProgram && m.place != asArgument
+}
+
+func (m *mention) fitsByChance() bool {
+	isWordPair := strings.Count(m.name, "/") == 1 && !m.looksLikePath() && m.place != inDrawing
+	isRoute := m.rooted && (m.isBareName() || !m.looksLikePath())
+	isLoneWord := m.rooted && m.isBareName() && !m.isFile()
+	return ((isWordPair || isRoute) && m.was.tier != anchored || isLoneWord) && !m.isListedWithSibling()
 }
 
 // surelyMoved reports whether what the reference stood for lives on elsewhere, so that a hedge does not excuse the old name.
@@ -102,26 +116,17 @@ func (m *mention) surelyMoved() bool {
 	return (m.wasExact() || isInventoryItem) && m.lost.MovedTo() != ""
 }
 
-// leftTheDisk reports whether an ignored path that git held has surely gone. Most such files are only taken out of git.
-func (m *mention) leftTheDisk() bool {
-	if moved := m.lost.MovedTo(); moved != "" {
-		// What becomes `config.example.json` is meant to be copied back.
-		return path.Base(moved) == path.Base(m.lost.Path) || vocab.IsSource(moved) && !vocab.HasPlaceholder(path.Base(moved)) && m.lost.IsSureMove()
+// isWorkProduct reports whether the lost path was, or held only, the notes and data that work makes and removes.
+func (m *mention) isWorkProduct() bool {
+	if vocab.IsSource(m.name) || !m.looksLikePath() || m.lost.MovedTo() != "" {
+		return false
 	}
-	// The rule is older than the change, and other code stays in git in spite of it.
-	folder := tree.Parent(m.lost.Path)
-	isCode := vocab.IsSource(m.lost.Path) && !tree.IsOutput(m.lost.Path)
-	return isCode && m.lost.Step == nil && m.page.Base.Tree.Ignored(folder, true) && m.page.Tree.Stat(folder) == tree.Dir
-}
-
-// heldNoSource reports whether the lost path was, or held only, the notes and data that work makes and removes.
-func (m *mention) heldNoSource() bool {
 	for file := range m.earlierTree().Files(m.lost.Path) {
 		if vocab.IsSource(file) {
 			return false
 		}
 	}
-	return true
+	return m.isMadeSomewhere()
 }
 
 // mayBeAnyProjects is true where nothing but a common name ties the text to the lost path.
@@ -201,13 +206,8 @@ func (m *mention) isTopOfWholeTree() bool {
 }
 
 func (m *mention) isUnderMovedEntry() bool {
-	if m.place != inDrawing && m.under != "" {
-		return slices.ContainsFunc(m.neighbours(), func(cd *mention) bool {
-			return cd.entered && cd.Block == m.Block && tree.Join(cd.path()) == m.under && cd.loss() != nil && cd.loss().MovedTo() != ""
-		})
-	}
 	for folder := m.under; folder != ""; folder = tree.Parent(folder) {
-		if above := m.page.drawn[drawnKey{m.Block, folder}]; above != nil && above.loss() != nil && above.loss().MovedTo() != "" {
+		if above := m.page.entries[entry{m.Block, folder}]; above != nil && above.loss() != nil && above.loss().MovedTo() != "" {
 			return true
 		}
 	}

@@ -29,7 +29,6 @@ func newKind(name string, picks func(*mention) bool) *claim.Kind[*mention] {
 		},
 		Resolve: func(m claim.Mention[*mention]) claim.Resolution { return m.Claim.resolve() },
 		Sought:  func(m claim.Mention[*mention]) string { return m.Claim.sought() },
-		Guards:  slices.Concat(lossGuards, absenceGuards),
 	}
 }
 
@@ -38,14 +37,14 @@ func (m *mention) resolve() claim.Resolution {
 		return claim.Unknown(claim.NotAboutRepository)
 	}
 	if m.now.tier != nowhere {
-		return claim.Holds(m.now.path).Despite(m.patternFault(), m.lossFault(), m.placeFault())
+		return claim.Holds(m.now.path).Despite(m.guarded(m.patternFault()), m.guarded(m.lossFault()), m.guarded(m.placeFault()))
 	}
 	absence, doubt := m.absenceFault()
 	past := "it is not there and is not known to have been"
 	if m.loss() != nil {
 		past = "it was removed before this line named it"
 	}
-	return claim.Unknown(past+", and "+doubt).Despite(m.lossFault(), absence)
+	return claim.Unknown(past+", and "+doubt).Despite(m.guarded(m.lossFault()), m.guarded(absence))
 }
 
 // isJudgedByOthers is true for an import, and for a memory index's link to a topic.

@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -109,18 +110,12 @@ func bases(doc *load.Document, r *reference) []string {
 	case r.place == inLink:
 		return []string{dir, tree.Parent(doc.FoundAt())}
 	}
-	folders := []string{dir, doc.Bundle, doc.Home}
-	if doc.Bundle == "" {
-		folders[1] = dir
-	}
+	folders := []string{dir, cmp.Or(doc.Bundle, dir), doc.Home}
 	for above := doc.Home; above != "" && !tree.IsAbs(above); {
 		above = tree.Parent(above)
 		folders = append(folders, above)
 	}
-	if folders = slices.Compact(folders); folders[len(folders)-1] != "" {
-		folders = append(folders, "")
-	}
-	return folders
+	return slices.Compact(append(folders, ""))
 }
 
 // foldersAround returns the folders that the text before a reference names: in its block, a parent bullet, a lead-in or the heading.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
@@ -34,10 +35,7 @@ func (m *mention) nearMatch(g gap) string {
 			near = t.Ending(name)
 		}
 	}
-	if len(near) != 1 {
-		return ""
-	}
-	return near[0]
+	return claim.Sole(near)
 }
 
 // sisterExtensions are those that a file takes in turn. A `.js` beside a `.ts` is more often its build.

@@ -24,11 +24,11 @@ type page struct {
 	tallies func() map[*markdown.Block]tally
 	// homes holds the folder in which most entries of a list lie.
 	homes func() map[list]string
-	// drawn finds an entry of a drawing by its path.
-	drawn map[drawnKey]*mention
+	// entries finds what a drawing shows, or a `cd` enters, by its path.
+	entries map[entry]*mention
 }
 
-type drawnKey struct {
+type entry struct {
 	block *markdown.Block
 	path  string
 }
@@ -47,7 +47,7 @@ type mention struct {
 
 var pageOf = claim.Once(func(on *claim.Page) *page {
 	references := referencesIn(on.Source)
-	p := &page{Page: on, mentions: make([]*mention, len(references)), folders: map[*markdown.Block][]*reference{}, drawn: map[drawnKey]*mention{}}
+	p := &page{Page: on, mentions: make([]*mention, len(references)), folders: map[*markdown.Block][]*reference{}, entries: map[entry]*mention{}}
 	p.tallies, p.homes = sync.OnceValue(p.count), sync.OnceValue(p.homesOfLists)
 	for i, r := range references {
 		// Below a placeholder, a name is that of many files.
@@ -55,8 +55,8 @@ var pageOf = claim.Once(func(on *claim.Page) *page {
 			p.folders[r.Block] = append(p.folders[r.Block], r)
 		}
 		p.mentions[i] = &mention{reference: r, page: p, now: p.find(search{tree: on.Tree, doc: on.Doc}, r)}
-		if r.place == inDrawing {
-			p.drawn[drawnKey{r.Block, r.path()}] = p.mentions[i]
+		if r.place == inDrawing || r.entered {
+			p.entries[entry{r.Block, r.path()}] = p.mentions[i]
 		}
 	}
 	return p
@@ -144,9 +144,7 @@ type Found struct {
 }
 
 // FoundOn returns the references of a page that lead somewhere, in the order of the text. The caller must not change the list.
-func FoundOn(on *claim.Page) []Found { return foundOn(on) }
-
-var foundOn = claim.Once(func(on *claim.Page) []Found {
+var FoundOn = claim.Once(func(on *claim.Page) []Found {
 	var found []Found
 	for _, m := range pageOf(on).mentions {
 		if m.now.tier != nowhere {

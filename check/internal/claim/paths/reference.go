@@ -90,9 +90,8 @@ func readPaths(r reference, word string, start int, block *markdown.Block) []*re
 	if len(word) > longestPath || strings.Contains(word, "://") || isSubstitution(word) {
 		return nil
 	}
-	if first, rest, _ := strings.Cut(word, "/"); rootVariables.Has(first) || bundleVariables.Has(first) {
-		word, start, r.under, r.bundled = rest, start+len(first)+1, "", bundleVariables.Has(first)
-	}
+	skipped := r.readVariable(word)
+	word, start = word[skipped:], start+skipped
 	if rest, ok := strings.CutPrefix(word, "@"); ok && strings.Contains(rest, ".") && vocab.LooksLikeFile(rest) && rest[0] != '/' {
 		word, start = rest, start+1
 	}
@@ -117,6 +116,16 @@ func readPaths(r reference, word string, start int, block *markdown.Block) []*re
 		}
 	}
 	return found
+}
+
+// readVariable notes where a variable at the start of a path makes it start, and returns its length with the slash.
+func (r *reference) readVariable(word string) int {
+	first, _, _ := strings.Cut(word, "/")
+	if !strings.ContainsAny(first, "${") || !(rootVariables + bundleVariables).Has(first) {
+		return 0
+	}
+	r.under, r.bundled = "", bundleVariables.Has(first)
+	return min(len(first)+1, len(word))
 }
 
 // isSubstitution is true for a script of sed, Perl or an editor, such as "s/old/new/g".
@@ -170,10 +179,8 @@ func (r *reference) setPath(text string, start int) bool {
 
 // cutPattern returns the folders before a pattern or placeholder, which are all that it claims.
 func (r *reference) cutPattern(text string, start int) string {
-	cut := strings.IndexAny(text, "*?{}<>$%…")
-	if dots := strings.Index(text, "..."); dots >= 0 && (cut < 0 || dots < cut) {
-		cut = dots
-	}
+	ellipsesAsStars := strings.ReplaceAll(strings.ReplaceAll(text, "…", "***"), "...", "***")
+	cut := strings.IndexAny(ellipsesAsStars, "*?{}<>$%")
 	if cut < 0 {
 		return text
 	}

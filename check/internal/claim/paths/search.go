@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load"
+	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
@@ -22,6 +24,18 @@ type search struct {
 func Ending(t *tree.Tree, doc *load.Document, end string) (found, from string) {
 	at := search{tree: t, doc: doc}.ending(&reference{name: end, isFolder: !vocab.LooksLikeFile(end)}, end)
 	return at.path, at.from
+}
+
+// Script returns the real path of the file that a page's command runs, or "".
+func Script(on *claim.Page, file toolchain.File) string {
+	r := &reference{place: asProgram, under: file.Dir}
+	r.name = file.Value[r.readVariable(file.Value):]
+	found := search{tree: on.Tree, doc: on.Doc, accept: func(p string) bool { return on.Tree.Stat(p) != tree.Dir }}.direct(r).path
+	isOwn := on.AboutRepository || r.bundled || on.Doc.Bundle != "" && tree.Within(found, on.Doc.Bundle)
+	if resolved, kind := on.Tree.Resolve(found); kind == tree.File && isOwn && !tree.IsAbs(r.name) {
+		return resolved
+	}
+	return ""
 }
 
 func (s search) direct(r *reference) location {
@@ -82,36 +96,26 @@ func (s search) withOtherEnding(p string) string {
 
 // ending finds the paths that end in the given one.
 func (s search) ending(r *reference, end string) location {
-	var best location
-	consider := func(p string) {
-		found := location{tier: somewhere, path: p, from: strings.TrimSuffix(p[:max(0, len(p)-len(r.name))], "/"), matches: 1}
-		if tree.Within(p, s.doc.Home) {
-			found.tier = nearby
-		}
-		switch {
-		case found.tier > best.tier:
-			best = found
-		case found.tier == best.tier:
-			if found.matches += best.matches; len(p) < len(best.path) {
-				best = found
-			}
-			best.matches = found.matches
-		}
-	}
-	for _, p := range s.candidates(end) {
-		if (!r.isFolder || s.tree.Stat(p) != tree.File) && (s.accept == nil || s.accept(p)) {
-			consider(p)
-		}
-	}
-	if folder := tree.Parent(end); best.tier == nowhere && folder != "" && s.accept == nil {
+	found := slices.DeleteFunc(slices.Clone(s.candidates(end)), func(p string) bool {
+		return r.isFolder && s.tree.Stat(p) == tree.File || s.accept != nil && !s.accept(p)
+	})
+	if folder := tree.Parent(end); len(found) == 0 && folder != "" && s.accept == nil {
 		// The folder may be a link or a submodule, or the name may lack its extension.
 		for _, p := range s.candidates(folder) {
 			if p = s.at(r, p+"/"+path.Base(end)); p != "" {
-				consider(p)
+				found = append(found, p)
 			}
 		}
 	}
-	return best
+	if len(found) == 0 {
+		return location{}
+	}
+	tier, isNear := somewhere, func(p string) bool { return tree.Within(p, s.doc.Home) }
+	if slices.ContainsFunc(found, isNear) {
+		tier, found = nearby, slices.DeleteFunc(found, func(p string) bool { return !isNear(p) })
+	}
+	p := slices.MinFunc(found, func(a, b string) int { return len(a) - len(b) })
+	return location{tier, p, strings.TrimSuffix(p[:max(0, len(p)-len(r.name))], "/"), len(found)}
 }
 
 // candidates returns the paths with an ending: all of them, or where there are many, those nearest the document's folder.

@@ -20,8 +20,6 @@ type anchor struct {
 
 type anchorMention = claim.Mention[*anchor]
 
-const anchorPlaceholders vocab.Words = " anchor section heading link fragment sectionname headingname "
-
 // Anchors is what follows the "#" of a link.
 var Anchors = &claim.Kind[*anchor]{
 	Name: "anchor", Extract: anchorsOn, Resolve: resolveAnchor,
@@ -29,14 +27,6 @@ var Anchors = &claim.Kind[*anchor]{
 		return fmt.Sprintf("a heading in `%s` that makes `#%s`", m.Claim.file, m.Claim.fragment)
 	},
 	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Own: prose.Example | prose.Quoted}},
-	Guards: []claim.Guard[*anchor]{
-		{Name: "placeholder", Why: "the anchor is a made-up name", UpTo: claim.Unlisted, Applies: func(c claim.Case[*anchor]) bool {
-			return anchorPlaceholders.Has(slug(c.Claim.fragment))
-		}},
-		{Name: "foreign-manual", Why: "this page may be copied from another manual, links and all", UpTo: claim.Unlisted, Applies: func(c claim.Case[*anchor]) bool {
-			return !paths.HasLocalLinks(c.Page)
-		}},
-	},
 }
 
 func anchorsOn(on *claim.Page) []*anchor {
@@ -83,5 +73,6 @@ func resolveAnchor(m anchorMention) claim.Resolution {
 		where = "this file"
 	}
 	message := fmt.Sprintf("no heading in %s makes the anchor `#%s`", where, m.Claim.fragment)
-	return claim.Missing(claim.Unlisted.Fault(message, "link to a heading that exists, or drop the anchor"))
+	return claim.Missing(claim.Unlisted.Fault(message, "link to a heading that exists, or drop the anchor").
+		Unless(!paths.HasLocalLinks(m.Page), "foreign-manual", "this page may be copied from another manual, links and all"))
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/tree"
 )
@@ -28,30 +29,21 @@ func mend(m globMention) mended {
 	if fixed == "" || m.Exists(tree.Join(home, fixed)) {
 		return mended{}
 	}
-	var result mended
 	if lost := m.LossOf(tree.Join(home, fixed)); lost != nil {
-		result.cause = fmt.Sprintf("`%s` %s", lost.Path, lost.Fate())
+		cause := fmt.Sprintf("`%s` %s", lost.Path, lost.Fate())
 		if moved := lost.MovedTo(); moved != "" && tree.Within(moved, home) && matches(tree.Relative(home, moved)+rest) {
-			result.text, result.movedTo, result.isSure = tree.Relative(home, moved)+rest, moved, lost.IsSureMove()
+			return mended{text: tree.Relative(home, moved) + rest, cause: cause, movedTo: moved, isSure: lost.IsSureMove()}
 		}
-		return result
+		return mended{cause: cause}
 	}
 	const mostNamesakes = 20
+	var others []string
 	namesakes := m.Tree.Named(path.Base(fixed))
 	for _, other := range namesakes[:min(len(namesakes), mostNamesakes)] {
-		if other = tree.Relative(home, other); isSameFolderAtOtherDepth(fixed, other) && matches(other+rest) {
-			if result.text != "" {
-				return mended{}
-			}
-			result.text = other + rest
+		// The folder may have gone down as a whole; any other `src` is a stranger.
+		if way := tree.Relative(home, other); tree.Within(other, home) && strings.HasSuffix(way, "/"+fixed) && matches(way+rest) {
+			others = append(others, way+rest)
 		}
 	}
-	return result
-}
-
-// isSameFolderAtOtherDepth reports whether a folder may have gone down or up as a whole; any other `src` is a stranger.
-func isSameFolderAtOtherDepth(old, other string) bool {
-	wentDown := strings.HasSuffix(other, "/"+old)
-	wentUp := strings.Contains(other, "/") && strings.HasSuffix(old, "/"+other)
-	return !strings.HasPrefix(other, "../") && (wentDown || wentUp)
+	return mended{text: claim.Sole(others)}
 }

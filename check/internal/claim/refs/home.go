@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
@@ -30,13 +31,6 @@ var HomePaths = &claim.Kind[*homeReference]{
 	Name: "path", Extract: homePathsOn, Resolve: resolveHomePath,
 	Sought: func(m homeMention) string { return "`" + m.Claim.below + "` in your home folder" },
 	Hedges: []claim.Hedge{{UpTo: claim.Unlisted, Own: prose.AnyHedge, Around: claim.Doubts}},
-	Guards: []claim.Guard[*homeReference]{
-		{Name: "placeholder", Why: "it holds a made-up name", UpTo: claim.Unlisted, Applies: func(c claim.Case[*homeReference]) bool {
-			// People do give their own programs names of one letter.
-			return vocab.HasPlaceholder(c.Claim.below) && len(path.Base(c.Claim.below)) > 1
-		}},
-		{Name: "other-machine", Why: "the text around it speaks of another machine", UpTo: claim.Unlisted, Applies: isOnAnotherMachine},
-	},
 }
 
 // homePath takes what follows up to a space or a mark of punctuation, so that a pattern or a blank in it is seen and ruled out.
@@ -68,13 +62,10 @@ func runs(piece *claim.Piece, start int) bool {
 	if piece.Form != claim.Command {
 		return false
 	}
-	for _, file := range piece.Uses.Files {
+	return start == piece.Start || slices.ContainsFunc(piece.Uses.Files, func(file toolchain.File) bool {
 		// The word may open with a quotation mark.
-		if file.Role == toolchain.Run && (file.Start == start || file.Start == start-1) {
-			return true
-		}
-	}
-	return start == piece.Start
+		return file.Role == toolchain.Run && (file.Start == start || file.Start == start-1)
+	})
 }
 
 func isProgram(r *homeReference) bool {
@@ -96,17 +87,16 @@ func resolveHomePath(m homeMention) claim.Resolution {
 		}
 	}
 	fault := claim.Unlisted.Fault(fmt.Sprintf("`%s` does not exist on this machine", m.Text()), "correct the path, or remove the reference")
-	return claim.Missing(fault.WeakIf(!isProgram(m.Claim)))
+	// People do give their own programs names of one letter.
+	isMadeUp := vocab.HasPlaceholder(m.Claim.below) && len(path.Base(m.Claim.below)) > 1
+	return claim.Missing(fault.WeakIf(!isProgram(m.Claim)).
+		Unless(isMadeUp, "placeholder", "it holds a made-up name").
+		Unless(isOnAnotherMachine(m.Doc.Markdown, m.Claim.Block), "other-machine", "the text around it speaks of another machine"))
 }
 
 const machineWords vocab.Words = " ssh server servers remote host vm vps container docker cluster wsl windows linux mac macos laptop desktop machine pi nas "
 
-func isOnAnotherMachine(c claim.Case[*homeReference]) bool {
-	block := c.Claim.Block
-	if block == nil {
-		return false
-	}
-	text := c.Doc.Markdown
+func isOnAnotherMachine(text *markdown.Document, block *markdown.Block) bool {
 	around := prose.Key(text.Of(block) + " " + text.Of(block.Lead) + " " + text.Of(block.Heading))
 	return slices.ContainsFunc(strings.Fields(around), machineWords.Has)
 }

@@ -24,14 +24,6 @@ type importMention = claim.Mention[*directive]
 var Imports = &claim.Kind[*directive]{
 	Name: "import", Extract: importsOn, Resolve: resolveImport,
 	Sought: func(m importMention) string { return "the file `" + m.Claim.Target + "`" },
-	Guards: []claim.Guard[*directive]{
-		{Name: "example", Why: "the sentence gives it as an example or an option", UpTo: claim.Unlisted, Applies: func(c claim.Case[*directive]) bool {
-			return c.Says().Own.Has(prose.Example|prose.Maybe|prose.Quoted) && !standsAlone(c.Mention)
-		}},
-		{Name: "placeholder", Why: "it is a made-up name in an example", UpTo: claim.Unlisted, Applies: func(c claim.Case[*directive]) bool {
-			return vocab.HasPlaceholder(c.Claim.Subject) && c.Says().Has(prose.Example)
-		}},
-	},
 }
 
 func importsOn(on *claim.Page) []*directive {
@@ -55,7 +47,10 @@ func resolveImport(m importMention) claim.Resolution {
 	default:
 		return claim.NoClaim()
 	}
-	absent := &claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportImport(m, "does not exist", "") }}
+	isExample := m.Says().Own.Has(prose.Example|prose.Maybe|prose.Quoted) && !standsAlone(m)
+	absent := (&claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportImport(m, "does not exist", "") }}).
+		Unless(isExample, "example", "the sentence gives it as an example or an option").
+		Unless(vocab.HasPlaceholder(m.Claim.Subject) && m.Says().Has(prose.Example), "placeholder", "it is a made-up name in an example")
 	if lost := m.LossOf(target); lost != nil {
 		return claim.Missing(lost.Fault(func() claim.Report {
 			r := reportImport(m, lost.Fate(), lost.MovedTo())

@@ -33,14 +33,6 @@ var Modules = &claim.Kind[*module]{
 		{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned},
 		{UpTo: claim.Unlisted, Own: claim.Doubts, Around: claim.Doubts},
 	},
-	Guards: []claim.Guard[*module]{
-		{Name: "placeholder", Why: "the name is a made-up one", UpTo: claim.Unlisted, Applies: func(c claim.Case[*module]) bool {
-			return vocab.HasPlaceholder(c.Claim.file())
-		}},
-		{Name: "other-project", Why: "this file may be about another project", UpTo: claim.Unlisted, Applies: func(c claim.Case[*module]) bool {
-			return !paths.IsAboutThisTree(c.Page, 1)
-		}},
-	},
 }
 
 func modulesOn(on *claim.Page) []*module {
@@ -79,7 +71,9 @@ func resolveModule(m moduleMention) claim.Resolution {
 	// A folder deep in another package only shares its name with an installed one.
 	isOwnPackage := initFile != "" && m.Tree.Stat(tree.Join(from, "__init__.py")) != tree.File
 	if nested && isOwnPackage && !m.Tree.Ignored(tree.Join(from, file+".py"), false) {
-		absence = claim.Unlisted.Fault(fmt.Sprintf("`%s` fails: the package `%s/` has no module `%s`", m.Text(), tree.Parent(initFile), m.Claim.name[len(top)+1:]), moduleAdvice)
+		absence = claim.Unlisted.Fault(fmt.Sprintf("`%s` fails: the package `%s/` has no module `%s`", m.Text(), tree.Parent(initFile), m.Claim.name[len(top)+1:]), moduleAdvice).
+			Unless(vocab.HasPlaceholder(file), "placeholder", "the name is a made-up one").
+			Unless(!paths.IsAboutThisTree(m.Page, 1), "other-project", "this file may be about another project")
 	}
 	return claim.Unknown("it may be installed or generated").Despite(removal, absence)
 }
