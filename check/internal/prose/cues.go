@@ -53,6 +53,11 @@ func PlainWords(text string) Plain {
 	plain.Grow(len(text) + 2)
 	plain.WriteByte(' ')
 	for field := range strings.FieldsSeq(text) {
+		if !strings.ContainsFunc(field, func(r rune) bool { return r < 'a' || r > 'z' }) {
+			plain.WriteString(field)
+			plain.WriteByte(' ')
+			continue
+		}
 		inner := strings.Trim(field, "*_()[],.:;!?\"")
 		if strings.ContainsAny(inner, "`/._") && strings.IndexFunc(inner, vocab.IsUnspaced) < 0 {
 			continue

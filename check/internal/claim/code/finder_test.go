@@ -91,3 +91,16 @@ func FuzzFinder(f *testing.F) {
 		}
 	})
 }
+
+func TestAnIndexAnswersAsASearchDoes(t *testing.T) {
+	const text = "See src/a.go, ./run and `npm run build:all`; a_b -> src/ab.go"
+	holds := Indexed(text)
+	// The first rounds are answered without the index.
+	for range 50 {
+		for _, name := range []string{"src/a.go", "src/b.go", "./run", "run build", "npm run b", "a", "b", "->", "=>", "", "x See", "ab.go x"} {
+			if got, want := holds(name), Holds(text, name); got != want {
+				t.Fatalf("%q: got %t, want %t", name, got, want)
+			}
+		}
+	}
+}

@@ -37,7 +37,7 @@ var choicesIn = claim.Once(func(source *claim.Source) []*choice {
 	for _, block := range source.Markdown.Blocks {
 		text := source.Markdown.Of(block)
 		// This is a quick test for the words of prose.PackagingCues. A search is fastest from a rare letter.
-		if block.IsCode() || !vocab.HoldsAny(text, "kage ", "pendencies", "lls") {
+		if block.IsCode() || !vocab.HoldsAny(text, "kage ", "pendencies", "stalls") {
 			continue
 		}
 		for start, word := range code.Words(text, "") {

@@ -80,8 +80,8 @@ func (f *figure) readLabels(source *claim.Source) {
 	}
 	// A bare count follows many an everyday word: "retry 3 times".
 	f.labels = slices.DeleteFunc(f.labels, func(l label) bool {
-		isWord := vocab.IsOrdinary(l.key) && !strings.HasSuffix(before, "@") && wellKnown[text[l.start:l.end]].parts == 0
-		return standards.Has(l.key) || len(f.number) == 1 && isWord
+		isCount := len(f.number) == 1 && !strings.HasSuffix(before, "@") && wellKnown[text[l.start:l.end]].parts == 0
+		return standards.Has(l.key) || isCount && vocab.IsOrdinary(l.key)
 	})
 	if len(f.number) > 1 && f.isCalledOwn(before, after) {
 		f.labels = append(f.labels, label{ownVersion, from + len(strings.TrimSuffix(before, "v")), f.start})

@@ -34,6 +34,8 @@ const (
 	sharedScopes vocab.Words = " types google microsoft apache github androidx com org net "
 )
 
+var isAffix = affixes.Indexed()
+
 // otherNames holds, by a package's key, what people call it where no rule could tell.
 var otherNames = map[string][]string{
 	"go": {"golang"}, "golang": {"go"}, "node": {"nodejs"}, "nodejs": {"node"}, "rust": {"msrv", "rustc"}, "java": {"jdk", "jvm"}, "dotnet": {"net"},
@@ -82,7 +84,7 @@ func shortKeys(name string) []string {
 			keys = append(keys, product, Key(owner))
 		}
 	}
-	return slices.DeleteFunc(keys, affixes.Has)
+	return slices.DeleteFunc(keys, isAffix)
 }
 
 func isProductName(word string) bool {
@@ -122,10 +124,10 @@ func wordsOf(name string) []string {
 }
 
 func withoutAffixes(words []string) []string {
-	for len(words) > 0 && affixes.Has(words[len(words)-1]) {
+	for len(words) > 0 && isAffix(words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	for len(words) > 0 && affixes.Has(words[0]) {
+	for len(words) > 0 && isAffix(words[0]) {
 		words = words[1:]
 	}
 	return words

@@ -21,13 +21,13 @@ func wordsIn(text string) iter.Seq2[int, string] {
 		start, depth, marked := from, 0, false
 		for i, r := range text[from:] {
 			switch i += from; {
+			case r < utf8.RuneSelf && vocab.IsWordByte(byte(r)), r == ',' && depth > 0:
 			case r == '.' || r == '/':
 				marked = true
 			case r == '{':
 				depth++
 			case r == '}':
 				depth--
-			case r < utf8.RuneSelf && vocab.IsWordByte(byte(r)), r == ',' && depth > 0:
 			// Route groups are folders with names in parentheses.
 			case r == '(' && i > 0 && text[i-1] == '/', r == ')' && strings.Contains(text[start:i], "/("):
 			case endsWord(r):

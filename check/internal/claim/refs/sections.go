@@ -44,7 +44,7 @@ func sectionsOn(on *claim.Page) []*section {
 	for _, block := range on.Doc.Markdown.Blocks {
 		text := on.Doc.Markdown.Of(block)
 		maySendToSection := len(documents[block]) > 0 || strings.Contains(text, "section")
-		if block.IsCode() || !maySendToSection || !strings.ContainsAny(text, "\"“*「§") || !prose.SectionCues.In(prose.PlainWords(text)) {
+		if block.IsCode() || !maySendToSection || !vocab.HoldsAny(text, `"`, "“", "**", "「", "§") || !prose.SectionCues.In(prose.PlainWords(text)) {
 			continue
 		}
 		for _, at := range titlePattern().FindAllStringSubmatchIndex(text, -1) {
@@ -64,11 +64,6 @@ func sectionsOn(on *claim.Page) []*section {
 
 // fileMeant returns the nearest document that the sentence names, or the page itself for a plain "section". Else it returns "".
 func fileMeant(on *claim.Page, s *section, documents []paths.Found) string {
-	before, after := on.Sentence(&s.Spot)
-	saysSection := prose.PlainWords(after).First(1) == " section " || prose.PlainWords(before).EndsWith("section")
-	if !saysSection && !prose.SectionCues.In(prose.PlainWords(before+" "+after)) {
-		return ""
-	}
 	const farthest = 40
 	file, least := "", farthest
 	for _, document := range documents {
@@ -76,10 +71,13 @@ func fileMeant(on *claim.Page, s *section, documents []paths.Found) string {
 			file, least = document.Path, gap
 		}
 	}
-	if len(documents) == 0 && saysSection {
+	switch before, after := on.Sentence(&s.Spot); {
+	case file != "" && prose.SectionCues.In(prose.PlainWords(before+" "+after)):
+		return file
+	case len(documents) == 0 && (prose.PlainWords(after).First(1) == " section " || prose.PlainWords(before).EndsWith("section")):
 		return on.Doc.Path
 	}
-	return file
+	return ""
 }
 
 // hasTitle reports whether a heading, or a line that opens in bold, holds a title.
