@@ -1,4 +1,4 @@
-// Package claim is the engine that judges what a document asserts about the repository. Each kind of claim is a package below it.
+// Package claim is the engine that judges what a document asserts about the repository. Its kinds are in the packages below it.
 //
 // A claim is true, false or unchecked. Failing to resolve makes it no more than unchecked: false takes evidence that no guard overrules.
 package claim

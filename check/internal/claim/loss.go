@@ -42,7 +42,7 @@ func (w *World) LossOf(p string) *Loss {
 }
 
 // LossSince returns the removal of something that a file had right after a step, or nil. Without a step it is not known.
-func (w *World) LossSince(step *tree.Step, file string, has func(text string) bool) *Loss {
+func (w *World) LossSince(step *tree.Step, file string, has func(*Text) bool) *Loss {
 	if step == nil || !has(w.TextAfter(step, file)) {
 		return nil
 	}
@@ -109,7 +109,10 @@ func isSameThing(old, moved string) bool {
 }
 
 func (w *World) laterRemoval(p string, after *tree.Step) *tree.Step {
-	if next := w.History().Removal(p); p != "" && next != nil && next.Age < after.Age {
+	if p == "" {
+		return nil
+	}
+	if next := w.History().Removal(p); next != nil && next.Age < after.Age {
 		return next
 	}
 	return nil

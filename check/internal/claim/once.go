@@ -2,14 +2,14 @@ package claim
 
 import "github.com/claudevet/claudevet/internal/lazy"
 
-// memo holds what kinds have worked out about a world, a page or a source.
+// memo holds what kinds have worked out about a world, a page, a source or a text.
 type memo struct{ results lazy.Map[*byte, any] }
 
 type memoHolder interface{ memos() *memo }
 
 func (m *memo) memos() *memo { return m }
 
-// Once returns a function that computes its result once for each *World, *Page or *Source.
+// Once returns a function that computes its result once for each *World, *Page, *Source or *Text.
 func Once[H memoHolder, T any](compute func(H) T) func(H) T {
 	key := new(byte)
 	return func(holder H) T {

@@ -4,12 +4,9 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
-	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // Oldest returns the world that History ends in: the base, or without one this world.
@@ -50,36 +47,17 @@ func (p *Page) LineWritten(s *Spot) *tree.Step {
 	if page == nil {
 		return nil
 	}
-	return page.heldSince(func(then *wording) bool { return then.lines()[key] })
+	return page.heldSince(func(then *Text) bool { return linesOf(then)[key] })
 }
 
-// wording is a text that many claims ask about.
-type wording struct {
-	text string
-	// lines holds the keys of its lines.
-	lines func() map[string]bool
-	holds func(name string) bool
-}
-
-func newWording(text string) *wording {
-	return &wording{text: text, holds: code.Indexed(text), lines: sync.OnceValue(func() map[string]bool {
-		lines := map[string]bool{}
-		for line := range strings.Lines(text) {
-			lines[lineKey(line)] = true
-		}
-		return lines
-	})}
-}
-
-var wordingOf = Once(func(s *Source) *wording { return newWording(s.Text.Source) })
-
-var wordingAt = OnceEach(func(oldest *World, version tree.Version) *wording {
-	raw, _ := oldest.History().Read(version) // what cannot be read shows nothing
-	return newWording(textfile.Source(raw))
+// linesOf holds the keys of a text's lines.
+var linesOf = Once(func(t *Text) map[string]bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(t.Source) {
+		lines[lineKey(line)] = true
+	}
+	return lines
 })
-
-// Holds reports whether the text has a name as a whole word.
-func (s *Source) Holds(name string) bool { return wordingOf(s).holds(name) }
 
 // lineKey leaves out what tools and neighbours change: spacing, a list's bullet or number, a drawing's branches.
 func lineKey(line string) string {
@@ -102,7 +80,7 @@ func (p *Page) oldestWith(key string) *Page {
 	if p.Base == nil {
 		return p
 	}
-	if old := p.AtBase(); old != nil && (old.Source == p.Source || wordingOf(old.Source).lines()[key]) {
+	if old := p.AtBase(); old != nil && (old.Source == p.Source || linesOf(old.text())[key]) {
 		return old
 	}
 	return linesTakenOut(p.World)[key]
@@ -116,8 +94,8 @@ var linesTakenOut = Once(func(w *World) map[string]*Page {
 		if now != nil && now.Source == old.Source {
 			continue
 		}
-		for key := range wordingOf(old.Source).lines() {
-			if now == nil || !wordingOf(now.Source).lines()[key] {
+		for key := range linesOf(old.text()) {
+			if now == nil || !linesOf(now.text())[key] {
 				from[key] = old
 			}
 		}
@@ -129,20 +107,20 @@ var linesTakenOut = Once(func(w *World) map[string]*Page {
 func (p *Page) WhenWritten(name string) *tree.Step {
 	page := p
 	if p.Base != nil {
-		if page = p.AtBase(); page == nil || page.Source != p.Source && !page.Source.Holds(name) {
+		if page = p.AtBase(); page == nil || page.Source != p.Source && !page.Holds(name) {
 			return nil
 		}
 	}
-	return page.heldSince(func(then *wording) bool { return then.holds(name) })
+	return page.heldSince(func(then *Text) bool { return then.Holds(name) })
 }
 
 // heldSince returns the step since which the page, or a file that it got the text from, has held a text, or nil.
-func (p *Page) heldSince(has func(*wording) bool) *tree.Step {
+func (p *Page) heldSince(has func(*Text) bool) *tree.Step {
 	history := p.History()
 	if !p.isInGit() || !history.HasOldFiles() {
 		return nil
 	}
-	holds := func(version tree.Version) bool { return has(wordingAt(p.Oldest(), version)) }
+	holds := func(version tree.Version) bool { return has(p.TextOf(version)) }
 	const maxMoves = 4
 	file, newerThan := p.Doc.Path, -2
 	for moves := 0; ; moves++ {
@@ -195,39 +173,3 @@ var earlierName = OnceEach(func(_ *World, lacking tree.Version) string {
 	}
 	return lacking.Until.MovedFrom(lacking.Path)
 })
-
-// TextOf returns the text of an old version of a file, and "" if there is none or it cannot be read.
-func (w *World) TextOf(version tree.Version) string {
-	return wordingAt(w.Oldest(), version).text
-}
-
-// TextAfter returns a file's text as it was right after a step, and "" if there was none. A nil step stands for the change under test.
-func (w *World) TextAfter(step *tree.Step, file string) string {
-	if step == nil {
-		return w.FileText(file).Source
-	}
-	if version, changed := w.History().VersionAfter(step, file); changed {
-		return w.TextOf(version)
-	}
-	return w.Oldest().FileText(file).Source
-}
-
-// TextBefore is TextAfter for the moment right before the step.
-func (w *World) TextBefore(step *tree.Step, file string) string {
-	if step == nil {
-		return w.Base.FileText(file).Source
-	}
-	return w.TextAfter(step.Previous(), file)
-}
-
-// StepThatEnded returns the step after since which left a file without something that it had then, or nil if it has it still.
-// The text is "" once the file is gone.
-func (w *World) StepThatEnded(since *tree.Step, file string, has func(text string) bool) *tree.Step {
-	versions := w.History().Versions(file)
-	versions = versions[:sort.Search(len(versions), func(i int) bool { return versions[i].Until.Age >= since.Age })]
-	last := sort.Search(len(versions), func(i int) bool { return has(w.TextOf(versions[i])) })
-	if last == len(versions) || last == 0 && has(w.TextAfter(versions[0].Until, file)) {
-		return nil
-	}
-	return versions[last].Until
-}

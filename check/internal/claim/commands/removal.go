@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/packages"
@@ -64,16 +65,28 @@ func earlierRemoval(m mention, now toolchain.Lookup) *claim.Fault {
 	if now.Reach != toolchain.Nowhere || task.MayBeArgument {
 		return nil
 	}
+	written := sync.OnceValue(func() *tree.Step { return m.WhenWritten(m.Text()) })
 	for _, file := range formerHomes(m, now) {
-		read := func(text string) *toolchain.Manifest { return m.Oldest().Manifests.ReadAs(format, file, text) }
-		lists := func(text string) bool { return text != "" && read(text).Lists(task.Key) }
-		written := m.WhenWritten(m.Text())
-		if lost := m.LossSince(written, file, lists); lost != nil {
-			return removalFault(m, lost, read(m.TextAfter(written, file)), now)
+		read := func(text *claim.Text) *toolchain.Manifest {
+			return readAs(text, reading{m.Oldest().Manifests, format, file})
+		}
+		lists := func(text *claim.Text) bool { return text.Source != "" && read(text).Lists(task.Key) }
+		if lost := m.LossSince(written(), file, lists); lost != nil {
+			return removalFault(m, lost, read(m.TextAfter(written(), file)), now)
 		}
 	}
 	return nil
 }
+
+type reading struct {
+	manifests *toolchain.Manifests
+	format    *toolchain.Format
+	file      string
+}
+
+var readAs = claim.OnceEach(func(text *claim.Text, as reading) *toolchain.Manifest {
+	return as.manifests.ReadAs(as.format, as.file, text.Source)
+})
 
 // formerHomes returns the manifests that history has changed or deleted, and that the command would have read.
 func formerHomes(m mention, now toolchain.Lookup) []string {

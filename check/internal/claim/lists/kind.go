@@ -142,7 +142,7 @@ func introduction(on *claim.Page, first int) prose.Plain {
 }
 
 func resolve(m mention) claim.Resolution {
-	unmentioned := slices.DeleteFunc(slices.Clone(m.Claim.added), func(name string) bool { return m.Source.Holds(stemOf(name)) })
+	unmentioned := slices.DeleteFunc(slices.Clone(m.Claim.added), func(name string) bool { return m.Holds(stemOf(name)) })
 	if len(unmentioned) == 0 {
 		return claim.Holds("").Because("the file names what the change adds")
 	}

@@ -2,13 +2,13 @@ package names
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
 	"github.com/claudevet/claudevet/check/internal/claim/packages"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
-	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 type dependencyOn = claim.Mention[*dependency]
@@ -52,7 +52,7 @@ func resolveDependency(m dependencyOn) claim.Resolution {
 	}
 	before, after := m.Sentence(&d.Spot)
 	isLeft := prose.LeavingCues.In(prose.PlainWords(before).Last(4)) || packages.PointsOnward(after) || prose.IsInRecord(m.Doc.Markdown, d.Block)
-	isFetched := vocab.HoldsAny(m.Doc.Text.Source, "uvx "+d.lost.Name, "pipx run "+d.lost.Name, "dlx "+d.lost.Name)
+	isFetched := slices.ContainsFunc([]string{"uvx ", "pipx run ", "dlx "}, func(fetcher string) bool { return m.Holds(fetcher + d.lost.Name) })
 	return claim.Missing(loss.Fault(func() claim.Report { return reportDependency(m, loss) }).WeakIf(mayMeanSomethingElse(m)).
 		Unless(isLeft, "left-behind", "the text tells of leaving it, or compares something to it").
 		Unless(prose.IsUnderBareBan(m.Doc.Markdown, d.Block), "banned", "it stands in a list of what not to use").

@@ -25,7 +25,7 @@ type fileEdit struct {
 }
 
 var heirsBy = claim.OnceEach(func(w *claim.World, edit fileEdit) map[string]string {
-	before, after := w.TextBefore(edit.step, edit.file), w.TextAfter(edit.step, edit.file)
+	before, after := w.TextBefore(edit.step, edit.file).Source, w.TextAfter(edit.step, edit.file).Source
 	heirs, arrived := map[string]string{}, placesOfOwnNames(after, before)
 	for place, left := range placesOfOwnNames(before, after) {
 		if len(left) != 1 || len(arrived[place]) != 1 {

@@ -97,7 +97,7 @@ func lossFromFile(m pointerOn) *claim.Loss {
 		}
 		return m.NewLoss(file, nil)
 	}
-	declares := func(text string) bool { return declaredAt(file, text, name) >= 0 }
+	declares := func(text *claim.Text) bool { return declaredAt(file, text.Source, name) >= 0 }
 	return m.LossSince(m.LineWritten(&m.Claim.Spot), file, declares)
 }
 

@@ -86,7 +86,7 @@ func symbolFault(m symbolOn) *claim.Fault {
 		if written == nil || written.Age <= t.earlier.until.Age {
 			break
 		}
-		lost := m.NewLoss(file, cmp.Or(m.StepThatEnded(written, file, func(text string) bool { return t.isIn(file, text) }), t.earlier.until))
+		lost := m.NewLoss(file, cmp.Or(m.StepThatEnded(written, file, func(text *claim.Text) bool { return t.isIn(file, text.Source) }), t.earlier.until))
 		// About two in ten are wrong, and a shallow clone could not give the same verdict.
 		return lost.Fault(func() claim.Report { return reportSymbol(m, t, lost) }).WeakIf(true)
 	}

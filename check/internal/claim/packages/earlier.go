@@ -38,7 +38,7 @@ var earlierThan = claim.Once(func(w *claim.World) *Inventory {
 	})
 	for i, text := range texts {
 		if text == "" {
-			text = w.TextOf(versions[i]) // this notes what the clone lacks, or has it fetched
+			text = w.TextOf(versions[i]).Source // this notes what the clone lacks, or has it fetched
 		}
 		for _, entry := range entriesIn(w, versions[i].Path, text) {
 			entry.Version = ""
@@ -77,19 +77,27 @@ func sample(versions []tree.Version, n int) []tree.Version {
 }
 
 // itemsIn returns the items of a key that some text of a manifest holds.
-func itemsIn(w *claim.World, file, text, key string) (items []Item) {
-	for _, entry := range entriesIn(w, file, text) {
-		if slices.Contains(keysIn(w, entry), key) {
-			items = append(items, Item{Entry: entry, File: file})
-		}
-	}
-	return items
+func itemsIn(w *claim.World, file string, text *claim.Text, key string) []Item {
+	return slices.Clone(inventoryOf(text, manifestIn{w.Oldest(), file}).Named(key))
 }
+
+type manifestIn struct {
+	world *claim.World
+	file  string
+}
+
+var inventoryOf = claim.OnceEach(func(text *claim.Text, at manifestIn) *Inventory {
+	inv := newInventory()
+	for _, entry := range entriesIn(at.world, at.file, text.Source) {
+		inv.add(at.world, Item{Entry: entry, File: at.file})
+	}
+	return inv
+})
 
 // Removal returns the step that took an item of Earlier out of its manifest, or nil.
 func Removal(w *claim.World, item Item) *tree.Step {
-	return w.StepThatEnded(&tree.Step{Age: item.Until.Age + 1}, item.File, func(text string) bool {
-		return slices.ContainsFunc(entriesIn(w, item.File, text), func(e toolchain.Entry) bool { return e.Name == item.Name && e.Role == item.Role })
+	return w.StepThatEnded(&tree.Step{Age: item.Until.Age + 1}, item.File, func(text *claim.Text) bool {
+		return slices.ContainsFunc(itemsIn(w, item.File, text, Key(item.Name)), func(e Item) bool { return e.Name == item.Name && e.Role == item.Role })
 	})
 }
 
@@ -106,10 +114,10 @@ type manifestEdit struct {
 
 var arrivalsBy = claim.OnceEach(func(w *claim.World, edit manifestEdit) (names []string) {
 	had := map[string]bool{}
-	for _, entry := range entriesIn(w, edit.from, w.TextBefore(edit.step, edit.from)) {
+	for _, entry := range entriesIn(w, edit.from, w.TextBefore(edit.step, edit.from).Source) {
 		had[entry.Name] = true
 	}
-	for _, entry := range entriesIn(w, edit.to, w.TextAfter(edit.step, edit.to)) {
+	for _, entry := range entriesIn(w, edit.to, w.TextAfter(edit.step, edit.to).Source) {
 		if entry.Role == edit.role && !had[entry.Name] && len(Now(w).Named(Key(entry.Name))) > 0 {
 			names = append(names, entry.Name)
 		}

@@ -220,10 +220,10 @@ func whenItMatched(m versionOn, now []Item) (Item, *claim.Loss) {
 	const mostAsked = 6
 	for i := 0; written != nil && i < min(len(now), mostAsked); i++ {
 		file := now[i].File
-		matchIn := func(text string) []Item {
+		matchIn := func(text *claim.Text) []Item {
 			return slices.DeleteFunc(v.narrow(itemsIn(m.World, file, text, v.key)), func(item Item) bool { return !v.matches(item) })
 		}
-		if lost := m.LossSince(written, file, func(text string) bool { return len(matchIn(text)) > 0 }); lost != nil {
+		if lost := m.LossSince(written, file, func(text *claim.Text) bool { return len(matchIn(text)) > 0 }); lost != nil {
 			return matchIn(m.TextAfter(written, file))[0], lost
 		}
 	}

@@ -75,7 +75,7 @@ func (m *mention) wasNamedBeforeLoss() bool {
 		return old != nil && namesIn(old.Source)[m.name]
 	}
 	// In a clone without old files, the trees show only that the page is older than the loss.
-	if then, _ := m.page.History().VersionAfter(m.lost.Step.Previous(), m.page.Doc.Path); m.page.Base == nil && then.Exists() && m.page.TextOf(then) == "" {
+	if then, _ := m.page.History().VersionAfter(m.lost.Step.Previous(), m.page.Doc.Path); m.page.Base == nil && then.Exists() && m.page.TextOf(then).Source == "" {
 		return true
 	}
 	named := m.page.WhenWritten(m.pathText())

@@ -80,28 +80,28 @@ func fileMeant(on *claim.Page, s *section, documents []paths.Found) string {
 	return ""
 }
 
-// hasTitle reports whether a heading, or a line that opens in bold, holds a title.
-func hasTitle(text, key string) bool {
-	for line := range strings.Lines(text) {
-		isTitle := strings.HasPrefix(line, "#") || strings.HasPrefix(strings.TrimLeft(line, "-*0123456789. "), "**") || strings.HasPrefix(line, "**")
-		if isTitle && strings.Contains(" "+prose.Key(line)+" ", " "+key+" ") {
-			return true
+// titlesOf returns the words of a text's headings, and of the lines that open in bold, a line for each.
+var titlesOf = claim.Once(func(text *claim.Text) string {
+	var titles strings.Builder
+	for line := range strings.Lines(text.Source) {
+		if vocab.StartsWith(line, "#", "**") || strings.HasPrefix(strings.TrimLeft(line, "-*0123456789. "), "**") {
+			titles.WriteString(" " + prose.Key(line) + " \n")
 		}
 	}
-	return false
-}
+	return titles.String()
+})
 
 func resolveSection(m sectionMention) claim.Resolution {
 	file := m.Claim.file
-	has := func(text string) bool { return hasTitle(text, m.Claim.key) }
-	switch now := m.FileText(file).Source; {
+	has := func(text *claim.Text) bool { return strings.Contains(titlesOf(text), " "+m.Claim.key+" ") }
+	switch now := m.TextAfter(nil, file); {
 	case has(now):
 		return claim.Holds(file)
-	case now == "", strings.HasPrefix(now, "@") || strings.Contains(now, "\n@"):
+	case now.Source == "", strings.HasPrefix(now.Source, "@") || strings.Contains(now.Source, "\n@"):
 		return claim.Unknown("the file cannot be read, or imports others that may have the section")
 	}
 	var lost *claim.Loss
-	if m.Base != nil && has(m.Base.FileText(file).Source) {
+	if m.Base != nil && has(m.TextBefore(nil, file)) {
 		lost = m.NewLoss(file, nil)
 	} else {
 		lost = m.LossSince(m.LineWritten(&m.Claim.Spot), file, has)
