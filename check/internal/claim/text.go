@@ -11,7 +11,7 @@ import (
 // Text is what a file holds at one time, and is empty if the file is missing or cannot be read.
 // Many claims ask about the same text, so wrap what is worked out from it in Once.
 type Text struct {
-	Source string
+	*textfile.Text
 	memo
 }
 
@@ -21,15 +21,22 @@ var indexOf = Once(func(t *Text) func(string) bool { return code.Indexed(t.Sourc
 func (t *Text) Holds(name string) bool { return indexOf(t)(name) }
 
 // Holds reports whether the page has a name as a whole word.
-func (p *Page) Holds(name string) bool { return p.text().Holds(name) }
+func (p *Page) Holds(name string) bool { return p.FileText(p.Doc.Path).Holds(name) }
 
-func (p *Page) text() *Text { return currentText(p.World, p.Doc.Path) }
+// FileText returns what a file holds now.
+func (w *World) FileText(file string) *Text { return currentText(w, file) }
 
-var currentText = OnceEach(func(w *World, file string) *Text { return &Text{Source: w.FileText(file).Source} })
+var currentText = OnceEach(func(w *World, file string) *Text {
+	if page := w.PageAt(file); page != nil {
+		return &Text{Text: page.Doc.Text}
+	}
+	raw, _ := w.Tree.Read(file) // what cannot be read shows nothing
+	return &Text{Text: textfile.Decode(raw)}
+})
 
 var oldText = OnceEach(func(oldest *World, version tree.Version) *Text {
 	raw, _ := oldest.History().Read(version) // what cannot be read shows nothing
-	return &Text{Source: textfile.Source(raw)}
+	return &Text{Text: textfile.Decode(raw)}
 })
 
 // TextOf returns the text of an old version of a file.
@@ -40,18 +47,18 @@ func (w *World) TextOf(version tree.Version) *Text {
 // TextAfter returns a file's text as it was right after a step. A nil step stands for the change under test.
 func (w *World) TextAfter(step *tree.Step, file string) *Text {
 	if step == nil {
-		return currentText(w, file)
+		return w.FileText(file)
 	}
 	if version, changed := w.History().VersionAfter(step, file); changed {
 		return w.TextOf(version)
 	}
-	return currentText(w.Oldest(), file)
+	return w.Oldest().FileText(file)
 }
 
 // TextBefore is TextAfter for the moment right before the step.
 func (w *World) TextBefore(step *tree.Step, file string) *Text {
 	if step == nil {
-		return currentText(w.Base, file)
+		return w.Base.FileText(file)
 	}
 	return w.TextAfter(step.Previous(), file)
 }

@@ -8,8 +8,6 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
 	"github.com/claudevet/claudevet/check/internal/tree"
-	"github.com/claudevet/claudevet/internal/lazy"
-	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // World is one tree, with all that may serve as evidence about it. It is safe for concurrent use.
@@ -28,7 +26,6 @@ type World struct {
 	History func() *tree.History
 
 	memo
-	texts lazy.Map[string, *textfile.Text]
 }
 
 // NewWorld returns the head's world. The base and the change may be nil. Both sides are judged by the same history.
@@ -71,17 +68,6 @@ func (w *World) PageAt(path string) *Page {
 		return w.Pages[i]
 	}
 	return nil
-}
-
-// FileText returns a file's text. One that is missing or cannot be read is empty, and so shows nothing.
-func (w *World) FileText(file string) *textfile.Text {
-	if page := w.PageAt(file); page != nil {
-		return page.Doc.Text
-	}
-	return w.texts.Get(file, func() *textfile.Text {
-		raw, _ := w.Tree.Read(file)
-		return textfile.Decode(raw)
-	})
 }
 
 // Exists reports whether a path leads to anything, through links too.

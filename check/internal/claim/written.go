@@ -80,7 +80,7 @@ func (p *Page) oldestWith(key string) *Page {
 	if p.Base == nil {
 		return p
 	}
-	if old := p.AtBase(); old != nil && (old.Source == p.Source || linesOf(old.text())[key]) {
+	if old := p.AtBase(); old != nil && (old.Source == p.Source || linesOf(old.FileText(old.Doc.Path))[key]) {
 		return old
 	}
 	return linesTakenOut(p.World)[key]
@@ -94,8 +94,8 @@ var linesTakenOut = Once(func(w *World) map[string]*Page {
 		if now != nil && now.Source == old.Source {
 			continue
 		}
-		for key := range linesOf(old.text()) {
-			if now == nil || !linesOf(now.text())[key] {
+		for key := range linesOf(old.FileText(old.Doc.Path)) {
+			if now == nil || !linesOf(now.FileText(now.Doc.Path))[key] {
 				from[key] = old
 			}
 		}

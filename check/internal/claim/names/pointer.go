@@ -11,7 +11,6 @@ import (
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
-	"github.com/claudevet/claudevet/internal/textfile"
 )
 
 // pointer is a name and the source file that its line gives. Its spot is the name.
@@ -66,7 +65,7 @@ func resolvePointer(m pointerOn) claim.Resolution {
 	if symbolFault(symbolOn{Page: m.Page, Claim: p.name}) != nil {
 		return claim.NoClaim()
 	}
-	holdsName := func(f paths.Found) bool { return code.Holds(m.FileText(f.Path).Source, name) }
+	holdsName := func(f paths.Found) bool { return m.FileText(f.Path).Holds(name) }
 	if holdsName(p.file) {
 		return resolveLine(m, m.FileText(file))
 	}
@@ -91,7 +90,7 @@ func declaredAt(file, text, name string) int { return code.Find(file, text, name
 // lossFromFile returns the removal of the name by the change, or of its declaration since the line was written.
 func lossFromFile(m pointerOn) *claim.Loss {
 	name, file := m.Text(), m.Claim.file.Path
-	if m.Base != nil && code.Holds(m.Base.FileText(file).Source, name) {
+	if m.Base != nil && m.Base.FileText(file).Holds(name) {
 		if code.Find(file, m.Base.FileText(file).Source, name, code.Used) < 0 {
 			return nil // only a comment had it
 		}
@@ -118,7 +117,7 @@ func newHome(m pointerOn) string {
 const slack = 25
 
 // resolveLine judges the ":12", ":12-30" or "#L12-L30" after a file that has the name.
-func resolveLine(m pointerOn, text *textfile.Text) claim.Resolution {
+func resolveLine(m pointerOn, text *claim.Text) claim.Resolution {
 	p, first, last, nearest := m.Claim, 0, 0, 0
 	numbers := strings.ReplaceAll(strings.TrimLeft(m.Doc.Text.Source[p.file.PathEnd:p.file.End], ":#~"), "L", "")
 	if _, _ = fmt.Sscanf(numbers, "%d-%d", &first, &last); first <= 0 || p.gapTo(p.file) > nearNumber { // what is not there stays 0
@@ -142,7 +141,7 @@ func resolveLine(m pointerOn, text *textfile.Text) claim.Resolution {
 }
 
 // isInBody reports whether a line lies in the block that another opens, going by indentation.
-func isInBody(text *textfile.Text, opening, line int) bool {
+func isInBody(text *claim.Text, opening, line int) bool {
 	indent := func(n int) int { return len(text.Line(n)) - len(strings.TrimLeft(text.Line(n), " \t")) }
 	for n := opening + 1; n <= min(line, text.LineCount()); n++ {
 		if rest := strings.TrimSpace(text.Line(n)); rest != "" && vocab.IsLetter(rest[0]) && indent(n) <= indent(opening) {

@@ -23,14 +23,14 @@ type symbol struct {
 
 // symbolsOn returns the names of a page. Running text and samples are left out where nothing can be false.
 var symbolsOn = claim.Once(func(on *claim.Page) []*symbol {
-	all := slices.DeleteFunc(slices.Clone(symbolsIn(on)), func(s *symbol) bool {
-		return s.Tentative && !hasPast(on.World)
-	})
+	all := slices.Clone(symbolsIn(on))
 	if on.Base != nil && len(removedWords(on.World)) > 0 {
 		all = append(all, extractSymbols(on.Source, removedWords(on.World), wordForms)...)
 		slices.SortStableFunc(all, func(a, b *symbol) int { return a.Start - b.Start })
 	}
-	return slices.DeleteFunc(all, func(s *symbol) bool { return s.program != "" && !isOwnProgram(on.World, s.program) })
+	return slices.DeleteFunc(all, func(s *symbol) bool {
+		return s.Tentative && !hasPast(on.World) || s.program != "" && !isOwnProgram(on.World, s.program)
+	})
 })
 
 // symbolsIn returns the names that are told by their shape. Without a past, only those that are set apart can be claims.

@@ -94,14 +94,14 @@ var titlesOf = claim.Once(func(text *claim.Text) string {
 func resolveSection(m sectionMention) claim.Resolution {
 	file := m.Claim.file
 	has := func(text *claim.Text) bool { return strings.Contains(titlesOf(text), " "+m.Claim.key+" ") }
-	switch now := m.TextAfter(nil, file); {
+	switch now := m.FileText(file); {
 	case has(now):
 		return claim.Holds(file)
 	case now.Source == "", strings.HasPrefix(now.Source, "@") || strings.Contains(now.Source, "\n@"):
 		return claim.Unknown("the file cannot be read, or imports others that may have the section")
 	}
 	var lost *claim.Loss
-	if m.Base != nil && has(m.TextBefore(nil, file)) {
+	if m.Base != nil && has(m.Base.FileText(file)) {
 		lost = m.NewLoss(file, nil)
 	} else {
 		lost = m.LossSince(m.LineWritten(&m.Claim.Spot), file, has)
