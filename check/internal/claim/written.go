@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
@@ -61,11 +62,17 @@ var linesOf = Once(func(t *Text) map[string]bool {
 
 // lineKey leaves out what tools and neighbours change: spacing, a list's bullet or number, a drawing's branches.
 func lineKey(line string) string {
-	words := strings.Fields(line)
-	for len(words) > 1 && strings.Trim(words[0], "-*+>|`\\.)0123456789│├└─") == "" {
-		words = words[1:]
+	key := strings.TrimSpace(line)
+	if strings.Contains(key, "  ") || strings.ContainsFunc(key, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }) {
+		key = strings.Join(strings.Fields(key), " ")
 	}
-	return strings.Join(words, " ")
+	for {
+		first, rest, goesOn := strings.Cut(key, " ")
+		if !goesOn || strings.Trim(first, "-*+>|`\\.)0123456789│├└─") != "" {
+			return key
+		}
+		key = rest
+	}
 }
 
 var keyOfLine = OnceEach(func(s *Source, line int) string { return lineKey(s.Text.Line(line)) })

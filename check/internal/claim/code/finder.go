@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
 )
@@ -20,7 +22,7 @@ type Finder[T comparable] struct {
 	open  map[T]bool
 }
 
-// gram is four bytes at an offset in one spelling of a thing.
+// gram is the part of one spelling of a thing that is looked for first: four bytes at an offset, or the rest of a short one.
 type gram[T comparable] struct {
 	thing    T
 	spelling string
@@ -48,7 +50,7 @@ func (f *Finder[T]) Add(thing T, spellings ...string) {
 	f.open[thing] = true
 	for _, spelling := range spellings {
 		if len(spelling) < covered {
-			f.short = append(f.short, gram[T]{thing, spelling, 0})
+			f.short = append(f.short, gram[T]{thing, spelling, rarestByte(spelling)})
 			continue
 		}
 		// Where two words meet is the rarest part of a name; "create" and "Service" are everywhere.
@@ -58,6 +60,17 @@ func (f *Finder[T]) Add(thing T, spellings ...string) {
 			f.seen[at], f.grams[at] = true, append(f.grams[at], gram[T]{thing, spelling, offset})
 		}
 	}
+}
+
+// rarestByte returns the offset from which a search for a short name is fastest.
+func rarestByte(name string) (at int) {
+	const commonestLast = "zqjkxwvybghfmpudclrsnoiate "
+	for i := range len(name) {
+		if strings.IndexByte(commonestLast, name[i]) < strings.IndexByte(commonestLast, name[at]) {
+			at = i
+		}
+	}
+	return at
 }
 
 func lastJoint(name string) int {
@@ -77,8 +90,13 @@ func (f *Finder[T]) Search(file string, content []byte, visit func(T, Occurrence
 	if f.IsDone() || !isWorthSearching(file, content) {
 		return
 	}
-	// found reports whether the thing is forgotten.
-	found := func(g gram[T], start int) bool {
+	isReport := sync.OnceValue(func() bool { return isOurReport(file, content) })
+	// found visits a spelling if its gram stands at an offset, and reports whether the thing is then forgotten.
+	found := func(g gram[T], at int) bool {
+		start, end := at-g.offset, at-g.offset+len(g.spelling)
+		if start < 0 || end > len(content) || string(content[start:end]) != g.spelling || isReport() {
+			return false
+		}
 		if f.open[g.thing] && visit(g.thing, Occurrence{file, g.spelling, content, start}) {
 			delete(f.open, g.thing)
 		}
@@ -88,10 +106,7 @@ func (f *Finder[T]) Search(file string, content []byte, visit func(T, Occurrence
 	for at := f.nextProbe(content, 0); at >= 0; at = f.nextProbe(content, at+stride) {
 		probe, hasForgotten := hash(content[at:]), false
 		for _, g := range f.grams[probe] {
-			start, end := at-g.offset, at-g.offset+len(g.spelling)
-			if start >= 0 && end <= len(content) && string(content[start:end]) == g.spelling && found(g, start) {
-				hasForgotten = true
-			}
+			hasForgotten = found(g, at) || hasForgotten
 		}
 		// Common words are found early, and would slow the rest of the search most.
 		if hasForgotten {
@@ -101,7 +116,7 @@ func (f *Finder[T]) Search(file string, content []byte, visit func(T, Occurrence
 	}
 	for _, g := range f.short {
 		for from := 0; ; from++ {
-			i := bytes.Index(content[from:], []byte(g.spelling))
+			i := bytes.Index(content[from:], []byte(g.spelling[g.offset:]))
 			if from += i; i < 0 || found(g, from) {
 				break
 			}
@@ -129,15 +144,15 @@ func (f *Finder[T]) nextProbe(content []byte, at int) int {
 // reportMarks stand in every report of ours that repeats a name: as a finding, or in the text of an instruction file.
 var reportMarks = [][]byte{[]byte("stale-symbol"), []byte(`"launch_tokens"`), []byte(`"launchTokens"`)}
 
-// isWorthSearching is false for a binary file, a dump of data, and a report of ours, which repeats names without keeping them.
+// isOurReport is true for a file that repeats names without keeping them.
+func isOurReport(file string, content []byte) bool {
+	return !vocab.IsSource(file) && slices.ContainsFunc(reportMarks, func(mark []byte) bool { return bytes.Contains(content, mark) })
+}
+
+// isWorthSearching is false for a binary file and a dump of data.
 func isWorthSearching(file string, content []byte) bool {
 	// Configuration that people write is far smaller than this.
 	const probe, largestConfiguration = 1024, 256 << 10
-	switch {
-	case bytes.IndexByte(content[:min(len(content), probe)], 0) >= 0:
-		return false
-	case vocab.IsSource(file):
-		return true
-	}
-	return len(content) <= largestConfiguration && !slices.ContainsFunc(reportMarks, func(mark []byte) bool { return bytes.Contains(content, mark) })
+	isBinary := bytes.IndexByte(content[:min(len(content), probe)], 0) >= 0
+	return !isBinary && (len(content) <= largestConfiguration || vocab.IsSource(file))
 }
