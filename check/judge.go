@@ -84,9 +84,12 @@ func (s *session) applyRules(to *side, world *claim.World) error {
 	}
 	outputs, failures := make([]rules.Output, len(rules.All)), make([]error, len(rules.All))
 	outcomes := make([][]*claim.Outcome, len(rules.All))
-	// About this many rules wait for history at once.
-	const waiting = 8
-	parallel.With(runtime.GOMAXPROCS(0)+waiting, len(rules.All), func(i int) {
+	workers := runtime.GOMAXPROCS(0)
+	if s.Repo.MayHaveOldFiles() || s.Options.Checkout != nil {
+		// About this many rules wait for history or a fetch at once.
+		workers += 8
+	}
+	parallel.With(workers, len(rules.All), func(i int) {
 		rule := rules.All[i]
 		if !s.ruleRuns(rule) {
 			if s.explains && rule.Check == nil {

@@ -79,7 +79,15 @@ func scan(text string) []Match {
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
-func isAlnum(c byte) bool { return isLower(c) || isUpper(c) || isDigit(c) }
+func isAlnum(c byte) bool { return alnums[c] }
+
+// alnums is a table because every byte of every file is looked up.
+var alnums = func() (table [256]bool) {
+	for c := range byte(128) {
+		table[c] = isLower(c) || isUpper(c) || isDigit(c)
+	}
+	return table
+}()
 
 // runEnd returns the end of the run of letters, digits and extra characters that starts at i.
 func runEnd(text string, i int, extra string) int {

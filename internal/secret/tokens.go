@@ -3,7 +3,6 @@ package secret
 import (
 	"encoding/base64"
 	"strings"
-	"sync"
 )
 
 // format is a family of tokens that its issuer marks with a prefix.
@@ -59,19 +58,18 @@ type prefixed struct {
 	*format
 }
 
-var formatsByInitial = sync.OnceValue(func() *[128][]prefixed {
-	var table [128][]prefixed
+var formatsByInitial = func() (table [128][]prefixed) {
 	for i := range formats {
 		for prefix := range strings.FieldsSeq(formats[i].prefixes) {
 			table[prefix[0]] = append(table[prefix[0]], prefixed{prefix, &formats[i]})
 		}
 	}
-	return &table
-})
+	return table
+}()
 
 // prefixedToken reads the word at i, and returns the token that starts there, if any, and the word's end.
 func prefixedToken(text string, i int) (m Match, next int) {
-	for _, f := range formatsByInitial()[text[i]] {
+	for _, f := range formatsByInitial[text[i]] {
 		if i+1 == len(text) || text[i+1] != f.prefix[1] || !strings.HasPrefix(text[i:], f.prefix) {
 			continue
 		}

@@ -2,14 +2,14 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/markdown"
 	"github.com/claudevet/claudevet/check/internal/prose"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 const (
@@ -83,27 +83,37 @@ var vagueRule = &Rule{
 	},
 }
 
-var vaguePhrase = sync.OnceValue(func() *regexp.Regexp {
-	const virtue = `(clean|good|great|nice|quality|high[- ]quality|readable|maintainable|efficient|elegant|robust|correct|well[- ]structured|well[- ]written|bug[- ]free)`
-	const virtues = virtue + `( (and )?` + virtue + `)*`
-	const manner = `(helpful|careful|thorough|smart|accurate|professional|diligent)`
-	return regexp.MustCompile(`^(always |try to |make sure to )?(` + strings.Join([]string{
-		`(write|produce) ` + virtues + ` code`,
-		`(keep|make) (the |your |all )?code ` + virtues,
-		`(follow|use|apply|adhere to) (the |all )?(industry |standard |coding |general )?(best|good) (coding )?practices`,
-		`(ensure|maintain) (high |good )?(code )?quality`,
-		`(format|write|structure) (the |your )?code (properly|correctly|well|nicely)`,
-		`handle errors (properly|appropriately|correctly)`,
-		`be ` + manner + `( (and )?` + manner + `)*`,
-		`(do not|don't|never|avoid) (make |making |introduce |introducing |write |writing )?(any )?(mistakes|bugs|bad code)`,
-		`do your best`, `do (a good job|the right thing)`, `use common sense`, `think (carefully|step by step)`,
-		`you are an? helpful (ai |coding )?assistant`,
-	}, "|") + `)$`)
-})
+const (
+	virtue  = `(clean|good|great|nice|quality|high[- ]quality|readable|maintainable|efficient|elegant|robust|correct|well[- ]structured|well[- ]written|bug[- ]free)`
+	virtues = virtue + `( (and )?` + virtue + `)*`
+	manner  = `(helpful|careful|thorough|smart|accurate|professional|diligent)`
+)
+
+var vagueForms = `^(always |try to |make sure to )?(` + strings.Join([]string{
+	`(write|produce) ` + virtues + ` code`,
+	`(keep|make) (the |your |all )?code ` + virtues,
+	`(follow|use|apply|adhere to) (the |all )?(industry |standard |coding |general )?(best|good) (coding )?practices`,
+	`(ensure|maintain) (high |good )?(code )?quality`,
+	`(format|write|structure) (the |your )?code (properly|correctly|well|nicely)`,
+	`handle errors (properly|appropriately|correctly)`,
+	`be ` + manner + `( (and )?` + manner + `)*`,
+	`(do not|don't|never|avoid) (make |making |introduce |introducing |write |writing )?(any )?(mistakes|bugs|bad code)`,
+	`do your best`, `do (a good job|the right thing)`, `use common sense`, `think (carefully|step by step)`,
+	`you are an? helpful (ai |coding )?assistant`,
+}, "|") + `)$`
+
+var vaguePhrase = lazy.Regexp(vagueForms)
+
+// hasVagueForm spares most checks the pattern, which is dear to compile: it spells out every word that it takes.
+func hasVagueForm(key string) bool {
+	words := strings.FieldsFunc(key, func(r rune) bool { return r == ' ' || r == '-' })
+	isUnknown := func(word string) bool { return !strings.Contains(vagueForms, word) }
+	return len(words) > 1 && !slices.ContainsFunc(words, isUnknown) && vaguePhrase().MatchString(key)
+}
 
 func isVague(s *prose.Statement) bool {
 	const longest = 70
-	if !s.Whole || len(s.Key) > longest || s.Block.Parent != nil || !isInstruction(s.Doc) || !vaguePhrase().MatchString(s.Key) {
+	if !s.Whole || len(s.Key) > longest || s.Block.Parent != nil || !isInstruction(s.Doc) || !hasVagueForm(s.Key) {
 		return false
 	}
 	next := prose.Next(s.Doc, s.Block)

@@ -33,31 +33,47 @@ type shape struct {
 }
 
 var shapes = sync.OnceValue(func() map[string]*shape {
-	byPath := map[string]*shape{"": {below: map[string]*shape{}}}
-	for line := range strings.Lines(settingsTable + manifestsTable) {
+	tables := settingsTable + manifestsTable
+	byPath := make(map[string]*shape, strings.Count(tables, "\n"))
+	byPath[""] = &shape{}
+	for line := range strings.Lines(tables) {
 		row, wanted, _ := strings.Cut(line, "# ")
 		words := strings.Fields(row)
 		if len(words) == 0 {
 			continue
 		}
-		s := &shape{facts: map[string]string{}, wanted: strings.TrimSpace(wanted), below: map[string]*shape{}}
-		for k, name := range kindNames {
-			if words[1] == "any" || strings.Contains(words[1], name) {
-				s.kinds |= k
-			}
-		}
+		s := &shape{kinds: kindsNamed(words[1]), wanted: strings.TrimSpace(wanted)}
 		for _, fact := range words[2:] {
 			name, detail, _ := strings.Cut(fact, "=")
-			s.facts[name] = detail
+			s.facts = with(s.facts, name, detail)
 		}
 		if other, ok := s.facts["like"]; ok {
 			s.below = maps.Clone(byPath[other].below)
 		}
 		dot := strings.LastIndexByte(words[0], '.')
-		byPath[words[0]], byPath[words[0][:max(dot, 0)]].below[words[0][dot+1:]] = s, s
+		above := byPath[words[0][:max(dot, 0)]]
+		byPath[words[0]], above.below = s, with(above.below, words[0][dot+1:], s)
 	}
 	return byPath
 })
+
+// with makes the map only now, since most shapes have no facts and nothing below them.
+func with[V any](m map[string]V, key string, value V) map[string]V {
+	if m == nil {
+		m = map[string]V{}
+	}
+	m[key] = value
+	return m
+}
+
+func kindsNamed(names string) (kinds kind) {
+	for k, name := range kindNames {
+		if names == "any" || strings.Contains(names, name) {
+			kinds |= k
+		}
+	}
+	return kinds
+}
 
 var kindNames = map[kind]string{text: "string", number: "number", boolean: "boolean", list: "list", object: "object", null: "null"}
 
