@@ -2,6 +2,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -27,6 +28,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 
 // run judges an open session and puts the result together.
 func run(ctx context.Context, s *session, asked *AnalysisOptions) (*Result, error) {
+	cmp.Or(s.Base, s.Head).Tree.ExpectHistory()
 	if err := s.Judge(ctx); err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func (s *session) applyRules(to *side, world *claim.World) error {
 	workers := runtime.GOMAXPROCS(0)
 	if s.Repo.MayHaveOldFiles() || s.Options.Checkout != nil {
 		// About this many rules wait for history or a fetch at once.
-		workers += 8
+		workers += 16
 	}
 	parallel.With(workers, len(rules.All), func(i int) {
 		rule := rules.All[i]

@@ -75,6 +75,8 @@ type Repo struct {
 	online bool
 	// listed keeps the entries of a snapshot, or of the commits that were last fetched, which are about to be listed again.
 	listed map[string][]entry
+	// expected holds, by listing, the historyReader that ExpectHistory started, until History takes it.
+	expected sync.Map
 	// fetcher is nil unless FetchFrom was called.
 	fetcher *fetcher
 }
@@ -163,6 +165,10 @@ func (r *Repo) MainWorkTree() string {
 
 // Close ends the repository's git processes and removes what was fetched.
 func (r *Repo) Close() {
+	for _, reader := range r.expected.Range {
+		reader.(*historyReader).abandon()
+	}
+	r.expected.Clear()
 	r.objects.close()
 	r.fetcher.remove()
 }

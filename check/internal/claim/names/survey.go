@@ -6,6 +6,7 @@ package names
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
@@ -62,36 +63,54 @@ func (t *trace) isAt(o code.Occurrence) bool {
 type survey struct {
 	*claim.World
 	traces map[sought]*trace
+	// dated are the mentions on the oldest side that history may show to be false.
+	dated []symbolOn
 	// readsHistory is false without old files, and isWhole if some code could not be read.
 	readsHistory, isWhole bool
 }
 
 // traceOf returns what is known of a name, on either side of a change.
 func traceOf(w *claim.World, name sought) (*trace, *survey) {
-	s := surveyOf(cmp.Or(w.Head, w))
+	of := symbolSurvey
+	if name.shape == products || name.shape == packageNames {
+		of = packageSurvey
+	}
+	s := of(cmp.Or(w.Head, w))
 	if t := s.traces[name]; t != nil {
 		return t, s
 	}
 	return &trace{sought: name}, s
 }
 
-var surveyOf = claim.Once(func(head *claim.World) *survey {
-	s := &survey{World: head, traces: map[sought]*trace{}, isWhole: true}
-	if !hasPast(head) {
+// Only history tells which packages are lost. They have a survey of their own, so that the search for all else need not wait for it.
+var symbolSurvey, packageSurvey = surveyOf((*survey).collectSymbols), surveyOf((*survey).collectPackages)
+
+func surveyOf(collect func(*survey, *claim.Page)) func(*claim.World) *survey {
+	return claim.Once(func(head *claim.World) *survey {
+		s := &survey{World: head, traces: map[sought]*trace{}, isWhole: true}
+		if !hasPast(head) {
+			return s
+		}
+		// Where the code is not on disk, searching it may mean fetching it, so history must first show that it is worth it.
+		s.readsHistory = head.Tree.Repo().MayHaveOldFiles() && (head.Tree.IsOnDisk() || head.History().HasOldFiles())
+		pages := head.Pages
+		if head.Base != nil {
+			pages = slices.Concat(pages, head.Base.Pages)
+		}
+		for _, page := range pages {
+			if speaksOfCode(page) && (!s.OnlyMemory || page.Doc.IsMemory()) {
+				collect(s, page)
+			}
+		}
+		if head.Base != nil && len(s.traces) > 0 {
+			s.readChange()
+		}
+		s.search(false, func(t *trace) bool { return t.isWanted || t.removed.exists() })
+		s.readHistory(s.dated)
+		s.search(true, func(t *trace) bool { return t.shape.owns == nil || t.removed.exists() || t.earlier.exists() })
 		return s
-	}
-	// Where the code is not on disk, searching it may mean fetching it, so history must first show that it is worth it.
-	s.readsHistory = head.Tree.Repo().MayHaveOldFiles() && (head.Tree.IsOnDisk() || head.History().HasOldFiles())
-	dated := s.collect(head)
-	if head.Base != nil {
-		dated = s.collect(head.Base)
-		s.readChange()
-	}
-	s.search(false, func(t *trace) bool { return t.isWanted || t.removed.exists() })
-	s.readHistory(dated)
-	s.search(true, func(t *trace) bool { return t.shape.owns == nil || t.removed.exists() || t.earlier.exists() })
-	return s
-})
+	})
+}
 
 func hasPast(w *claim.World) bool {
 	return w.Base != nil || w.Head != nil || w.Tree.Repo().MayHaveOldFiles()
@@ -104,34 +123,30 @@ func (s *survey) add(name sought, isWanted bool) {
 	s.traces[name].isWanted = s.traces[name].isWanted || isWanted
 }
 
-// collect adds what one side's pages name, and returns the mentions that history may show to be false.
-func (s *survey) collect(side *claim.World) (dated []symbolOn) {
-	for _, page := range side.Pages {
-		if !speaksOfCode(page) || s.OnlyMemory && !page.Doc.IsMemory() {
-			continue
+func (s *survey) collectSymbols(page *claim.Page) {
+	for _, sym := range symbolsOn(page) {
+		m := symbolOn{Page: page, Claim: sym}
+		isDated := s.readsHistory && isHeldToHistory(m)
+		if s.add(sym.sought, isDated); isDated && page.World == s.Oldest() {
+			s.dated = append(s.dated, m)
 		}
-		for _, sym := range symbolsOn(page) {
-			m := symbolOn{Page: page, Claim: sym}
-			isDated := s.readsHistory && isHeldToHistory(m)
-			if s.add(sym.sought, isDated); isDated {
-				dated = append(dated, m)
-			}
-			if near, isNested := inOwnFolder(m); isNested {
-				s.add(near, false)
-			}
-		}
-		for _, d := range dependenciesOn(page) {
-			if d.use.shape != nil {
-				s.add(d.use, true)
-			}
-		}
-		for _, v := range valuesOn(page) {
-			if v.owner == portOwner {
-				s.add(v.port(), true)
-			}
+		if near, isNested := inOwnFolder(m); isNested {
+			s.add(near, false)
 		}
 	}
-	return dated
+	for _, v := range valuesOn(page) {
+		if v.owner == portOwner {
+			s.add(v.port(), true)
+		}
+	}
+}
+
+func (s *survey) collectPackages(page *claim.Page) {
+	for _, d := range dependenciesOn(page) {
+		if d.use.shape != nil {
+			s.add(d.use, true)
+		}
+	}
 }
 
 // finder looks for the picked names that are not yet known to be kept.

@@ -65,12 +65,16 @@ func keysIn(w *claim.World, e toolchain.Entry) []string {
 }
 
 func read(w *claim.World, files []string) *Inventory {
-	inv := newInventory()
-	for _, file := range slices.SortedFunc(slices.Values(files), TopFirst) {
-		raw, err := w.Tree.Read(file)
-		manifest := parse(w.Oldest(), manifestText{file, textfile.Source(raw)})
-		inv.damaged[file] = cmp.Or(err, manifest.err)
-		for _, entry := range manifest.entries {
+	files = slices.SortedFunc(slices.Values(files), TopFirst)
+	inv, manifests := newInventory(), make([]parsed, len(files))
+	w.Tree.Repo().Each(len(files), func(i int) {
+		raw, err := w.Tree.Read(files[i])
+		manifests[i] = parse(w.Oldest(), manifestText{files[i], textfile.Source(raw)})
+		manifests[i].err = cmp.Or(err, manifests[i].err)
+	})
+	for i, file := range files {
+		inv.damaged[file] = manifests[i].err
+		for _, entry := range manifests[i].entries {
 			inv.add(w, Item{Entry: entry, File: file})
 		}
 	}
