@@ -16,7 +16,7 @@ func (s *session) finishReviewed(found []finding.Finding) []finding.Finding {
 	if found = s.Finish(s.Head, found); len(found) == 0 {
 		return nil
 	}
-	s.lowerInstalled(found, s.world())
+	s.lowerInstalled(found, s.withPages(s.emptyWorld()))
 	byRules := s.Head.Counted()
 	for i := range found {
 		f := &found[i]

@@ -12,6 +12,7 @@ import (
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
+	"github.com/claudevet/claudevet/check/internal/claim/packages"
 	"github.com/claudevet/claudevet/check/internal/config"
 	"github.com/claudevet/claudevet/check/internal/dismissal"
 	"github.com/claudevet/claudevet/check/internal/load"
@@ -24,17 +25,30 @@ import (
 
 // Judge discovers each side's files, runs the rules on them, and marks the findings that are new.
 func (s *session) Judge(ctx context.Context) error {
+	var beside sync.WaitGroup
+	defer beside.Wait()
+	world := s.emptyWorld()
+	if s.Head.Tree.IsOnDisk() && !s.Options.onlyMemory {
+		beside.Go(func() { lookAhead(world) })
+	}
 	if err := s.discover(); err != nil {
 		return err
 	}
 	var ranking risk.Ranking
-	var ranked sync.WaitGroup
-	ranked.Go(func() { ranking = s.rankLines() })
-	err := s.judgeSides(ctx, s.world())
-	if ranked.Wait(); err == nil {
+	beside.Go(func() { ranking = s.rankLines() })
+	err := s.judgeSides(ctx, s.withPages(world))
+	if beside.Wait(); err == nil {
 		s.AtRisk = s.linesAtRisk(ranking)
 	}
 	return err
+}
+
+// lookAhead works out what nearly every check needs, while discovery leaves a core idle. A panic comes again in the rule that needs it.
+func lookAhead(world *claim.World) {
+	_ = parallel.Catch(func() {
+		world.Tree.Named("")
+		packages.Now(world)
+	})
 }
 
 func (s *session) discover() (err error) {
@@ -135,14 +149,18 @@ func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output r
 	return output, outcomes, err
 }
 
-// world returns what the head's claims are judged against.
-func (s *session) world() *claim.World {
+// emptyWorld returns what the head's claims are judged against.
+func (s *session) emptyWorld() *claim.World {
 	if s.Base == nil {
-		world := claim.NewWorld(s.Head.Project, nil, nil)
+		world := claim.NewWorld(s.Head.Tree, nil, nil)
 		world.OnlyMemory = s.Options.onlyMemory
 		return world
 	}
-	return claim.NewWorld(s.Head.Project, s.Base.Project, s.Change)
+	return claim.NewWorld(s.Head.Tree, s.Base.Tree, s.Change)
+}
+
+func (s *session) withPages(world *claim.World) *claim.World {
+	return world.With(s.Head.Project, cmp.Or(s.Base, &side{}).Project)
 }
 
 // countClaims counts the verdicts on the claims of the files that are reported.

@@ -28,27 +28,34 @@ type World struct {
 	memo
 }
 
-// NewWorld returns the head's world. The base and the change may be nil. Both sides are judged by the same history.
-func NewWorld(head, base *load.Project, change *tree.Change) *World {
-	sources := map[*load.Content]*Source{}
-	w := newWorld(head, sources)
+// NewWorld returns the head's world, as yet without pages. The base and the change may be nil. Both sides are judged by the same history.
+func NewWorld(head, base *tree.Tree, change *tree.Change) *World {
+	w := &World{Tree: head, Manifests: &toolchain.Manifests{Tree: head}}
+	w.History = sync.OnceValue(w.readHistory)
 	if base != nil {
-		w.Base, w.Change = newWorld(base, sources), change
+		w.Base, w.Change = NewWorld(base, nil, nil), change
 		w.Base.Head, w.History = w, w.Base.History
 	}
 	return w
 }
 
-func newWorld(project *load.Project, sources map[*load.Content]*Source) *World {
-	w := &World{Project: project, Tree: project.Tree, Manifests: &toolchain.Manifests{Tree: project.Tree}}
-	w.History = sync.OnceValue(w.readHistory)
+// With gives a world and its base their documents, and returns it. What depends on the trees alone may be worked out before.
+func (w *World) With(head, base *load.Project) *World {
+	sources := map[*load.Content]*Source{}
+	if w.addPages(head, sources); w.Base != nil {
+		w.Base.addPages(base, sources)
+	}
+	return w
+}
+
+func (w *World) addPages(project *load.Project, sources map[*load.Content]*Source) {
+	w.Project = project
 	for _, doc := range project.Documents {
 		if sources[doc.Content] == nil {
 			sources[doc.Content] = &Source{Content: doc.Content}
 		}
 		w.Pages = append(w.Pages, newPage(w, doc, sources[doc.Content]))
 	}
-	return w
 }
 
 func (w *World) readHistory() *tree.History {

@@ -9,15 +9,7 @@ import (
 )
 
 // Each calls work for each number below n. A panic in it reaches the caller.
-func Each(n int, work func(i int)) {
-	// Below this, starting goroutines costs more than it saves.
-	const few = 4
-	if n <= few {
-		With(1, n, work)
-		return
-	}
-	With(runtime.GOMAXPROCS(0), n, work)
-}
+func Each(n int, work func(i int)) { With(runtime.GOMAXPROCS(0), n, work) }
 
 // With is Each for work that waits on other processes, and so needs more workers than there are cores. The caller is one of them.
 func With(workers, n int, work func(i int)) {

@@ -192,7 +192,7 @@ func (s *Subject) jobFor(u unit, userFiles []*load.Document) *job {
 
 // targetsOf returns, sorted, the existing paths that a document names and the manifests that define its commands.
 func targetsOf(doc *load.Document, t *tree.Tree) []string {
-	page := claim.NewWorld(&load.Project{Tree: t, Documents: []*load.Document{doc}}, nil, nil).Pages[0]
+	page := claim.NewWorld(t, nil, nil).With(&load.Project{Tree: t, Documents: []*load.Document{doc}}, nil).Pages[0]
 	files := commands.ManifestsOn(page)
 	for _, found := range paths.FoundOn(page) {
 		if found.Namesakes == 0 {

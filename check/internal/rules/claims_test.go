@@ -40,7 +40,7 @@ func FuzzClaims(f *testing.F) {
 		if err != nil {
 			t.Skip(err)
 		}
-		world := claim.NewWorld(project, nil, nil)
+		world := claim.NewWorld(project.Tree, nil, nil).With(project, nil)
 		for _, rule := range All {
 			for _, kind := range rule.Claims {
 				for _, o := range kind.Judge(world) {

@@ -10,6 +10,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/tree"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 	"github.com/claudevet/claudevet/internal/lazy"
 )
 
@@ -104,10 +105,10 @@ func checkOwnSubagents(p *Pass, doc *load.Document) {
 }
 
 func checkSkillPaths(p *Pass, doc *load.Document) {
-	if doc.Type != load.Skill {
+	source := doc.Text.Source
+	if doc.Type != load.Skill || !vocab.HoldsAny(source, "](", "${CLAUDE_") {
 		return
 	}
-	source := doc.Text.Source
 	for _, at := range skillPath().FindAllStringSubmatchIndex(source, mostFindings) {
 		lead, written := source[at[2]:at[3]], source[at[4]:at[5]]
 		start, sought, found, better := at[2], doc.Bundle, doc.Home, "${CLAUDE_PLUGIN_ROOT}/"
