@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/claudevet/claudevet/check/finding"
 	"github.com/claudevet/claudevet/check/internal/claim"
@@ -89,7 +90,8 @@ func (s *session) applyRules(to *side, world *claim.World) error {
 		input.Base = world.Base.Project
 	}
 	input.Project, input.Now, input.StaleDays, input.TokenBudget = to.Project, s.Options.Now, s.Policy.StaleDays, s.Policy.TokenBudget
-	input.MemoryChanged, input.Survey = to.Tree.LastChanged(memory.Paths(to.Project)), s.Options.survey
+	input.MemoryChanged = func() map[string]time.Time { return to.Tree.LastChanged(memory.Paths(to.Project)) }
+	input.Survey = s.Options.survey
 	if s.Options.User {
 		input.HasTool = func(name string) bool {
 			_, err := exec.LookPath(name)

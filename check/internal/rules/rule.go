@@ -38,8 +38,8 @@ type Input struct {
 	Base *load.Project
 	// Now is the same on both sides of a comparison.
 	Now time.Time
-	// MemoryChanged holds when each memory file last changed, where that is known.
-	MemoryChanged map[string]time.Time
+	// MemoryChanged returns when each memory file last changed, where that is known. It is slow, so only memory's rules wait for it.
+	MemoryChanged func() map[string]time.Time
 	// Survey is nil unless the memory of all projects is checked.
 	Survey *memory.Survey
 	// StaleDays is the age at which memory is stale, and 0 for the default.
@@ -153,7 +153,7 @@ func (in *Input) standing() []*prose.Statement {
 }
 
 func (in *Input) memoryFolders() []*memory.Folder {
-	return in.folders.Get(in.Project, func() []*memory.Folder { return memory.Read(in.Project, in.MemoryChanged) })
+	return in.folders.Get(in.Project, func() []*memory.Folder { return memory.Read(in.Project, in.MemoryChanged()) })
 }
 
 // eachFile makes the Check of a rule that judges one file at a time. Linked documents are held only to their claims.

@@ -4,11 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
-	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // This file reads many files in one go. The content that a visitor gets is valid only during the call, which returns whether to go on.
@@ -118,24 +115,6 @@ func (r *Repo) eachObject(ids []string, visit func(i int, content []byte) bool) 
 		}
 	}
 	return absent, nil
-}
-
-func (r *Repo) askForObjects(ids []string, read func(i int, out *bufio.Reader) error) error {
-	o := &r.objects
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if err := r.startCatFile(); err != nil {
-		return err
-	}
-	_, err := io.WriteString(o.in, strings.Join(ids, "\n")+"\n")
-	for i := 0; i < len(ids) && err == nil; i++ {
-		err = read(i, o.out)
-	}
-	if err != nil {
-		o.kill()
-		return fmt.Errorf("git cat-file ended early: %w", err)
-	}
-	return nil
 }
 
 // IsOnDisk reports whether all of a tree's files can be read without git.

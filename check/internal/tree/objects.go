@@ -86,22 +86,38 @@ func (r *Repo) startCatFile() error {
 	return nil
 }
 
-func (r *Repo) localObject(id string) ([]byte, error) {
+func (r *Repo) localObject(id string) (content []byte, err error) {
+	failure := r.askForObjects([]string{id}, func(_ int, out *bufio.Reader) error {
+		if content, err = readAnswer(out, nil); errors.Is(err, ErrMissingBlob) || errors.Is(err, ErrTooLarge) {
+			return nil
+		}
+		return err
+	})
+	// Git dies on an object that is promised or damaged.
+	if errors.Is(failure, errEndedEarly) {
+		return nil, cmp.Or(r.ctx.Err(), ErrMissingBlob)
+	}
+	return content, cmp.Or(failure, err)
+}
+
+var errEndedEarly = errors.New("git cat-file ended early")
+
+func (r *Repo) askForObjects(ids []string, read func(i int, out *bufio.Reader) error) error {
 	o := &r.objects
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if err := r.startCatFile(); err != nil {
-		return nil, err
+		return err
 	}
-	content, err := o.read(id)
-	if err == nil || errors.Is(err, ErrMissingBlob) || errors.Is(err, ErrTooLarge) {
-		return content, err
+	_, err := io.WriteString(o.in, strings.Join(ids, "\n")+"\n")
+	for i := 0; i < len(ids) && err == nil; i++ {
+		err = read(i, o.out)
 	}
-	if o.kill(); r.ctx.Err() != nil {
-		return nil, r.ctx.Err()
+	if err != nil {
+		o.kill()
+		return fmt.Errorf("%w: %w", errEndedEarly, err)
 	}
-	// Git dies on an object that is promised or damaged.
-	return nil, ErrMissingBlob
+	return nil
 }
 
 func (o *objectReader) start(cmd *exec.Cmd) error {
@@ -118,13 +134,6 @@ func (o *objectReader) start(cmd *exec.Cmd) error {
 	}
 	o.cmd, o.in, o.out = cmd, in, bufio.NewReaderSize(out, pipeSize)
 	return nil
-}
-
-func (o *objectReader) read(id string) ([]byte, error) {
-	if _, err := io.WriteString(o.in, id+"\n"); err != nil {
-		return nil, err
-	}
-	return readAnswer(o.out, nil)
 }
 
 // readAnswer returns the next object that `git cat-file --batch` wrote, in the room of a buffer. It is empty after an error.
