@@ -2,7 +2,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -18,6 +17,7 @@ const reportVersion = 1
 
 // Run checks a repository. An error means that it could not; a failed gate is a Result that has not Passed.
 func Run(ctx context.Context, options Options) (*Result, error) {
+	options.expectsHistory = true
 	s, err := openSession(ctx, options)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,6 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 
 // run judges an open session and puts the result together.
 func run(ctx context.Context, s *session, asked *AnalysisOptions) (*Result, error) {
-	cmp.Or(s.Base, s.Head).Tree.ExpectHistory()
 	if err := s.Judge(ctx); err != nil {
 		return nil, err
 	}

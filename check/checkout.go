@@ -32,7 +32,7 @@ type Checkout struct {
 // Run is the package's Run for this clone. For a pull request it also returns the instruction files as its head has them,
 // without those that it lacks: the result describes the test merge, whose lines differ if the base has edited the same file.
 func (c *Checkout) Run(ctx context.Context, options Options) (result *Result, atPullHead map[string][]byte, err error) {
-	options.Checkout = c
+	options.Checkout, options.expectsHistory = c, true
 	s, err := openSession(ctx, options)
 	if err != nil {
 		return nil, nil, err

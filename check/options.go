@@ -48,6 +48,8 @@ type Options struct {
 	// Checkout makes the check find and fetch its own base, for a CI job's clone. It replaces Base.
 	Checkout *Checkout
 
+	// expectsHistory is set where every claim will be judged, which nearly always takes history.
+	expectsHistory bool
 	// survey is what the memory of all projects shows. Where each is checked, onlyMemory is set, and their sessions share the cache.
 	onlyMemory bool
 	survey     *memory.Survey

@@ -92,12 +92,19 @@ func (s *session) listTrees() error {
 	if err != nil {
 		return err
 	}
+	head, err := s.headCommit()
+	if err != nil {
+		return err
+	}
+	if s.Options.expectsHistory {
+		s.Repo.ExpectHistory(cmp.Or(base, head))
+	}
 	if base == "" {
-		s.Head.Tree, err = s.headTree()
+		s.Head.Tree, err = s.list(head)
 		return err
 	}
 	atBase := tree.Start(func() (*tree.Tree, error) { return s.Repo.At(base) })
-	s.Head.Tree, err = s.headTree()
+	s.Head.Tree, err = s.list(head)
 	listed, baseErr := atBase()
 	if err = cmp.Or(err, baseErr); err != nil {
 		return err
@@ -110,13 +117,17 @@ func (s *session) listTrees() error {
 	return tree.RequireChanged(s.Base.Tree, s.Head.Tree)
 }
 
-func (s *session) headTree() (*tree.Tree, error) {
+// headCommit returns "" for the work tree.
+func (s *session) headCommit() (string, error) {
 	if s.Options.Head == "" {
-		return s.Repo.WorkTree()
+		return "", nil
 	}
-	commit, err := s.Repo.Commit(s.Options.Head)
-	if err != nil {
-		return nil, err
+	return s.Repo.Commit(s.Options.Head)
+}
+
+func (s *session) list(commit string) (*tree.Tree, error) {
+	if commit == "" {
+		return s.Repo.WorkTree()
 	}
 	return s.Repo.At(commit)
 }

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/claudevet/claudevet/internal/process"
 )
 
 // mainlineLog streams what each first parent changed: a header, then for each file a raw record and its path, all ended by NUL.
@@ -39,7 +41,7 @@ func parseRawChange(record string) (old, now entry, ok bool) {
 	return old, now, ok
 }
 
-// pipeSize is what a pipe holds, and so the most that one read can bring.
+// pipeSize is what a pipe usually holds.
 const pipeSize = 64 << 10
 
 // stream is a git call whose output is read as it comes, and perhaps not to its end.
@@ -64,6 +66,7 @@ func (r *Repo) stream(input io.Reader, args ...string) (*stream, error) {
 	if err != nil {
 		return nil, fmt.Errorf("git %s: %w", s.name, err)
 	}
+	process.WidenPipe(out)
 	s.out = out
 	return s, nil
 }

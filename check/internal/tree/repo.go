@@ -75,7 +75,7 @@ type Repo struct {
 	online bool
 	// listed keeps the entries of a snapshot, or of the commits that were last fetched, which are about to be listed again.
 	listed map[string][]entry
-	// expected holds, by listing, the historyReader that ExpectHistory started, until History takes it.
+	// expected holds, by commit, the *stream that ExpectHistory started, until History takes it.
 	expected sync.Map
 	// fetcher is nil unless FetchFrom was called.
 	fetcher *fetcher
@@ -165,8 +165,8 @@ func (r *Repo) MainWorkTree() string {
 
 // Close ends the repository's git processes and removes what was fetched.
 func (r *Repo) Close() {
-	for _, reader := range r.expected.Range {
-		reader.(*historyReader).abandon()
+	for _, log := range r.expected.Range {
+		_ = log.(*stream).end()
 	}
 	r.expected.Clear()
 	r.objects.close()
