@@ -114,7 +114,7 @@ func (s *ContextSection) advise(t *tree.Tree, doc *load.Document, part []*markdo
 
 // pathsIn returns the files and folders that a section's code spans name. Documents and scripts are used from anywhere, so they do not count.
 func pathsIn(t *tree.Tree, doc *load.Document, part []*markdown.Block) (paths []string) {
-	const usedFromAnywhere vocab.Words = " bin script scripts doc docs .claude "
+	var usedFromAnywhere = vocab.Words("bin script scripts doc docs .claude").Indexed()
 	for _, b := range part {
 		for _, span := range b.Spans {
 			text := doc.Markdown.In(span)

@@ -48,7 +48,7 @@ func isAboutRepository(project *load.Project, doc *load.Document) bool {
 }
 
 // agentFolders are those in which coding agents look for a project's skills.
-const agentFolders vocab.Words = " .claude .agents .agent .ai .github .codex .cursor .gemini .opencode .windsurf .kiro .roo .cline .factory .goose .junie "
+var agentFolders = vocab.Words(".claude .agents .agent .ai .github .codex .cursor .gemini .opencode .windsurf .kiro .roo .cline .factory .goose .junie").Indexed()
 
 // isOtherToolsOwn is true for a skill in the hidden folder of a tool that is no agent. Such a tool installs them, and they tell of it.
 func isOtherToolsOwn(doc *load.Document) bool {

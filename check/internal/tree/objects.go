@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/claudevet/claudevet/internal/process"
 )
 
 // ErrMissingBlob says that a partial clone lacks a file's content.
@@ -132,6 +134,7 @@ func (o *objectReader) start(cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
+	process.WidenPipe(out)
 	o.cmd, o.in, o.out = cmd, in, bufio.NewReaderSize(out, pipeSize)
 	return nil
 }

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/vocab"
@@ -10,17 +9,19 @@ import (
 
 // This file is the one answer to "what is this file for?". It goes by the path alone, which may be a folder's.
 
-const (
-	vendoredFolders vocab.Words = " vendor vendored node_modules third_party third-party thirdparty 3rdparty bower_components site-packages .venv venv Pods "
-	fixtureFolders  vocab.Words = " testdata test-data test_data fixture fixtures __fixtures__ test-fixtures test_fixtures __snapshots__ "
-	templateFolders vocab.Words = " template templates scaffold scaffolds boilerplate starters "
-	sampleFolders   vocab.Words = " example examples sample samples demo demos playground benchmarks reference references docs skills "
-	archiveFolders  vocab.Words = " archive archives archived _archive .archive attic "
+var (
+	vendoredFolders = vocab.Words("vendor vendored node_modules third_party third-party thirdparty 3rdparty bower_components site-packages .venv venv Pods").Indexed()
+	fixtureFolders  = vocab.Words("testdata test-data test_data fixture fixtures __fixtures__ test-fixtures test_fixtures __snapshots__").Indexed()
+	templateFolders = vocab.Words("template templates scaffold scaffolds boilerplate starters").Indexed()
+	sampleFolders   = vocab.Words("example examples sample samples demo demos playground benchmarks reference references docs skills").Indexed()
+	archiveFolders  = vocab.Words("archive archives archived _archive .archive attic").Indexed()
 	// builtFolders hold what a build made of the code, and scratchFolders whatever else tools leave behind.
-	builtFolders   vocab.Words = " dist generated gen __generated__ __pycache__ .next .nuxt "
-	scratchFolders vocab.Words = " build out target obj coverage tmp temp .tmp .cache cache logs log .git output outputs artifacts reports" +
-		" worktrees .worktrees agent-memory agent-memory-local "
+	builtFolders   = vocab.Words("dist generated gen __generated__ __pycache__ .next .nuxt").Indexed()
+	scratchFolders = vocab.Words("build out target obj coverage tmp temp .tmp .cache cache logs log .git output outputs artifacts reports" +
+		" worktrees .worktrees agent-memory agent-memory-local").Indexed()
+)
 
+const (
 	testWords vocab.Words = " test tests spec e2e mocks conftest androidtest commontest "
 	lockFiles vocab.Words = " go.sum npm-shrinkwrap.json Package.resolved "
 
@@ -47,9 +48,7 @@ func IsArchived(p string) bool { return archiveFolders.NamePartOf(p) }
 
 // IsGenerated reports whether a build made the file of other code.
 func IsGenerated(p string) bool {
-	name := path.Base(p)
-	hasMark := func(mark string) bool { return strings.Contains(name, mark) }
-	return builtFolders.NamePartOf(p) || slices.ContainsFunc([]string{".min.", ".pb.", ".gen.", ".g.", "generated."}, hasMark)
+	return builtFolders.NamePartOf(p) || vocab.HoldsAny(path.Base(p), ".min.", ".pb.", ".gen.", ".g.", "generated.")
 }
 
 // IsOutput reports whether a path lies in a folder that builds, installs and tools fill.

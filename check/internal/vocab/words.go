@@ -30,18 +30,11 @@ func (w Words) Has(word string) bool {
 	return false
 }
 
-// NamePartOf reports whether one of the words is the name of a path's file or of a folder on its way.
-func (w Words) NamePartOf(path string) bool {
-	for name := range strings.SplitSeq(path, "/") {
-		if w.Has(name) {
-			return true
-		}
-	}
-	return false
-}
+// Index is Has for a list that is long or often asked.
+type Index func(word string) bool
 
-// Indexed returns Has for a list that is long and often asked. It builds a map on its first call.
-func (w Words) Indexed() func(word string) bool {
+// Indexed builds its map on the first call.
+func (w Words) Indexed() Index {
 	index := sync.OnceValue(func() map[string]bool {
 		words := make(map[string]bool, strings.Count(string(w), " "))
 		for word := range strings.FieldsSeq(string(w)) {
@@ -50,6 +43,16 @@ func (w Words) Indexed() func(word string) bool {
 		return words
 	})
 	return func(word string) bool { return index()[word] }
+}
+
+// NamePartOf reports whether one of the words is the name of a path's file or of a folder on its way.
+func (has Index) NamePartOf(path string) bool {
+	for name := range strings.SplitSeq(path, "/") {
+		if has(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // SplitName returns the words of a name such as "loadUser" or "db:seed-all", in lower case.

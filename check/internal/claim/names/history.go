@@ -117,7 +117,7 @@ func (s *survey) likeliest(c clues, limit int) []tree.Version {
 			if !version.Exists() || !wasCurrent {
 				continue
 			}
-			if tree.IsTest(file) || tree.IsSample(file) || !tree.IsOwnCode(file) || strings.HasPrefix(file, ".") {
+			if strings.HasPrefix(file, ".") || !tree.IsOwnCode(file) || tree.IsTest(file) || tree.IsSample(file) {
 				break
 			}
 			// People write about what they have just worked on.
