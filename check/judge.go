@@ -140,9 +140,9 @@ func runRule(rule *rules.Rule, input *rules.Input, world *claim.World) (output r
 			output = rule.Run(input)
 			return
 		}
-		for _, kind := range rule.Claims {
-			outcomes = append(outcomes, kind.Judge(world)...)
-		}
+		byKind := make([][]*claim.Outcome, len(rule.Claims))
+		world.Tree.Repo().Each(len(rule.Claims), func(i int) { byKind[i] = rule.Claims[i].Judge(world) })
+		outcomes = slices.Concat(byKind...)
 		output = rule.ReportClaims(outcomes)
 	})
 	if err != nil {

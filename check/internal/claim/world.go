@@ -59,14 +59,16 @@ func (w *World) addPages(project *load.Project, sources map[*load.Content]*Sourc
 }
 
 func (w *World) readHistory() *tree.History {
-	var paths []string
+	var instructions, others []string
 	for _, doc := range w.Project.Documents {
 		// A linked README is as old as the repository, and its low findings are not worth reading all history.
 		if doc.ImportedBy == nil && doc.Type != load.Linked {
-			paths = append(paths, doc.Path)
+			instructions = append(instructions, doc.Path)
+		} else {
+			others = append(others, doc.Path)
 		}
 	}
-	return w.Tree.History(paths)
+	return w.Tree.History(instructions, others...)
 }
 
 // PageAt returns the page of the document at a real path, or nil.

@@ -33,12 +33,12 @@ type Step struct {
 	*Change
 }
 
-// History reads back from a tree to shortly before the given instruction files came.
-func (t *Tree) History(instructions []string) *History {
-	return t.histories.Get(strings.Join(instructions, "\x00"), func() *History { return t.readHistory(instructions) })
+// History reads back from a tree to shortly before the given instruction files came. The other documents are dated only within that.
+func (t *Tree) History(instructions []string, others ...string) *History {
+	return t.histories.Get(strings.Join(instructions, "\x00"), func() *History { return t.readHistory(instructions, others) })
 }
 
-func (t *Tree) readHistory(instructions []string) *History {
+func (t *Tree) readHistory(instructions, others []string) *History {
 	reader := historyReader{
 		awaited: map[string]bool{},
 		History: History{removals: map[string]*Step{}, versions: versions{repo: t.repo, byPath: map[string][]Version{}}},
@@ -47,7 +47,7 @@ func (t *Tree) readHistory(instructions []string) *History {
 		reader.awaited[p] = t.Tracked(p)
 	}
 	t.repo.noteGap("history could not be read in full, so older moves and deletions may be missed", reader.readFrom(t))
-	reader.dated = slices.Collect(maps.Keys(reader.awaited))
+	reader.dated = slices.AppendSeq(others, maps.Keys(reader.awaited))
 	gone := make([]entry, 0, len(reader.removals))
 	for p := range reader.removals {
 		gone = append(gone, entry{path: p, kind: File})

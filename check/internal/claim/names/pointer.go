@@ -61,20 +61,17 @@ func pointersOn(on *claim.Page) (found []*pointer) {
 
 func resolvePointer(m pointerOn) claim.Resolution {
 	p, name, file := m.Claim, m.Text(), m.Claim.file.Path
-	// A name that is gone altogether is a stale symbol.
-	if symbolFault(symbolOn{Page: m.Page, Claim: p.name}) != nil {
-		return claim.NoClaim()
-	}
 	holdsName := func(f paths.Found) bool { return m.FileText(f.Path).Holds(name) }
-	if holdsName(p.file) {
-		return resolveLine(m, m.FileText(file))
+	var lost *claim.Loss
+	if m.FileText(file).Source != "" && !slices.ContainsFunc(p.near, holdsName) {
+		lost = lossFromFile(m)
 	}
-	if m.FileText(file).Source == "" || slices.ContainsFunc(p.near, holdsName) {
+	// A name that is gone altogether is a stale symbol. That takes longest to know, so it is asked last.
+	if lost == nil && !holdsName(p.file) || symbolFault(symbolOn{Page: m.Page, Claim: p.name}) != nil {
 		return claim.NoClaim()
 	}
-	lost := lossFromFile(m)
 	if lost == nil {
-		return claim.NoClaim()
+		return resolveLine(m, m.FileText(file))
 	}
 	return claim.Missing(lost.Fault(func() claim.Report {
 		if home := newHome(m); home != "" && lost.Step == nil {
