@@ -108,3 +108,16 @@ func TestAnOldFileThatTheServerLacksIsSkipped(t *testing.T) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
+
+func TestAChangedFileThatTheServerLacksIsAnError(t *testing.T) {
+	f := &forked{Server: githubmock.New(t, "-- base/CLAUDE.md --\nUse tabs.\n-- base/cart.ts --\nold\n-- cart.ts --\nnew\n")}
+	f.Origin.UseHome()
+	f.job = f.NewJob("push", githubmock.Branch, nil)
+	f.job.Checkout(githubmock.Branch, "--filter=blob:none")
+	id := f.Origin.Git("rev-parse", "main:cart.ts")
+	f.Origin.Write(".git/objects/"+id[:2]+"/"+id[2:]+" (deleted)", "")
+	_, _, err := f.run(t, check.Checkout{Commit: f.job.Commit, Before: f.Origin.Git("rev-parse", "main")})
+	if err == nil || !strings.Contains(err.Error(), "the server no longer has it") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -69,7 +69,9 @@ type mark struct {
 
 // deck makes the cards and the other parts of a page, and notes the rules that they cite.
 type deck struct {
-	result *check.Result
+	// private holds the files whose text no page shows.
+	private map[string]bool
+	result  *check.Result
 	// command returns a command line that sees the same findings as the result.
 	command func(words ...string) string
 	home    *strings.Replacer
@@ -81,14 +83,15 @@ type deck struct {
 }
 
 func newDeck(r *check.Result, command func(words ...string) string) *deck {
-	d := &deck{result: r, command: command, home: homeShortener(r), memory: memoryFiles(r), rules: map[string]bool{}}
+	d := &deck{result: r, command: command, home: homeShortener(r), memory: memoryFiles(r), rules: map[string]bool{}, private: map[string]bool{}}
 	d.siblings, d.texts = map[[2]string][]finding.Finding{}, map[string]*textfile.Text{}
 	for _, f := range r.Findings {
 		key := [2]string{f.Rule, f.File}
 		d.siblings[key] = append(d.siblings[key], f)
 	}
 	for _, file := range r.Files {
-		if d.texts[file.Path] = textfile.New(""); !file.Private {
+		d.texts[file.Path], d.private[file.Path] = textfile.New(""), file.Private
+		if !file.Private {
 			d.texts[file.Path] = textfile.New(file.Text())
 		}
 	}

@@ -106,7 +106,7 @@ func (d *deck) view() *viewData {
 		LaunchTokens: r.LaunchTokens, LaunchMove: launchMove(r),
 		Projects: []viewProject{}, Groups: mapped(fileGroups, func(g fileGroup) string { return g.name }), Files: mapped(r.Files, d.file),
 		Cards: d.cards(r.Findings), Fixed: d.cards(r.Fixed), Dismissed: mapped(r.Dismissed, d.dismissedCard),
-		AtRisk: mapped(stillAtRisk(r, false), d.lineAtRisk), Remarks: mapped(remarks(r, namedFiles), d.line), Trend: viewTrend(r), Runs: []*viewReview{}, Rules: map[string]string{},
+		AtRisk: mapped(where(stillAtRisk(r, false), d.mayShow), d.lineAtRisk), Remarks: mapped(remarks(r, namedFiles), d.line), Trend: viewTrend(r), Runs: []*viewReview{}, Rules: map[string]string{},
 		Units: reviewUnits(r), AnalyzeCommand: display.Line(d.analyzeCommand()), PromptOpening: promptOpening, PromptClosings: map[finding.Severity]string{},
 	}
 	for _, mildest := range severities {
@@ -173,6 +173,8 @@ func captions(r *check.Result) []string {
 	}
 	return said
 }
+
+func (d *deck) mayShow(line finding.LineAtRisk) bool { return !d.private[line.File] }
 
 func (d *deck) lineAtRisk(line finding.LineAtRisk) viewRisk {
 	return viewRisk{d.line(line.File), line.Line, aroundTerm(line, evidenceCells), d.line(riskReason(line))}

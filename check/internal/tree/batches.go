@@ -28,6 +28,8 @@ type batches struct {
 
 type batch struct {
 	ids []string
+	// isVital is set where the check cannot go on without every blob, as it can without an old version.
+	isVital bool
 	// wait returns how long the fetch took. One failure is that of all later batches too.
 	wait func() (time.Duration, error)
 }
@@ -43,7 +45,7 @@ func (r *Repo) Each(n int, work func(i int)) {
 }
 
 // ask starts fetching those of some blobs that were not asked for yet.
-func (b *batches) ask(ids []string) {
+func (b *batches) ask(ids []string, isVital bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, id := range ids {
@@ -54,6 +56,7 @@ func (b *batches) ask(ids []string) {
 			b.gathering = b.after(b.last)
 			b.last = b.gathering
 		}
+		b.gathering.isVital = b.gathering.isVital || isVital
 		b.byBlob[id], b.gathering.ids = b.gathering, append(b.gathering.ids, id)
 	}
 }
@@ -76,7 +79,7 @@ func (b *batches) after(previous *batch) *batch {
 			return 0, err
 		}
 		start := time.Now()
-		if err := b.fetch(next.ids); err != nil {
+		if err := b.fetch(next); err != nil {
 			return 0, fmt.Errorf("cannot fetch a file that the clone lacks: %w", err)
 		}
 		return time.Since(start), nil
@@ -85,16 +88,16 @@ func (b *batches) after(previous *batch) *batch {
 }
 
 // fetch goes on without a few blobs that the server lacks, each of which would fail the whole batch. They then show as gaps.
-func (b *batches) fetch(ids []string) error {
-	const mostRefused = 5
-	for refused := 0; refused < mostRefused && len(ids) > 0; refused++ {
+func (b *batches) fetch(wanted *batch) error {
+	const mostRefused = 10
+	for ids, refused := wanted.ids, 0; len(ids) > 0; refused++ {
 		err := b.store.fetch(ids)
 		if err == nil {
-			return nil
+			break
 		}
 		_, named, _ := strings.Cut(err.Error(), "not our ref ")
 		lacking := slices.IndexFunc(ids, func(id string) bool { return strings.HasPrefix(named, id) })
-		if lacking < 0 {
+		if lacking < 0 || wanted.isVital || refused == mostRefused {
 			return err
 		}
 		ids = slices.Delete(ids, lacking, lacking+1)
@@ -104,7 +107,7 @@ func (b *batches) fetch(ids []string) error {
 
 // obtain fetches some blobs, and returns once they have come.
 func (b *batches) obtain(ids ...string) (err error) {
-	b.ask(ids)
+	b.ask(ids, false)
 	for _, id := range ids {
 		_, failure := b.holding(id).wait()
 		err = cmp.Or(err, failure)

@@ -93,7 +93,7 @@ func (r *Repo) FetchCommits(head, base string, others ...string) error {
 			}
 		}
 	}
-	r.fetcher.ask(wanted)
+	r.fetcher.ask(wanted, true)
 	return nil
 }
 

@@ -38,7 +38,7 @@ func (r *Repo) object(id string, next func() []string) ([]byte, error) {
 		return content, err
 	}
 	if next != nil && r.fetcher.holding(id) == nil {
-		r.fetcher.ask(append(next(), id))
+		r.fetcher.ask(append(next(), id), false)
 	}
 	if err := r.fetcher.obtain(id); err != nil {
 		return nil, errors.Join(ErrMissingBlob, err)

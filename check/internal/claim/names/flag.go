@@ -8,6 +8,7 @@ import (
 	"github.com/claudevet/claudevet/check/internal/claim/paths"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/toolchain"
+	"github.com/claudevet/claudevet/check/internal/vocab"
 )
 
 type scriptFlag struct {
@@ -67,7 +68,10 @@ func resolveFlag(m scriptFlagOn) claim.Resolution {
 	if now.Open {
 		return claim.Unknown("the script may hand its flags on, or define them elsewhere").Despite(removal)
 	}
-	return claim.Missing(removal, claim.Plausible.Fault(fmt.Sprintf("`%s` has no flag `%s`, and rejects those that it does not know", file, name), flagAdvice))
+	word := strings.TrimPrefix(name, "--")
+	isMadeUp := vocab.Words(" flag flags option options arg args ").Has(word) || vocab.HasPlaceholder(word)
+	absence := claim.Plausible.Fault(fmt.Sprintf("`%s` has no flag `%s`, and rejects those that it does not know", file, name), flagAdvice)
+	return claim.Missing(removal, absence.Unless(isMadeUp, "placeholder", "the name is a made-up one"))
 }
 
 func lostFlag(m scriptFlagOn, now *toolchain.Manifest) bool {

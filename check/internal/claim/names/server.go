@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/claudevet/claudevet/check/internal/claim"
-	"github.com/claudevet/claudevet/check/internal/claim/code"
 	"github.com/claudevet/claudevet/check/internal/load"
 	"github.com/claudevet/claudevet/check/internal/load/setup"
 	"github.com/claudevet/claudevet/check/internal/prose"
 	"github.com/claudevet/claudevet/check/internal/tree"
 	"github.com/claudevet/claudevet/check/internal/vocab"
+	"github.com/claudevet/claudevet/internal/lazy"
 )
 
 const toolPrefix = "mcp__"
@@ -26,17 +26,20 @@ var Tool = &claim.Kind[*claim.Spot]{
 	Hedges: []claim.Hedge{{UpTo: claim.RemovedByChange, Own: prose.Gone | prose.Banned}},
 }
 
+var toolName = lazy.Regexp(`mcp__[\w-]+`)
+
 var toolsIn = claim.Once(func(source *claim.Source) (found []*claim.Spot) {
 	text := source.Text.Source
 	if !strings.Contains(text, toolPrefix) {
 		return nil
 	}
-	for start, word := range code.Words(text, "-") {
-		rest, isTool := strings.CutPrefix(word, toolPrefix)
-		if !isTool || rest == "" {
+	for _, match := range toolName().FindAllStringIndex(text, -1) {
+		// The pattern is far quicker for starting with plain text.
+		start := match[0]
+		if start > 0 && vocab.IsWordByte(text[start-1]) {
 			continue
 		}
-		server, _, _ := strings.Cut(rest, "__")
+		server, _, _ := strings.Cut(text[start+len(toolPrefix):match[1]], "__")
 		found = append(found, &claim.Spot{
 			Start: start, End: start + len(toolPrefix+server), Block: source.Markdown.BlockAt(start), Subject: toolPrefix + server, Tentative: true,
 		})

@@ -70,7 +70,9 @@ func resolveSkill(m skillOn) claim.Resolution {
 		return claim.Unknown("the repository is not known to have defined it, so it may be the user's or a plugin's")
 	}
 	before, after := m.Sentence(&m.Claim.Spot)
-	return claim.Missing(skillFault(m, role, lost).WeakIf(prose.InstalledCues.In(prose.PlainWords(before+after))).
+	isSaidInstalled := prose.InstalledCues.In(prose.PlainWords(before + after))
+	return claim.Missing(skillFault(m, role, lost).WeakIf(isSaidInstalled).
+		Unless(isSaidInstalled && !m.LineIsOlder(&m.Claim.Spot, lost), "installed", "the sentence says that it is installed from elsewhere").
 		Unless(mayStillExist(m, lost), "defined-elsewhere", "it may still be there: under another path, in a submodule or ignored by git"))
 }
 

@@ -142,15 +142,18 @@ func isHeldToHistory(m symbolOn) bool {
 	return isPlain || m.IsProjectGuide() || m.Doc.IsMemory() || paths.IsAboutThisTree(m.Page, 1)
 }
 
-// isJudgedElsewhere reports whether the name is that of a package, value, skill, flag or path, which their own kinds know better.
+// isJudgedElsewhere reports whether the name is that of a package, value, skill, task, flag or path, which their own kinds know better.
 func isJudgedElsewhere(m symbolOn, lost *claim.Loss) bool {
 	at, name := &m.Claim.Spot, m.Text()
 	overlaps := func(other *claim.Spot) bool { return other.Start < at.End && at.Start < other.End }
+	isTask := func(task toolchain.Task) bool {
+		return overlaps(&claim.Spot{Start: task.Name.Start, End: task.Name.End()})
+	}
 	_, lostSkill := lostDefinition(m.World, &skill{Spot: claim.Spot{Subject: strings.TrimPrefix(name, "/")}})
 	wasPath := m.Claim.form == claim.Span && m.LossOf(tree.Join(packages.Home(m.Page), strings.Trim(name, "/"))) != nil
 	key := packages.Key(name)
 	wasPackage := toolchain.IsManifest(lost.Path) && len(packages.BeforeChange(m.World).Named(key))+len(packages.Earlier(m.World).Named(key)) > 0
-	return lostSkill != nil || wasPath || wasPackage ||
+	return lostSkill != nil || wasPath || wasPackage || m.Claim.uses != nil && slices.ContainsFunc(m.Claim.uses.Tasks, isTask) ||
 		slices.ContainsFunc(dependenciesOn(m.Page), func(d *dependency) bool { return overlaps(&d.Spot) }) ||
 		slices.ContainsFunc(valuesOn(m.Page), func(v *value) bool { return overlaps(&v.Spot) }) ||
 		slices.ContainsFunc(scriptFlagsOn(m.Page), func(f *scriptFlag) bool { return overlaps(&f.Spot) })

@@ -17,6 +17,7 @@ type symbol struct {
 	claim.Spot
 	sought
 	form claim.Form
+	uses *toolchain.Uses
 	// program is the first word of the command line that it stands in, where only the project's own program makes it a claim.
 	program string
 }
@@ -103,7 +104,7 @@ func (r *symbolReader) add(offset int, written string, of *shape, program string
 	isPlain := r.piece.Form == claim.Span && of == identifiers
 	r.found = append(r.found, &symbol{
 		Spot:   claim.Spot{Start: start, End: start + len(written), Block: r.piece.Block, Subject: written, Tentative: !isPlain},
-		sought: sought{text: strings.TrimPrefix(written, "--"), shape: of}, form: r.piece.Form, program: program,
+		sought: sought{text: strings.TrimPrefix(written, "--"), shape: of}, form: r.piece.Form, uses: r.piece.Uses, program: program,
 	})
 }
 

@@ -99,5 +99,8 @@ func resolveValue(m valueOn) claim.Resolution {
 			Fixes: []claim.Fix{{Start: m.Claim.Start, End: m.Claim.End, Text: altered.new}}, Unsure: true,
 		}
 	}}
-	return claim.Missing(fault.Unless(code.Holds(strings.ToLower(m.LineAt(&m.Claim.Spot)), normal(altered.new)), "names-both", "the line has the new value too"))
+	line := strings.ToLower(m.LineAt(&m.Claim.Spot))
+	isSetInSample := m.Claim.InCode() && !vocab.IsDigit(m.Text()[0]) || m.Says().Own.Has(prose.Example)
+	return claim.Missing(fault.Unless(code.Holds(line, normal(altered.new)), "names-both", "the line has the new value too").
+		Unless(isSetInSample && m.Claim.owner != portOwner && !strings.Contains(line, "default"), "sample", "a sample may set any value"))
 }

@@ -32,8 +32,7 @@ func (m *mention) guarded(fault *claim.Fault) *claim.Fault {
 // guardOfLoss says that the reference resembles a removed path only by chance, or that the text does not count on it.
 func (m *mention) guardOfLoss() (name, why string) {
 	switch {
-	// Most such files are only taken out of git, and what becomes `config.example.json` is meant to be copied back.
-	case m.page.Tree.Ignored(m.lost.Path, m.isFolder) && path.Base(m.lost.MovedTo()) != path.Base(m.lost.Path):
+	case m.page.Tree.Ignored(m.lost.Path, m.isFolder) && !m.leftTheDisk():
 		return "ignored-path", "git ignores that path, so it may still be on disk"
 	case m.place == inLink: // it has to work whatever the words around it say
 		return "", ""
@@ -114,6 +113,18 @@ func (m *mention) fitsByChance() bool {
 func (m *mention) surelyMoved() bool {
 	isInventoryItem := m.lost.Path == tree.Join(m.page.Doc.Home, m.name) && m.leadsItem()
 	return (m.wasExact() || isInventoryItem) && m.lost.MovedTo() != ""
+}
+
+// leftTheDisk reports whether an ignored path that git held has surely gone. Most such files are only taken out of git.
+func (m *mention) leftTheDisk() bool {
+	if moved := m.lost.MovedTo(); moved != "" {
+		// What becomes `config.example.json` is meant to be copied back.
+		return path.Base(moved) == path.Base(m.lost.Path) || vocab.IsSource(moved) && !vocab.HasPlaceholder(path.Base(moved)) && m.lost.IsSureMove()
+	}
+	// The rule is older than the change, and other code stays in git in spite of it.
+	folder := tree.Parent(m.lost.Path)
+	isCode := vocab.IsSource(m.lost.Path) && !tree.IsOutput(m.lost.Path)
+	return isCode && m.lost.Step == nil && m.page.Base.Tree.Ignored(folder, true) && m.page.Tree.Stat(folder) == tree.Dir
 }
 
 // isWorkProduct reports whether the lost path was, or held only, the notes and data that work makes and removes.

@@ -20,6 +20,8 @@ type anchor struct {
 
 type anchorMention = claim.Mention[*anchor]
 
+const anchorPlaceholders vocab.Words = " anchor section heading link fragment sectionname headingname "
+
 // Anchors is what follows the "#" of a link.
 var Anchors = &claim.Kind[*anchor]{
 	Name: "anchor", Extract: anchorsOn, Resolve: resolveAnchor,
@@ -74,5 +76,6 @@ func resolveAnchor(m anchorMention) claim.Resolution {
 	}
 	message := fmt.Sprintf("no heading in %s makes the anchor `#%s`", where, m.Claim.fragment)
 	return claim.Missing(claim.Unlisted.Fault(message, "link to a heading that exists, or drop the anchor").
+		Unless(anchorPlaceholders.Has(wanted), "placeholder", "the anchor is a made-up name").
 		Unless(!paths.HasLocalLinks(m.Page), "foreign-manual", "this page may be copied from another manual, links and all"))
 }

@@ -40,8 +40,10 @@ func mend(m globMention) mended {
 	var others []string
 	namesakes := m.Tree.Named(path.Base(fixed))
 	for _, other := range namesakes[:min(len(namesakes), mostNamesakes)] {
-		// The folder may have gone down as a whole; any other `src` is a stranger.
-		if way := tree.Relative(home, other); tree.Within(other, home) && strings.HasSuffix(way, "/"+fixed) && matches(way+rest) {
+		// The folder may have gone down or up as a whole; any other `src` is a stranger.
+		way := tree.Relative(home, other)
+		wentDown, wentUp := strings.HasSuffix(way, "/"+fixed), strings.Contains(way, "/") && strings.HasSuffix(fixed, "/"+way)
+		if tree.Within(other, home) && (wentDown || wentUp) && matches(way+rest) {
 			others = append(others, way+rest)
 		}
 	}

@@ -48,10 +48,12 @@ func resolveImport(m importMention) claim.Resolution {
 		return claim.NoClaim()
 	}
 	isExample := m.Says().Own.Has(prose.Example|prose.Maybe|prose.Quoted) && !standsAlone(m)
+	isMadeUp := vocab.HasPlaceholder(m.Claim.Subject) && m.Says().Has(prose.Example)
 	absent := (&claim.Fault{Evidence: claim.Unlisted, Report: func() claim.Report { return reportImport(m, "does not exist", "") }}).
 		Unless(isExample, "example", "the sentence gives it as an example or an option").
-		Unless(vocab.HasPlaceholder(m.Claim.Subject) && m.Says().Has(prose.Example), "placeholder", "it is a made-up name in an example")
-	if lost := m.LossOf(target); lost != nil {
+		Unless(isMadeUp, "placeholder", "it is a made-up name in an example")
+	// A removal overrules those doubts only about a line that is older.
+	if lost := m.LossOf(target); lost != nil && (!isExample && !isMadeUp || m.LineIsOlder(&m.Claim.Spot, lost)) {
 		return claim.Missing(lost.Fault(func() claim.Report {
 			r := reportImport(m, lost.Fate(), lost.MovedTo())
 			r.Unsure = !lost.IsSureMove()
