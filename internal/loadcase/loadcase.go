@@ -76,7 +76,10 @@ func layOut(t *testing.T, archive *txtar.Archive) *Case {
 // Predict returns what claudevet says is sent at launch, and then after each read.
 func (c *Case) Predict(t *testing.T) [][]check.ContextItem {
 	t.Helper()
-	c.UseHome()
+	for _, entry := range testrepo.Environment(c.Home) {
+		name, value, _ := strings.Cut(entry, "=")
+		t.Setenv(name, value)
+	}
 	loaded, err := check.LoadContext(t.Context(), check.ContextOptions{Dir: c.Cwd, Reads: c.Reads, User: true, Text: true})
 	if err != nil {
 		t.Fatal(err)
