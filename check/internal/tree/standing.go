@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -56,9 +57,10 @@ func (r *Repo) addStandings(standings map[string]Standing, files []string) error
 		names[i] = strings.TrimPrefix(filepath.ToSlash(file[len(r.Root):]), "/")
 	}
 	ignored, err := r.ignoredAmong(names)
+	trackedNames := strings.Split(tracked, "\x00")
 	for i, file := range files {
 		switch {
-		case strings.Contains("\x00"+tracked, "\x00"+names[i]+"\x00"):
+		case slices.Contains(trackedNames, names[i]):
 			standings[file] = Tracked
 		case ignored[names[i]]:
 			standings[file] = Ignored
